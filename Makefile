@@ -1,0 +1,40 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: setup demo test lint format bench constraints
+
+setup: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m snplearn.workflow.warm_up
+	touch $@
+
+demo: $(READY)
+	$(BIN)/snakemake --snakefile Snakefile --directory demo --cores $(CORES)
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -ra
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	$(BIN)/snakefmt Snakefile rules
+
+# `make bench ONLY="import fisher"` runs some of them.
+bench: $(READY)
+	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)
+
+# Pin what is installed now. torch is pinned in pyproject.toml, and its build differs by machine.
+constraints:
+	$(BIN)/pip freeze --exclude-editable --exclude torch > constraints.txt

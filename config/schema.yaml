@@ -1,0 +1,145 @@
+# Every setting, with its only default. A key that is not here is an error.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+
+$defs:
+  select: &select
+    description: The ranker that chooses the variants.
+    type: string
+  top: &top
+    description: How many of its best variants to use.
+    type: integer
+    minimum: 1
+    default: 50
+  section: &section
+    type: object
+    default: {}
+  count: &count
+    type: integer
+    minimum: 1
+  share: &share
+    type: number
+    minimum: 0
+    maximum: 1
+  text: &text
+    type: string
+    minLength: 1
+  texts: &texts
+    type: array
+    items: *text
+
+properties:
+  title:
+    <<: *text
+    description: The report's heading.
+    default: snplearn report
+  genotypes:
+    <<: *texts
+    description: A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed or .pgen.
+    minItems: 1
+  build:
+    description: The genome build. `other` allows any species and has no APOE features.
+    enum: [GRCh37, GRCh38, other]
+    default: GRCh38
+  phenotypes:
+    type: object
+    required: [file, status, case, control]
+    properties:
+      file: {<<: *text, description: A table with a header and one row per person.}
+      id: {<<: *text, description: The column of sample IDs., default: IID}
+      status: {<<: *text, description: The column that says who is a case.}
+      case: {<<: *texts, description: "The value, or values, that mean a case.", minItems: 1}
+      control: {<<: *texts, description: "The value, or values, that mean a control.", minItems: 1}
+      cohort: {<<: *texts, description: "The column of sites or batches. A list crosses columns."}
+      covariates: {<<: *texts, description: Columns to adjust for. Text makes categories., uniqueItems: true}
+      sex: {<<: *text, description: "The column of sex. If unset: a column named sex or gender, or else the .fam or .psam."}
+      onset_age: {<<: *text, description: The column of age at onset.}
+      pathology: {<<: *text, description: "The column of a numeric measure of pathology, such as Braak stage."}
+  samples:
+    <<: *section
+    properties:
+      keep: {<<: *text, description: A file of the only IDs to study.}
+      remove: {<<: *text, description: A file of IDs to leave out.}
+  import:
+    <<: *section
+    properties:
+      min_gq: {description: Calls with a lower GQ become missing., type: number, minimum: 0, default: 0}
+      min_dp: {description: Calls with a lower DP become missing., type: number, minimum: 0, default: 0}
+  qc:
+    <<: *section
+    properties:
+      pass_only: {description: "Drop variants whose FILTER is neither PASS nor `.`.", type: boolean, default: true}
+      call_rate: {<<: *share, description: The lowest call rate of a person or variant., default: 0.95}
+      min_maf: {<<: *share, description: The lowest minor allele frequency., maximum: 0.5, default: 0}
+      hwe: {<<: *share, description: Drop variants with a lower Hardy-Weinberg p., default: 1.0e-6}
+      hwe_test:
+        description: Mixed ancestry and true risk loci lack heterozygotes, so by default only an excess fails.
+        enum: [excess_heterozygotes, two_sided]
+        default: excess_heterozygotes
+      min_r2: {<<: *share, description: "The lowest imputation r², where the file gives one.", default: 0.3}
+  pcs:
+    description: Principal components to adjust for; 0 for none. At most one per 20 people is used.
+    type: integer
+    minimum: 0
+    maximum: 100
+    default: 10
+  splits:
+    <<: *section
+    properties:
+      count: {<<: *count, description: How many splits to draw., maximum: 10000, default: 4}
+      test_fraction: {description: The share of people to test., type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.3}
+      test_size: {<<: *count, description: "The number of people to test, in place of `test_fraction`."}
+      train_size: {<<: *count, description: "The number of training people, validation included. If unset, all who can."}
+      validation_fraction: {description: The share of training people kept for tuning., type: number, exclusiveMinimum: 0, maximum: 0.5, default: 0.15}
+      by: {description: "`cohort` holds out whole cohorts.", enum: [person, cohort], default: person}
+      balance: {description: "Train on as many cases as controls in each cohort. If unset, true when a cohort is named.", type: boolean}
+      max_kinship:
+        description: People more closely related than this stay on one side. `null` skips the search for relatives and duplicates.
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        maximum: 0.5
+        default: 0.0884
+      column: {<<: *text, description: "A phenotype column of `train` and `test`, for one fixed split."}
+  snp_sets:
+    description: Named sets of variants. Every model runs on each. The first leads the report.
+    type: object
+    default: {all: {}}
+    minProperties: 1
+    propertyNames: {pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+    additionalProperties:
+      type: object
+      properties:
+        include: {<<: *texts, description: "Use only these: `apoe`, `known_loci`, `imputed`, `chrom:start-end`, or a file of variant names or IDs."}
+        exclude: {<<: *texts, description: Leave these out. The forms are the same.}
+        ranks: {description: "Use these ranks, such as `[51, 100]`, in place of a model's `top`.", type: array, items: *count, minItems: 2, maxItems: 2}
+  models:
+    description: The models to train and test.
+    type: array
+    items: {type: string}
+    uniqueItems: true
+    minItems: 1
+    default: [mlp, logistic]
+  seed: {description: Seeds every random choice., type: integer, default: 1}
+
+  logistic:
+    <<: *section
+    properties:
+      select: *select
+      top: *top
+      ridge: {description: "The L2 penalty, which keeps separated and duplicated variants finite.", type: number, exclusiveMinimum: 0, default: 1}
+  mlp:
+    <<: *section
+    properties:
+      select: *select
+      top: *top
+      hidden: &hidden {description: Units per hidden layer., type: array, items: *count, minItems: 1, default: [50, 10]}
+      heterozygosity: {description: Give the network each variant's heterozygosity beside its dosage., type: boolean, default: true}
+      weight_decay: &decay {description: The L2 penalty., type: number, minimum: 0, default: 0.3}
+      sparsity:
+        description: Strengths of the lasso that switches inputs off. One network is trained with each.
+        type: array
+        items: {type: number, minimum: 0}
+        minItems: 1
+        default: [0.15, 0.3, 0.6, 1.2]
+      epochs: &epochs {<<: *count, description: The most training steps., default: 1000}
+      patience: &patience {<<: *count, description: Stop after this many steps with no gain on validation people., default: 20}

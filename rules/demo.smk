@@ -1,0 +1,18 @@
+if plan.is_demo:
+
+    rule simulate:
+        output:
+            genotypes=DEMO_GENOTYPES,
+            phenotypes="simulated/phenotypes.tsv",
+            truth=["simulated/truth_variants.tsv", "simulated/truth_people.tsv"],
+        log:
+            "logs/simulate.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(1000),
+            runtime=minutes(10),
+        params:
+            code=code_of("simulate"),
+        script:
+            "../scripts/simulate.py"

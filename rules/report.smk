@@ -1,0 +1,28 @@
+rule write_report:
+    input:
+        unpack(lazy(plan.cohort)),
+        variants=f"{WORK}/variants.parquet",
+        covariates=f"{WORK}/covariates.parquet",
+        kinship_note=f"{WORK}/kinship_note.txt",
+        sample_qc="results/qc/samples.tsv",
+        variant_qc="results/qc/variants.tsv.gz",
+        pcs="results/qc/pcs.tsv",
+        fisher_top="results/association/fisher_top.tsv",
+        predictions="results/predictions.tsv.gz",
+        metrics="results/metrics.tsv",
+        metrics_by_group="results/metrics_by_group.tsv",
+    output:
+        report="results/report.html",
+        figures=directory("results/figures"),
+    log:
+        "logs/write_report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(2000, 20),
+        runtime=minutes(15, 0.05),
+    params:
+        config=settings,
+        code=code_of("report"),
+    script:
+        "../scripts/report.py"

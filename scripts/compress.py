@@ -1,0 +1,13 @@
+from pathlib import Path
+
+from snplearn.genotypes.compress import compress
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+compress(
+    Path(snakemake.input.genotypes[0]),
+    Path(snakemake.output.pgen),
+    build=snakemake.params.build,
+    threads=snakemake.threads,
+    **snakemake.params.masks,
+)

@@ -1,0 +1,17 @@
+import numpy as np
+
+from snplearn.cohort.phenotypes import Phenotypes
+from snplearn.cohort.splits import draw_splits, read_fixed_roles, split_table
+from snplearn.cohort.study import Cohort
+from snplearn.tables import write_table
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+cohort, splits = Cohort.load(dict(snakemake.input)), snakemake.params.splits
+samples, fixed = cohort.people["sample"], None
+if "column" in splits:
+    fixed = read_fixed_roles(Phenotypes(snakemake.params.phenotypes), splits["column"], samples)
+fates = draw_splits(cohort.people, cohort.pairs, splits, snakemake.params.seed, fixed)
+
+write_table(split_table(fates, samples), snakemake.output.table)
+np.save(snakemake.output.fates, fates)

@@ -1,0 +1,25 @@
+import pandas as pd
+
+from snplearn.cohort.markers import choose_markers
+from snplearn.cohort.qc import filter_calls
+from snplearn.genotypes.store import Store
+from snplearn.tables import write_table
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+store = Store(snakemake.input.store)
+qc = filter_calls(
+    store,
+    pd.read_parquet(snakemake.input.people),
+    build=snakemake.params.build,
+    settings=snakemake.params.qc,
+    threads=snakemake.threads,
+)
+variants = qc.kept_variants()
+kept = qc.people.loc[qc.people["reason"].isna(), "sample"].sort_values()
+markers = choose_markers(store.genotypes(kept), variants, snakemake.threads)
+
+write_table(qc.variant_table(store.skipped()), snakemake.output.table)
+qc.people.to_parquet(snakemake.output.people)
+variants.to_parquet(snakemake.output.variants)
+markers.to_parquet(snakemake.output.markers)

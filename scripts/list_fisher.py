@@ -1,0 +1,11 @@
+import pandas as pd
+
+from snplearn.tables import write_table
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+ranking = pd.read_parquet(snakemake.input.ranking)
+variants = pd.read_parquet(snakemake.input.variants, columns=["variant", "id"])
+table = ranking.join(variants, on="place").rename(columns={"importance": "neg_log10_p"})
+table["rank"] = table.groupby("split").cumcount() + 1
+write_table(table[["split", "rank", "variant", "neg_log10_p", "id"]], snakemake.output.table)

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from snplearn.simulate.design import Design
+from snplearn.simulate.study import simulate
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+simulate(Design(), Path(snakemake.output.genotypes))

@@ -1,0 +1,1 @@
+"""Machine learning on case-control genotypes."""

@@ -1,0 +1,1 @@
+"""The people of a study: phenotypes, quality control, kinship and splits."""

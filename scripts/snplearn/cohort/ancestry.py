@@ -1,0 +1,74 @@
+"""Principal components of the genotypes, by block Krylov iteration (Musco and Musco 2015)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Floats, Indices
+from snplearn.genotypes.matrix import Genotypes, centred
+from snplearn.seeds import stream
+
+PASSES = 6
+OVERSAMPLING = 6
+PEOPLE_PER_COMPONENT = 20
+
+
+@dataclass(frozen=True)
+class Components:
+    """What places anyone on a study's PCs."""
+
+    mean: Floats  # dosage per marker
+    loadings: Floats  # (markers, components), per unit of centred dosage
+
+    def project(self, markers: Genotypes, threads: int) -> Floats:
+        """(people, components)."""
+        scores = np.zeros((markers.people, self.loadings.shape[1]))
+        for part in markers.scan(
+            lambda span: centred(markers.dosages(span), self.mean[span]).T @ self.loadings[span],
+            threads,
+        ):
+            scores += part
+        return scores
+
+
+def fit_components(markers: Genotypes, frequency: Floats, count: int, threads: int) -> Components:
+    """The top components, scaled so that the people of `markers` have variance 1 on each."""
+    mean = (2 * frequency).astype(np.float32)
+    scale = (1 / np.sqrt(2 * frequency * (1 - frequency)))[:, None]
+
+    def times_covariance(vectors: Floats) -> Floats:
+        scores = Components(mean, (scale * vectors).astype(np.float32)).project(markers, threads)
+        scores = scores.astype(np.float32)
+        parts = markers.scan(lambda s: centred(markers.dosages(s), mean[s]) @ scores, threads)
+        return scale * np.concatenate(list(parts))
+
+    count = min(count, markers.people // PEOPLE_PER_COMPONENT, len(markers) // (4 * PASSES))
+    if count == 0:
+        return Components(mean, np.zeros((len(markers), 0), np.float32))
+    block = stream("pcs").normal(size=(len(markers), count + OVERSAMPLING))
+    basis = images = np.zeros((len(markers), 0))
+    for _ in range(PASSES):
+        block = np.linalg.qr(np.hstack([basis, block])).Q[:, basis.shape[1] :]
+        basis = np.hstack([basis, block])
+        block = times_covariance(block)
+        images = np.hstack([images, block])
+    values, vectors = np.linalg.eigh(basis.T @ images)
+    top = basis @ vectors[:, ::-1][:, :count]
+    top *= np.sign(top[np.abs(top).argmax(axis=0), np.arange(count)])
+    loadings = scale * top * np.sqrt(markers.people / values[::-1][:count])
+    return Components(mean, loadings.astype(np.float32))
+
+
+def principal_components(
+    genotypes: Genotypes, unrelated: Indices, markers: pd.DataFrame, count: int, threads: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Everyone's PCs, fitted on the `unrelated`, and each marker's mean and loadings."""
+    markers = markers[markers["independent"]]
+    panel = genotypes.take(markers["row"].to_numpy())
+    fitted = fit_components(panel.of(unrelated), markers["frequency"].to_numpy(), count, threads)
+    names = [f"PC{number + 1}" for number in range(fitted.loadings.shape[1])]
+    loadings = pd.DataFrame(fitted.loadings, columns=names)
+    loadings.insert(0, "mean", fitted.mean)
+    loadings.insert(0, "variant", markers["variant"].to_numpy())
+    return pd.DataFrame(fitted.project(panel, threads), columns=names), loadings

@@ -1,0 +1,34 @@
+"""Find mistakes in the inputs from headers and tables alone, before any long job."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from snplearn.cohort.covariates import read_covariates, read_traits
+from snplearn.cohort.phenotypes import NOT_GENOTYPED, Phenotypes, count_reasons, match_people
+from snplearn.cohort.splits import draw_splits, read_fixed_roles
+from snplearn.genotypes.survey import list_samples
+
+
+def check_inputs(genotypes: list[Path], config: dict[str, Any]) -> str:
+    """Do every step that needs no genotype calls, and sum up the study."""
+    samples = list_samples(genotypes, config["build"])
+    phenotypes = Phenotypes(config["phenotypes"])
+    everyone = match_people(samples, phenotypes, **config["samples"])
+    people = everyone[everyone["reason"].isna()]
+    read_covariates(phenotypes, people["sample"])
+    read_traits(phenotypes, people["sample"])
+    column = config["splits"].get("column")
+    fixed = read_fixed_roles(phenotypes, column, people["sample"]) if column else None
+    no_relatives = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
+    splits = config["splits"] | {"count": min(config["splits"]["count"], 2)}
+    draw_splits(people, no_relatives, splits, config["seed"], fixed)
+    unmatched = everyone["reason"] == NOT_GENOTYPED
+    return (
+        f"Genotypes: {len(samples):,} samples in {len(genotypes):,} file(s).\n"
+        f"Phenotypes: {len(phenotypes.ids):,} rows, {unmatched.sum():,} of them with no genotypes.\n"
+        f"Genotyped but left out: {count_reasons(everyone.loc[~unmatched, 'reason'])}.\n"
+        f"Going to QC: {(people['status'] == 1).sum():,} cases and "
+        f"{(people['status'] == 0).sum():,} controls in {people['cohort'].nunique():,} cohort(s).\n"
+    )

@@ -1,0 +1,74 @@
+"""The numbers that adjust every analysis: covariates, cohort and principal components."""
+
+import logging
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Floats
+from snplearn.cohort.phenotypes import Phenotypes
+from snplearn.errors import InputError
+from snplearn.sheets import as_numbers
+from snplearn.stats.linear import independent_columns
+
+log = logging.getLogger(__name__)
+
+MAX_LEVELS = 200
+_SETTING = "phenotypes.covariates"
+
+
+def read_covariates(phenotypes: Phenotypes, samples: "pd.Series[str]") -> pd.DataFrame:
+    """The named covariates of `samples`. A column is numeric if most of its cells are numbers."""
+    columns = {}
+    for name in phenotypes.settings.get("covariates", []):
+        if name.casefold() == phenotypes.settings["status"].casefold():
+            raise InputError(f"{_SETTING}: {name!r} is the status itself. Remove it.")
+        labels = phenotypes.text(name, _SETTING)
+        # Decimal commas count as numbers here, so that they are refused and not made categories.
+        numeric = as_numbers(labels.dropna().str.replace(",", ".")).notna().mean() > 0.5
+        columns[name] = phenotypes.numbers(name, _SETTING) if numeric else labels
+        if not numeric and labels.nunique() > min(MAX_LEVELS, max(len(labels) // 2, 2)):
+            raise InputError(
+                f"{_SETTING}: {name!r} in {phenotypes.sheet.path} is text with {labels.nunique():,} "
+                f"different values, such as {labels.dropna().iloc[0]!r}. Make it a number, or "
+                f"group it into at most {MAX_LEVELS} categories that people share."
+            )
+    return pd.DataFrame(columns, index=phenotypes.ids).reindex(samples)
+
+
+def read_traits(phenotypes: Phenotypes, samples: "pd.Series[str]") -> pd.DataFrame:
+    """The `onset_age` and `pathology` of `samples`, where the config names them."""
+    columns = {
+        trait: phenotypes.numbers(phenotypes.settings[trait], f"phenotypes.{trait}")
+        for trait in ("onset_age", "pathology")
+        if trait in phenotypes.settings
+    }
+    return pd.DataFrame(columns, index=phenotypes.ids).reindex(samples)
+
+
+def design_matrix(covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame) -> Floats:
+    """Standardised, independent columns with no intercept. All three are in the same row order.
+
+    A missing number takes the mean and gets an indicator. A missing category is one more level.
+    """
+    blocks = [_indicators(cohort, "cohort")]
+    for name, values in covariates.items():
+        if pd.api.types.is_numeric_dtype(values):
+            blocks.append(values.fillna(values.mean()).fillna(0).to_frame())
+            blocks.append(_indicators(values.isna().map({False: "", True: "missing"}), str(name)))
+        else:
+            blocks.append(_indicators(values.fillna("missing"), str(name)))
+            if values.nunique(dropna=False) < 2:
+                log.warning(f"The covariate {name!r} is the same for everyone and is not used.")
+    design = pd.concat([block.reset_index(drop=True) for block in [*blocks, pcs]], axis=1)
+    values = design.to_numpy(float)
+    kept = independent_columns(values)
+    for name in design.columns[~kept]:
+        log.warning(f"The covariate {name!r} is constant or follows from others and is not used.")
+    values = values[:, kept] - values[:, kept].mean(axis=0)
+    standardised: Floats = values / np.sqrt(np.mean(values**2, axis=0))
+    return standardised
+
+
+def _indicators(labels: "pd.Series[str]", name: str) -> pd.DataFrame:
+    return pd.get_dummies(labels, prefix=name, prefix_sep="=", drop_first=True, dtype=float)

@@ -1,0 +1,185 @@
+"""Duplicates and relatives, by the KING-robust estimator (Manichaikul et al. 2010)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import ndtr
+
+from snplearn.arrays import Array, Flags, Indices
+from snplearn.cohort.phenotypes import require_both_classes
+from snplearn.genotypes.bits import HET, HOM_ALT, NO_CALL, pack
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.parallel import parallel, spans
+from snplearn.simd import popcount
+
+# Above KING's usual 0.354, which siblings reach in inbred stock. A duplicate with 3% of its
+# calls wrong still has 0.47.
+DUPLICATE = 0.42
+FALSE_RELATIVES_PER_PERSON = 0.05
+SCREEN_MARKERS = 4096
+SCREEN_MARGIN = 6  # standard errors
+ROWS_PER_TASK = 128
+
+
+@dataclass(frozen=True)
+class Kinship:
+    people: pd.DataFrame  # duplicates gain a reason; everyone gains `unrelated`
+    pairs: pd.DataFrame  # sample, other_sample, kinship
+    note: str  # for the report
+
+    def sample_table(self) -> pd.DataFrame:
+        table = self.people.assign(kept=self.people["reason"].isna()).astype({"status": "Int8"})
+        first = ["sample", "kept", "reason", "apoe"]
+        return table[first + [column for column in table if column not in first]]
+
+
+def find_kin(
+    genotypes: Genotypes,
+    people: pd.DataFrame,
+    markers: pd.DataFrame,
+    max_kinship: float | None,
+    threads: int,
+) -> Kinship:
+    """`genotypes` holds the store's rows, for the people who have no `reason` yet."""
+    people = people.copy()
+    studied = people[people["reason"].isna()]
+    threshold, note = _threshold(markers, len(studied), max_kinship)
+    first = second = np.zeros(0, np.int64)
+    kinship = np.zeros(0)
+    if threshold is not None:
+        first, second, kinship = related_pairs(genotypes, markers, threshold, threads)
+    names = np.sort([studied["sample"].to_numpy()[side] for side in (first, second)], axis=0)
+    pairs = pd.DataFrame({"sample": names[0], "other_sample": names[1]}, dtype="str")
+    pairs = pairs.assign(kinship=kinship).sort_values(["sample", "other_sample"])
+
+    same = kinship > DUPLICATE
+    copies = studied.assign(person=families(len(studied), first[same], second[same]))
+    copies = copies.sort_values(["call_rate", "sample"], ascending=[False, True])
+    people.loc[copies.index[copies.duplicated("person")], "reason"] = "duplicate"
+    conflicts = copies.groupby("person")["status"].transform("nunique") > 1
+    people.loc[copies.index[conflicts], "reason"] = "duplicate with conflicting status"
+    require_both_classes(people, "removing duplicates")
+
+    kept = people.loc[people["reason"].isna(), "sample"].sort_values()
+    first, second, _ = pairs_among(pairs, kept)
+    people["unrelated"] = people.index.isin(kept.index[unrelated(len(kept), first, second)])
+    return Kinship(people, pairs, note)
+
+
+def _threshold(
+    markers: pd.DataFrame, people: int, max_kinship: float | None
+) -> tuple[float | None, str]:
+    if max_kinship is None:
+        return None, "Duplicates and relatives were not looked for: splits.max_kinship is null."
+    if markers.empty:
+        return None, (
+            "The variants cover one region or are too few to tell duplicates and relatives, "
+            "so none were looked for."
+        )
+    independent = markers[markers["independent"]]
+    false_relatives = people * ndtr(-max_kinship / _standard_error(independent))
+    if false_relatives > FALSE_RELATIVES_PER_PERSON:
+        return DUPLICATE, (
+            f"{len(independent):,} independent variants are too few to tell relatives, "
+            "so only duplicates were looked for."
+        )
+    return min(max_kinship, DUPLICATE), ""
+
+
+def _standard_error(independent: pd.DataFrame) -> float:
+    """Of two unrelated people's kinship, with a tenth added for the LD that pruning leaves."""
+    het = (independent["frequency"] * (1 - independent["frequency"])).to_numpy()
+    return float(0.55 * np.linalg.norm(het) / het.sum())
+
+
+def related_pairs(
+    genotypes: Genotypes, markers: pd.DataFrame, threshold: float, threads: int
+) -> tuple[Indices, Indices, Array]:
+    """The pairs whose kinship is above `threshold`: first person, second person and kinship."""
+    # A screen of well-spread, independent markers rules out nearly every pair.
+    independent = markers[markers["independent"]]
+    screen = independent.iloc[:: -(-len(independent) // SCREEN_MARKERS)]
+    cutoff = threshold - SCREEN_MARGIN * _standard_error(screen)
+    screen_bits = _bits_by_person(genotypes.take(screen["row"].to_numpy()), threads)
+    bits = _bits_by_person(genotypes.take(markers["row"].to_numpy()), threads)
+    tasks = spans(genotypes.people, ROWS_PER_TASK)
+    found = parallel(
+        lambda rows: _pairs_above(screen_bits, cutoff, bits, threshold, rows.start, rows.stop),
+        tasks,
+        threads,
+        "kinship",
+    )
+    first, second, kinship = np.concatenate(list(found)).T
+    return first.astype(np.int64), second.astype(np.int64), kinship
+
+
+def _bits_by_person(genotypes: Genotypes, threads: int) -> Array:
+    """(people, 3, words), padded with zeros that count for nothing to whole vectors."""
+    blocks = parallel(
+        lambda span: pack(genotypes.calls(span).T), spans(len(genotypes), 512), threads
+    )
+    bits = np.concatenate(list(blocks), axis=2)
+    return np.pad(bits, ((0, 0), (0, 0), (0, -bits.shape[2] % 32)))
+
+
+@njit(cache=True, nogil=True)
+def _pairs_above(
+    screen: Array, cutoff: float, bits: Array, threshold: float, start: int, stop: int
+) -> Array:
+    found = []
+    for second in range(start + 1, len(bits)):
+        for first in range(start, min(stop, second)):
+            if _kinship(screen, first, second) > cutoff:
+                kinship = _kinship(bits, first, second)
+                if kinship > threshold:
+                    found.append((float(first), float(second), kinship))
+    pairs = np.empty((len(found), 3))
+    for index, pair in enumerate(found):
+        pairs[index, 0], pairs[index, 1], pairs[index, 2] = pair
+    return pairs
+
+
+@njit(cache=True, inline="always")
+def _kinship(bits: Array, a: int, b: int) -> float:
+    hets_a = hets_b = both = opposite = 0
+    for w in range(bits.shape[2]):
+        het_a, het_b = bits[a, HET, w], bits[b, HET, w]
+        called = ~(bits[a, NO_CALL, w] | bits[b, NO_CALL, w])
+        hets_a += popcount(het_a & called)
+        hets_b += popcount(het_b & called)
+        both += popcount(het_a & het_b)
+        opposite += popcount(
+            (bits[a, HOM_ALT, w] ^ bits[b, HOM_ALT, w]) & called & ~(het_a | het_b)
+        )
+    fewer = min(hets_a, hets_b)
+    return 0.5 - (hets_a + hets_b - 2 * both + 4 * opposite) / (4 * fewer) if fewer else -np.inf
+
+
+def pairs_among(pairs: pd.DataFrame, samples: "pd.Series[str]") -> tuple[Indices, Indices, Array]:
+    """The pairs that lie within `samples`, as places in it, and their kinship."""
+    first, second = (pd.Index(samples).get_indexer(pairs[c]) for c in ("sample", "other_sample"))
+    inside = (first >= 0) & (second >= 0)
+    return first[inside], second[inside], pairs["kinship"].to_numpy(float)[inside]
+
+
+def families(people: int, first: Indices, second: Indices) -> Indices:
+    """Number the groups that pairs link."""
+    links = coo_array((np.ones(len(first)), (first, second)), shape=(people, people))
+    labels: Indices = connected_components(links, directed=False)[1]
+    return labels
+
+
+def unrelated(people: int, first: Indices, second: Indices) -> Flags:
+    """A large set with no pair in it: people with the fewest relatives are taken first."""
+    ends = np.r_[first, second], np.r_[second, first]
+    links = coo_array((np.ones(2 * len(first)), ends), shape=(people, people)).tocsr()
+    relatives = np.diff(links.indptr)
+    chosen = np.ones(people, bool)
+    for person in np.argsort(relatives, kind="stable")[np.sum(relatives == 0) :]:
+        if chosen[person]:
+            chosen[links.indices[links.indptr[person] : links.indptr[person + 1]]] = False
+    return chosen

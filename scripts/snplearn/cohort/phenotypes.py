@@ -1,0 +1,150 @@
+"""The phenotype table, and its match with the genotyped samples."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from snplearn.errors import InputError, examples
+from snplearn.sheets import as_numbers, is_missing, read_sheet, read_text
+
+log = logging.getLogger(__name__)
+
+NOT_GENOTYPED = "no genotypes"
+_SEX_WORDS = {"1": "male", "m": "male", "male": "male", "2": "female", "f": "female"}
+_SEX_WORDS["female"] = "female"
+
+
+class Phenotypes:
+    """The table that the config's `phenotypes` section describes. Columns come keyed by sample."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings = settings
+        self.sheet = read_sheet(settings["file"], settings["id"], "phenotypes.id")
+        self.ids = self.sheet.column(settings["id"], "phenotypes.id")
+        for line in self.ids.index[self.ids == ""]:
+            raise self.sheet.fault(line, "the ID is blank. Fill it in or remove the row.")
+        for line, sample in self.ids[self.ids.duplicated()].items():
+            first = self.ids.index[self.ids == sample][0]
+            raise self.sheet.fault(line, f"the ID {sample!r} is on line {first:,} too. Keep one.")
+
+    def text(self, name: str, setting: str) -> "pd.Series[str]":
+        """A column of labels, with NaN for missing. Spellings that differ only in case merge."""
+        cells = self.sheet.column(name, setting).set_axis(self.ids)
+        numbers = as_numbers(cells)
+        whole = cells.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+        labels = whole.groupby(whole.str.casefold()).transform("min")
+        return labels.mask(is_missing(cells) | (numbers == -9))
+
+    def numbers(self, name: str, setting: str) -> "pd.Series[float]":
+        """A column of numbers. -9, PLINK's missing code, is missing if no other is negative."""
+        values = self.sheet.numbers(name, setting).set_axis(self.ids)
+        if (values == -9).any() and not (values[values != -9] < 0).any():
+            log.warning(f"{self.sheet.path}: -9 in column {name!r} is read as missing.")
+            return values.mask(values == -9)
+        return values
+
+    def status(self) -> pd.DataFrame:
+        """`status` (1, 0 or NaN), with the `reason` where there is none."""
+        cells = self.sheet.column(self.settings["status"], "phenotypes.status").set_axis(self.ids)
+        is_case, is_control = (self._has_status(cells, group) for group in ("case", "control"))
+        if (is_case & is_control).any():
+            raise InputError("phenotypes.case and phenotypes.control name the same status.")
+        unknown = is_missing(cells) | (as_numbers(cells) == -9)
+        reason = ("status " + cells + " is neither case nor control").mask(unknown, "no status")
+        known = is_case | is_control
+        return pd.DataFrame(
+            {"status": is_case.astype(float).where(known), "reason": reason.mask(known)}
+        )
+
+    def cohort(self) -> "pd.Series[str]":
+        """The crossed cohort columns. With none, everyone is in the cohort `all`."""
+        columns = [self.text(name, "phenotypes.cohort") for name in self.settings.get("cohort", [])]
+        if not columns:
+            return pd.Series("all", index=self.ids, dtype="str")
+        first, *others = (column.fillna("unknown") for column in columns)
+        return first.str.cat(others, sep=" / ") if others else first
+
+    def sex(self) -> "pd.Series[str] | None":
+        name = self.settings.get("sex") or next(filter(self.sheet.has, ["sex", "gender"]), None)
+        return self.text(name, "phenotypes.sex") if name else None
+
+    def _has_status(self, cells: "pd.Series[str]", group: str) -> "pd.Series[bool]":
+        wanted = pd.Series(self.settings[group], dtype="str").str.strip()
+        found = cells.str.casefold().isin(wanted.str.casefold())
+        found |= as_numbers(cells).isin(as_numbers(wanted).dropna())
+        if not found.any():
+            counts = ", ".join(f"{v!r} ({n:,})" for v, n in cells.value_counts().head(12).items())
+            raise InputError(
+                f"phenotypes.{group}: no row of {self.sheet.path} has {examples(wanted)} in column "
+                f"{self.settings['status']!r}. The values there are {counts or 'none'}."
+            )
+        return found
+
+
+def match_people(
+    genotyped: pd.DataFrame, phenotypes: Phenotypes, keep: str = "", remove: str = ""
+) -> pd.DataFrame:
+    """Everyone on either side, genotyped people first: sample, status, cohort, sex and reason.
+
+    `reason` says why a person is left out, and is missing for those who go on to QC.
+    """
+    samples, listed = pd.Index(genotyped["sample"]), pd.Index(phenotypes.ids)
+    if not samples.isin(listed).any():
+        raise InputError(
+            f"No ID in {phenotypes.sheet.path} matches a genotyped sample. The table has "
+            f"{examples(listed, 3)}; the genotypes have {examples(samples, 3)}. "
+            "Make them the same, or set phenotypes.id to another column."
+        )
+    people = phenotypes.status().assign(cohort=phenotypes.cohort())
+    people = people.reindex(samples.append(listed.difference(samples)))
+    sex = phenotypes.sex()
+    if sex is None:
+        sex = genotyped["sex"].set_axis(samples).where(lambda codes: codes.isin(["1", "2"]))
+    people["sex"] = _name_sexes(sex).reindex(people.index)
+    people.loc[~people.index.isin(listed), "reason"] = "no phenotypes"
+    if keep:
+        people.loc[~people.index.isin(_read_ids(keep, samples)), "reason"] = "not in samples.keep"
+    if remove:
+        people.loc[people.index.isin(_read_ids(remove, samples)), "reason"] = "in samples.remove"
+    people.loc[~people.index.isin(samples), "reason"] = NOT_GENOTYPED
+    people = people.rename_axis("sample").reset_index()
+    require_both_classes(people, "matching phenotypes to genotypes")
+    return people
+
+
+def require_both_classes(people: pd.DataFrame, after: str) -> None:
+    status = people.loc[people["reason"].isna(), "status"]
+    if status.nunique() < 2:
+        raise InputError(
+            f"After {after}, {(status == 1).sum():,} cases and {(status == 0).sum():,} controls "
+            f"are left, and both are needed. Left out: {count_reasons(people['reason'])}."
+        )
+
+
+def count_reasons(reasons: "pd.Series[str]") -> str:
+    counts = reasons.value_counts().head(12).items()
+    return "; ".join(f"{reason} ({count:,})" for reason, count in counts) or "none"
+
+
+def _name_sexes(codes: "pd.Series[str]") -> "pd.Series[str]":
+    """Words, and PLINK's 1 and 2, become male and female. With 0 and 1, the codes stay."""
+    if not (codes == "2").any() and (codes == "0").any():
+        return codes
+    return codes.str.casefold().map(_SEX_WORDS).astype("str").fillna(codes.mask(codes == "0"))
+
+
+def _read_ids(path: str, samples: Iterable[str]) -> set[str]:
+    """One ID per line, or PLINK's family ID and then the ID."""
+    known = set(samples)
+    ids = set()
+    for line in filter(None, map(str.strip, read_text(path).split("\n"))):
+        cells = [cell.strip('"') for cell in line.replace(",", " ").replace(";", " ").split()]
+        ids.add(line.strip('"') if line.strip('"') in known else "".join(cells[:2][-1:]))
+    if ids and not ids & known:
+        raise InputError(
+            f"No ID in {path} matches a genotyped sample. It has {examples(sorted(ids), 3)}; "
+            f"the genotypes have {examples(sorted(known), 3)}. Write one ID per line."
+        )
+    return ids

@@ -1,0 +1,187 @@
+"""Filters on calls, none of which sees status."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy.special import bdtrc
+
+from snplearn.arrays import Array, Calls, Flags
+from snplearn.cohort.phenotypes import count_reasons, require_both_classes
+from snplearn.errors import InputError
+from snplearn.genotypes import apoe
+from snplearn.genotypes.bits import NO_CALL, GroupCounter
+from snplearn.genotypes.builds import BUILDS
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.sites import in_genome_order, is_autosomal
+from snplearn.genotypes.store import Store
+from snplearn.stats.exact import hardy_weinberg_p
+
+# People are judged on variants called in this share of everyone, so that a failed variant,
+# or one absent from some cohorts' assay, costs the variant and not the people.
+JUDGING_CALL_RATE = 0.8
+SMALLEST_COHORT = 20
+COHORT_CALL_RATE_P = 1e-3
+
+
+@dataclass(frozen=True)
+class CallQc:
+    people: pd.DataFrame  # gains call_rate and apoe
+    variants: pd.DataFrame  # the store's rows, with their statistics and a reason if dropped
+
+    def kept_variants(self) -> pd.DataFrame:
+        """In genome order, with each one's `row` in the store."""
+        kept = self.variants[self.variants["reason"].isna()]
+        columns = ["variant", "chrom", "pos", "ref", "alt", "id", "imputed", "frequency"]
+        return in_genome_order(kept[columns]).reset_index(names="row")
+
+    def variant_table(self, skipped: pd.DataFrame) -> pd.DataFrame:
+        table = pd.concat([self.variants, skipped], ignore_index=True)
+        table["kept"] = table["reason"].isna()
+        return table[["variant", "kept", "reason", "id", "call_rate", "frequency", "hwe_p", "r2"]]
+
+
+def filter_calls(
+    store: Store, people: pd.DataFrame, *, build: str, settings: dict[str, Any], threads: int
+) -> CallQc:
+    """Drop badly called people, then judge the variants on those who are left."""
+    people, variants = people.copy(), store.variants.copy()
+    markers = _apoe_markers(variants, build)
+    everyone = store.genotypes()
+    copies = apoe.marker_copies(markers, everyone.dosages(markers.index.to_numpy()))
+    names = pd.Series(apoe.name_genotypes(copies), index=store.samples, dtype="str")
+    people["apoe"] = people["sample"].map(names)
+
+    passed = variants["filter"].isin(["PASS", "."]) | (not settings["pass_only"])
+    judging = (passed & (variants["chrom"] != "Y")).to_numpy()
+    studied = people[people["reason"].isna()]
+    floor = min(JUDGING_CALL_RATE, settings["call_rate"])
+    counts, call_rate = _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)
+    people["call_rate"] = pd.Series(call_rate, index=studied.index)
+    people.loc[people["call_rate"] < settings["call_rate"], "reason"] = "low call rate"
+    require_both_classes(people, "the filter on people's call rate (qc.call_rate)")
+    if (call_rate < settings["call_rate"]).any():
+        studied = people[people["reason"].isna()]
+        counts, _ = _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)
+
+    variants = variants.join(_statistics(variants, counts, len(studied), settings))
+    variants["reason"] = _reasons(variants, passed, settings)
+    variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
+    if variants["reason"].notna().all():
+        raise InputError(
+            f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
+        )
+    return CallQc(people, variants)
+
+
+def _apoe_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
+    markers = apoe.find_markers(variants, build)
+    if markers.empty and build in BUILDS:
+        for other in BUILDS:
+            if len(apoe.find_markers(variants, other)) == len(apoe.MARKERS):
+                raise InputError(
+                    f"The two APOE variants lie at their {other} positions, but build is {build}. "
+                    f"Set `build: {other}` in the config."
+                )
+    return markers
+
+
+@dataclass(frozen=True)
+class _Counts:
+    everyone: Array  # (variants, 3)
+    females: Array
+    female_count: int
+    worst_cohort: Array  # the lowest call rate among cohorts whose loss is beyond chance
+
+
+def _count(
+    genotypes: Genotypes, people: pd.DataFrame, judging: Flags, floor: float, threads: int
+) -> tuple[_Counts, Array]:
+    """Genotype counts per variant, and each person's call rate."""
+    sizes = people["cohort"].value_counts()
+    cohorts = sizes.index[sizes >= SMALLEST_COHORT] if len(sizes) > 1 else []
+    groups = [people["sample"].notna(), people["sex"] == "female"]
+    groups += [people["cohort"] == cohort for cohort in cohorts]
+    counter = GroupCounter(np.array(groups, dtype=bool))
+
+    def count(span: slice) -> tuple[Array, Array, Array, int]:
+        calls = genotypes.calls(span)
+        counts = counter.count(calls)
+        lost = counts[:, NO_CALL]
+        used = judging[span] & (lost[:, 0] <= (1 - floor) * len(people))
+        worst = _worst_cohort(lost[:, 2:], counter.sizes[2:], lost[:, 0] / len(people))
+        return counts[:, :, :2].copy(), worst, _missing_per_person(calls, used), int(used.sum())
+
+    blocks, worst, missing, judged = [], [], np.zeros(len(people)), 0
+    for counts, rates, lost, used in genotypes.scan(count, threads, "call rates"):
+        blocks.append(counts)
+        worst.append(rates)
+        missing += lost
+        judged += used
+    both = np.concatenate(blocks)
+    totals = _Counts(both[:, :, 0], both[:, :, 1], counter.sizes[1], np.concatenate(worst))
+    return totals, (max(judged, 1) - missing) / max(judged, 1)
+
+
+def _worst_cohort(lost: Array, sizes: Array, overall_loss: Array) -> Array:
+    rates = (sizes - lost) / sizes
+    variant, cohort = np.nonzero(lost > np.maximum(2 * overall_loss[:, None] * sizes, 1))
+    chance = bdtrc(lost[variant, cohort] - 1, sizes[cohort], overall_loss[variant])
+    real = chance < COHORT_CALL_RATE_P
+    worst = np.ones(len(lost))
+    np.minimum.at(worst, variant[real], rates[variant[real], cohort[real]])
+    return worst
+
+
+@njit(cache=True, nogil=True)
+def _missing_per_person(calls: Calls, used: Flags) -> Array:
+    missing = np.zeros(calls.shape[1], np.int32)
+    for row in np.flatnonzero(used):
+        for person in range(calls.shape[1]):
+            missing[person] += calls[row, person] < 0
+    return missing
+
+
+def _statistics(
+    variants: pd.DataFrame, counts: _Counts, people: int, settings: dict[str, Any]
+) -> pd.DataFrame:
+    het, hom_alt, lost = counts.everyone.T.astype(np.int64)
+    on_x = (variants["chrom"] == "X").to_numpy()
+    tested = np.where(on_x[:, None], counts.females, counts.everyone).T.astype(np.int64, order="C")
+    called = np.where(on_x, counts.female_count, people) - tested[NO_CALL]
+    hwe = hardy_weinberg_p(tested[0], tested[1], called, settings["hwe_test"] == "two_sided")
+    diploid = (is_autosomal(variants).to_numpy() | on_x) & (called > 0)
+    with np.errstate(invalid="ignore"):
+        frequency = (het + 2 * hom_alt) / (2 * (people - lost))
+    return pd.DataFrame(
+        {
+            "call_rate": (people - lost) / people,
+            "cohort_call_rate": counts.worst_cohort,
+            "frequency": frequency,
+            "hwe_p": np.where(diploid, hwe, np.nan),
+        }
+    )
+
+
+def _reasons(
+    variants: pd.DataFrame, passed: "pd.Series[bool]", settings: dict[str, Any]
+) -> "pd.Series[str]":
+    """The first filter that each variant fails."""
+    maf = np.minimum(variants["frequency"], 1 - variants["frequency"])
+    failures = {
+        "FILTER is not PASS": ~passed,
+        "low imputation r2": variants["r2"] < settings["min_r2"],
+        "no calls": variants["call_rate"] == 0,
+        "low call rate": variants["call_rate"] < settings["call_rate"],
+        "low call rate in a cohort": variants["cohort_call_rate"] < settings["call_rate"],
+        "no variation": maf == 0,
+        "low minor allele frequency": maf < settings["min_maf"] - 1e-12,
+        "Hardy-Weinberg": variants["hwe_p"] < settings["hwe"],
+    }
+    labels = pd.Series([None, *failures, "repeat of an earlier variant"], dtype="str")
+    code = np.select(list(failures.values()), range(1, len(failures) + 1), 0)
+    repeated = variants[code == 0].duplicated(["chrom", "pos", "ref", "alt"])
+    code[repeated.index[repeated]] = len(labels) - 1
+    return labels.take(code).set_axis(variants.index)

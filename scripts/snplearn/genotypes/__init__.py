@@ -1,0 +1,1 @@
+"""Reading genotype files, and the PGEN store made from them."""

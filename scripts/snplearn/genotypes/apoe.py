@@ -1,0 +1,60 @@
+"""APOE genotypes from their two defining variants."""
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Floats
+from snplearn.genotypes.builds import BUILDS
+
+REGION = ("19", 44_400_000, 46_500_000)  # in both builds
+
+# By copies of the e4 marker (rs429358 C) and the e2 marker (rs7412 T). Without phase, one of
+# each is read as e2/e4, since e1 is very rare.
+GENOTYPES = {
+    "e2/e2": (0, 2),
+    "e2/e3": (0, 1),
+    "e3/e3": (0, 0),
+    "e2/e4": (1, 1),
+    "e3/e4": (1, 0),
+    "e4/e4": (2, 0),
+    "e1/e2": (1, 2),
+    "e1/e4": (2, 1),
+    "e1/e1": (2, 2),
+}
+COMMON_GENOTYPES = list(GENOTYPES)[:6]
+
+# Each marker's allele, then the other one, on both strands.
+_ALLELES = {"rs429358": ("CT", "GA"), "rs7412": ("TC", "AG")}
+MARKERS = list(_ALLELES)
+
+
+def find_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
+    """The rows that are APOE markers, with their `marker` name and if `alt_is_marker`."""
+    positions = BUILDS.get(build, {}).get("apoe", {})
+    near = variants[variants["pos"].isin(positions.values()) & (variants["chrom"] == REGION[0])]
+    found = near.assign(marker=near["pos"].map({pos: name for name, pos in positions.items()}))
+    rows = list(zip(found["marker"], found["ref"], found["alt"], strict=True))
+    direct = np.array([alt + ref in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
+    swapped = np.array([ref + alt in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
+    return found.assign(alt_is_marker=direct)[direct | swapped].drop_duplicates("marker")
+
+
+def marker_copies(markers: pd.DataFrame, dosages: Floats) -> Floats:
+    """(2, people) copies of the e4 and e2 markers, given the dosages of `markers`' rows."""
+    copies = np.full((2, dosages.shape[1]), np.nan)
+    for name, direct, values in zip(
+        markers["marker"], markers["alt_is_marker"], np.rint(dosages), strict=True
+    ):
+        copies[MARKERS.index(name)] = values if direct else 2 - values
+    return copies
+
+
+def name_genotypes(copies: Floats) -> list[str | None]:
+    """Each person's genotype, or None where either marker has no call."""
+    names = {counts: name for name, counts in GENOTYPES.items()}
+    return [names.get((e4, e2)) for e4, e2 in copies.T.tolist()]
+
+
+def allele_count(genotypes: "pd.Series[str]", allele: str) -> "pd.Series[float]":
+    """Copies of an allele such as e4, or NaN where the genotype is unknown."""
+    return genotypes.map({name: name.count(allele) for name in GENOTYPES}).astype(float)

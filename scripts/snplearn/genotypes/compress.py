@@ -1,0 +1,108 @@
+"""Import one genotype file of any supported format into the store."""
+
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from snplearn.errors import InputError
+from snplearn.genotypes.files import is_plink
+from snplearn.genotypes.matrix import BLOCK_CALLS
+from snplearn.genotypes.pgen import PgenWriter
+from snplearn.genotypes.plink import open_plink
+from snplearn.genotypes.sites import imputation_quality, standardise, unique_names
+from snplearn.genotypes.source import Source
+from snplearn.genotypes.store import FORMAT_LINE, SKIPPED_SUFFIX
+from snplearn.parallel import Pool, progress, spans
+from snplearn.tables import write_table
+
+log = logging.getLogger(__name__)
+
+
+_PVAR_HEADER = f"""{FORMAT_LINE}
+##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the input file">
+##INFO=<ID=R2,Number=1,Type=Float,Description="Imputation quality">
+##INFO=<ID=IMPUTED,Number=0,Type=Flag,Description="Imputed, not typed">
+#CHROM\tPOS\tID\tREF\tALT\tFILTER\tINFO
+"""
+
+
+def compress(
+    path: Path, pgen: Path, *, build: str, min_gq: float = 0, min_dp: float = 0, threads: int = 1
+) -> None:
+    """Write `pgen` with its .pvar, its .psam and a table of the skipped alleles.
+
+    They are made aside and then moved, so that a failure leaves none of them.
+    """
+    pgen.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=pgen.parent, prefix=".") as folder, Pool(threads) as pool:
+        scratch = Path(folder)
+        source = open_source(path, scratch, pool, min_gq=min_gq, min_dp=min_dp)
+        sites = standardise(source.sites, build)
+        stored, skipped = sites[sites["skipped"].isna()], sites[sites["skipped"].notna()]
+        if stored.empty:
+            reasons = skipped["skipped"].value_counts().items()
+            found = "; ".join(f"{count:,} with {reason}" for reason, count in reasons)
+            raise InputError(f"{path} has no usable genotypes. Its variants: {found}.")
+        aside = scratch / "store.pgen"
+        pvar = pool.submit(_write_pvar, stored, aside.with_suffix(".pvar"))
+        _write_pgen(source, stored.index.to_numpy(), aside, pool)
+        pvar.result()
+        _write_psam(source.samples, aside.with_suffix(".psam"))
+        write_table(
+            skipped[["variant", "id", "skipped"]].rename(columns={"skipped": "reason"}),
+            aside.with_suffix(SKIPPED_SUFFIX),
+        )
+        for suffix in (SKIPPED_SUFFIX, ".psam", ".pvar", ".pgen"):
+            aside.with_suffix(suffix).replace(pgen.with_suffix(suffix))
+    log.info(
+        f"{path.name}: stored {len(stored):,} variants of {len(source.samples):,} samples "
+        f"and skipped {len(skipped):,} alleles."
+    )
+
+
+def open_source(path: Path, scratch: Path, pool: Pool, *, min_gq: float, min_dp: float) -> Source:
+    if is_plink(path):
+        return open_plink(path)
+    from snplearn.genotypes.vcf import open_vcf  # spares PLINK files numba's start-up
+
+    return open_vcf(path, scratch, pool, min_gq=min_gq, min_dp=min_dp)
+
+
+def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> None:
+    samples = len(source.samples)
+    writer = PgenWriter(path, samples, len(rows), source.has_dosages)
+    blocks = [rows[span] for span in spans(len(rows), BLOCK_CALLS // samples)]
+    for values in progress("storing", iterable=pool.stream(source.read, blocks), total=len(blocks)):
+        writer.append(values)
+
+
+def _write_pvar(sites: pd.DataFrame, path: Path) -> None:
+    quality = imputation_quality(sites)
+    ids = sites["id"].str.replace(r'[;\s="]', ",", regex=True).replace("", ".")
+    info = "ID=" + ids
+    if quality["r2"].notna().any():
+        r2 = pa.array(quality["r2"]).cast(pa.string()).to_pandas().set_axis(sites.index)
+        info += (";R2=" + r2).fillna("")
+    info = info.mask(quality["imputed"], info + ";IMPUTED")
+    columns = sites[["chrom", "pos", "variant", "ref", "alt", "filter"]].assign(
+        variant=unique_names(sites["variant"]), filter=sites["filter"].replace("", "."), info=info
+    )
+    with open(path, "wb") as file:
+        file.write(_PVAR_HEADER.encode())
+        options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
+        try:
+            csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
+        except pa.ArrowInvalid as error:
+            raise InputError(
+                f"A variant's CHROM, alleles or FILTER hold a quotation mark ({error}). Remove it."
+            ) from error
+
+
+def _write_psam(samples: pd.DataFrame, path: Path) -> None:
+    rows = (samples["sample"] + "\t" + samples["sex"] + "\n").tolist()
+    path.write_text("#IID\tSEX\n" + "".join(rows), encoding="utf-8")

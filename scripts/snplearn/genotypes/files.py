@@ -1,0 +1,55 @@
+"""Finding the user's genotype files. The Snakefile imports this, so it stays light."""
+
+import glob
+import re
+from pathlib import Path
+
+from snplearn.errors import InputError
+
+_ENDING = re.compile(r"\.(vcf(\.b?gz)?|bcf|bed|pgen)$", re.IGNORECASE)
+_COMPANIONS = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}
+
+
+def is_plink(path: Path) -> bool:
+    return path.suffix.lower() in _COMPANIONS
+
+
+def companions(path: Path) -> list[Path]:
+    """The variant and sample files that go with a .bed or .pgen."""
+    return [path.with_suffix(suffix) for suffix in _COMPANIONS.get(path.suffix.lower(), ())]
+
+
+def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
+    """The files that a path, a glob or a list of them names, each under a short, unique name."""
+    paths = [
+        path
+        for pattern in ([setting] if isinstance(setting, str) else setting)
+        for path in _expand(pattern, key)
+    ]
+    named: dict[str, Path] = {}
+    for path in dict.fromkeys(paths):
+        for companion in companions(path):
+            if not companion.is_file():
+                raise InputError(f"{key}: {path} needs {companion} beside it.")
+        name = re.sub(r"[^A-Za-z0-9_.-]", "_", _ENDING.sub("", path.name)).lstrip(".") or "part"
+        while name in named:
+            name += f"_{len(named) + 1}"
+        named[name] = path
+    return named
+
+
+def _expand(pattern: str, key: str) -> list[Path]:
+    given = Path(pattern).expanduser().absolute()
+    # The working directory's own name may hold glob characters.
+    matches = [given] if given.is_file() else glob.glob(str(Path(pattern).expanduser()))
+    if not matches:
+        hint = " For PLINK files, name the .bed or .pgen." if not _ENDING.search(pattern) else ""
+        raise InputError(f"{key}: no file matches {pattern!r}, starting from {Path.cwd()}.{hint}")
+    paths = [Path(match).absolute() for match in matches if _ENDING.search(str(match))]
+    if not paths:
+        raise InputError(f"{key}: {pattern!r} is not a .vcf, .vcf.gz, .bcf, .bed or .pgen file.")
+    return sorted(paths, key=_natural_order)
+
+
+def _natural_order(path: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(path))

@@ -1,0 +1,112 @@
+"""Genotypes as a lazy (variants, people) matrix, which is all that methods see of the store."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from snplearn.arrays import MISSING, Array, Calls, Dosages, Floats, Indices
+from snplearn.errors import InputError
+from snplearn.parallel import parallel, spans
+
+BLOCK_CALLS = 1 << 22
+MAX_LOADED_BYTES = 16 << 30
+EVERY = slice(None)
+
+Result = TypeVar("Result")
+
+
+class Reader(Protocol):
+    shape: tuple[int, int]
+    has_dosages: bool
+
+    def read_exact(self, rows: Indices) -> Array:
+        """Int8 calls or float32 dosages, with MISSING for missing."""
+
+    def of(self, people: Indices) -> "Reader": ...
+
+
+class InMemory:
+    """A reader over an array of calls or dosages."""
+
+    def __init__(self, values: Array) -> None:
+        self._values = values
+        self.shape = (values.shape[0], values.shape[1])
+        self.has_dosages = values.dtype != np.int8
+
+    def read_exact(self, rows: Indices) -> Array:
+        return self._values[rows]
+
+    def of(self, people: Indices) -> "InMemory":
+        return InMemory(self._values.take(people, axis=1))
+
+
+@dataclass(frozen=True)
+class Genotypes:
+    """Nothing is read until `calls` or `dosages` asks for it."""
+
+    reader: Reader
+    rows: Indices
+
+    @classmethod
+    def in_memory(cls, values: Array) -> "Genotypes":
+        return cls(InMemory(values), np.arange(len(values)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def people(self) -> int:
+        return self.reader.shape[1]
+
+    def take(self, variants: Indices | slice) -> "Genotypes":
+        return Genotypes(self.reader, self.rows[variants])
+
+    def of(self, people: Indices) -> "Genotypes":
+        """These people, in this order. Ascending order is the fastest to read."""
+        return Genotypes(self.reader.of(people), self.rows)
+
+    def exact(self, variants: Indices | slice = EVERY) -> Array:
+        """As stored: int8 calls or float32 dosages, with MISSING for missing."""
+        rows = self.rows[variants]
+        _refuse_if_too_large(len(rows), self.people, 4 if self.reader.has_dosages else 1)
+        return self.reader.read_exact(rows)
+
+    def calls(self, variants: Indices | slice = EVERY) -> Calls:
+        """A stored dosage gives its nearest call."""
+        values = self.exact(variants)
+        return values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
+
+    def dosages(self, variants: Indices | slice = EVERY) -> Dosages:
+        _refuse_if_too_large(len(self.rows[variants]), self.people, 4)
+        values = self.exact(variants)
+        return np.where(values == MISSING, np.float32("nan"), values)
+
+    def scan(
+        self, work: Callable[[slice], Result], threads: int, label: str | None = None
+    ) -> Iterator[Result]:
+        """Yield `work(span)` in order, for spans of variants whose calls take a few MB."""
+        size = min(max(BLOCK_CALLS // self.people, 16), 4096)
+        return parallel(work, spans(len(self), size), threads, label)
+
+
+def mean_dosage(dosages: Dosages) -> Floats:
+    """Per variant, over the people with a call; 0 if there are none."""
+    called = ~np.isnan(dosages)
+    total = np.sum(dosages, axis=1, where=called, dtype=np.float64)
+    mean: Floats = (total / np.maximum(called.sum(axis=1), 1)).astype(np.float32)
+    return mean
+
+
+def centred(dosages: Dosages, mean: Floats) -> Dosages:
+    """Dosages less each variant's `mean`, which missing calls take."""
+    return np.where(np.isnan(dosages), 0, dosages - mean[:, None]).astype(np.float32, copy=False)
+
+
+def _refuse_if_too_large(variants: int, people: int, bytes_each: int) -> None:
+    if (size := variants * people * bytes_each) > MAX_LOADED_BYTES:
+        raise InputError(
+            f"{variants:,} variants of {people:,} people need {size / 2**30:,.0f} GiB at once; "
+            f"the limit is {MAX_LOADED_BYTES >> 30} GiB. Lower the method's `top`."
+        )

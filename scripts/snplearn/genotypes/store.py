@@ -1,0 +1,71 @@
+"""The genotype store: one PGEN file set per input file, read as one matrix."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from snplearn.errors import InputError, examples
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.pgen import PgenChain, PgenFile
+from snplearn.genotypes.plink import may_hold_dosages, read_records, read_samples, variant_count
+from snplearn.genotypes.sites import imputation_quality, unique_names, variant_names
+from snplearn.tables import read_table
+
+FORMAT_LINE = "##snplearnStore=1"
+SKIPPED_SUFFIX = ".skipped.tsv"
+
+
+class Store:
+    """Opens the .pgen files that `compress` wrote. Their samples may differ in order."""
+
+    def __init__(self, pgens: Sequence[str | Path]) -> None:
+        self.paths = [Path(path) for path in pgens]
+        self._listed = [
+            pd.Index(read_samples(path.with_suffix(".psam"))["sample"]) for path in self.paths
+        ]
+        self.samples = self._listed[0]
+
+    def genotypes(self, samples: Iterable[str] | None = None) -> Genotypes:
+        """All rows of `samples`, in that order. By default, everyone."""
+        wanted = self.samples if samples is None else pd.Index(samples)
+        files = []
+        for path, listed in zip(self.paths, self._listed, strict=True):
+            columns = listed.get_indexer(wanted)
+            if (columns < 0).any():
+                raise InputError(f"{path} lacks the samples {examples(wanted[columns < 0])}.")
+            dosages = may_hold_dosages(path)
+            files.append(PgenFile(path, len(listed), variant_count(path), columns, dosages))
+        chain = PgenChain(files)
+        return Genotypes(chain, np.arange(chain.shape[0]))
+
+    @cached_property
+    def variants(self) -> pd.DataFrame:
+        """By row: variant, chrom, pos, ref, alt, the input's id, filter, r2 and imputed."""
+        records = [read_records(path.with_suffix(".pvar")) for path in self.paths]
+        table = pd.concat(records, ignore_index=True)
+        # Names are unique within a file already, but two files may share a variant.
+        names = table["id"] if len(records) == 1 else unique_names(variant_names(table))
+        ids = table["info"].str.replace(r"^ID=|;.*", "", regex=True)
+        quality = imputation_quality(table.assign(allele=1))
+        table = table.assign(variant=names, id=ids).join(quality)
+        return table[["variant", "chrom", "pos", "ref", "alt", "id", "filter", "r2", "imputed"]]
+
+    def skipped(self) -> pd.DataFrame:
+        """The alleles that import left out: variant, id and reason."""
+        tables = [read_table(path.with_suffix(SKIPPED_SUFFIX)) for path in self.paths]
+        return pd.concat(tables, ignore_index=True).astype("str")
+
+    def region(self, chrom: str, start: int, end: int) -> pd.DataFrame:
+        """Dosages from `start` to `end` inclusive: a row per variant, a column per sample."""
+        variants = self.variants
+        found = variants[(variants["chrom"] == chrom) & variants["pos"].between(start, end)]
+        dosages = self.genotypes().dosages(found.index.to_numpy())
+        return pd.DataFrame(dosages, index=found["variant"], columns=self.samples)
+
+    def person(self, sample: str) -> "pd.Series[float]":
+        """One person's dosages, by variant."""
+        dosages = self.genotypes([sample]).dosages()[:, 0]
+        return pd.Series(dosages, index=self.variants["variant"], name=sample)

@@ -1,0 +1,1 @@
+"""Rankers, models and scores. `registry` lists them."""

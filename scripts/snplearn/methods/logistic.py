@@ -1,0 +1,38 @@
+"""Logistic regression on the chosen variants' dosages."""
+
+from typing import Any
+
+import numpy as np
+
+from snplearn.arrays import Floats
+from snplearn.genotypes.matrix import Genotypes, centred, mean_dosage
+from snplearn.methods.view import Fitted, View, Weights, ranked
+from snplearn.stats.linear import with_intercept
+from snplearn.stats.logistic import fit_logistic
+
+
+def fit(view: View, settings: dict[str, Any]) -> Fitted:
+    """Importance is the log odds ratio per standard deviation of dosage."""
+    dosages = view.genotypes_of(view.fit).dosages()
+    mean = mean_dosage(dosages)
+    inputs = centred(dosages, mean).T
+    ridge = np.r_[1e-8, np.full(len(mean), settings["ridge"])]
+    coefficients = fit_logistic(
+        with_intercept(inputs), view.fit.status, offset=view.offset(view.fit), ridge=ridge
+    ).coefficients
+    weights = {"mean": mean, "intercept": coefficients[:1], "effects": coefficients[1:]}
+    importance = np.abs(coefficients[1:]) * inputs.std(axis=0)
+    return Fitted(view.places, weights, ranked(view.places, importance))
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    """A linear score, streamed over the variants."""
+    total = np.full(genotypes.people, weights["intercept"][0], np.float64)
+    for part in genotypes.scan(
+        lambda span: (
+            weights["effects"][span] @ centred(genotypes.dosages(span), weights["mean"][span])
+        ),
+        threads=1,
+    ):
+        total += part
+    return total

@@ -1,0 +1,75 @@
+"""The feed-forward classifier of Monk et al. 2021, trained by scaled conjugate gradient."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import logit, softmax
+from torch import Tensor
+
+from snplearn.arrays import Dosages, Floats
+from snplearn.genotypes.coding import Coding
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.view import Fitted, Part, View, Weights, ranked
+from snplearn.networks.device import tensor
+from snplearn.networks.perceptron import Examples, Perceptron
+from snplearn.networks.scg import Stopping
+
+# Validation log-likelihoods are noisy, so they are halved before they weigh the networks.
+TEMPERATURE = 2
+
+
+def fit(view: View, settings: dict[str, Any]) -> Fitted:
+    """Train one network per `sparsity` as a batch, and mix them by their validation loss.
+
+    Importance is the root mean square change in log odds when a variant takes its mean.
+    """
+    coding = Coding.learn(view.genotypes_of(view.fit).dosages())
+    codes = 2 if settings["heterozygosity"] else 1
+    network = Perceptron([codes * len(view.places), *settings["hidden"], 1])
+    base = logit(view.fit.status.mean())
+
+    def examples(part: Part) -> Examples:
+        inputs = _inputs(network, coding, view.genotypes_of(part).dosages())
+        return Examples(inputs, tensor(part.status), tensor(base + view.offset(part)))
+
+    training, validation = examples(view.fit), examples(view.validation)
+    # Noise in a weight's gradient grows as the root of the people, so the lasso does too.
+    sparsity = tensor(settings["sparsity"]) * len(view.fit.people) ** 0.5
+    start = torch.stack([network.start(view.random(index)) for index in range(len(sparsity))])
+    decay = torch.full_like(sparsity, settings["weight_decay"])
+    trained, loss = network.train(
+        start, training, validation, decay, sparsity, Stopping.of(settings)
+    )
+    mix = softmax(-loss.double().numpy() * len(view.validation.people) / TEMPERATURE)
+    weights = coding._asdict() | {
+        "sizes": np.array(network.sizes),
+        "networks": trained.numpy(),
+        "mix": mix,
+        "base": np.array([base]),
+    }
+    importance = _importance(network, trained, mix, training.inputs, len(view.places))
+    return Fitted(view.places, weights, ranked(view.places, importance))
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    network = Perceptron(weights["sizes"].tolist())
+    inputs = _inputs(network, Coding.saved_in(weights), genotypes.dosages())
+    each = network.log_odds(tensor(weights["networks"]), inputs).numpy()
+    log_odds: Floats = weights["base"] + weights["mix"] @ each
+    return log_odds
+
+
+def _inputs(network: Perceptron, coding: Coding, dosages: Dosages) -> Tensor:
+    return tensor(np.concatenate(coding.encode(dosages))[: network.sizes[0]])
+
+
+def _importance(
+    network: Perceptron, trained: Tensor, mix: Floats, inputs: Tensor, variants: int
+) -> Floats:
+    """To first order, which needs one backward pass and not one pass per variant."""
+    inputs = inputs.clone().requires_grad_()
+    slopes = torch.autograd.grad((tensor(mix) @ network.log_odds(trained, inputs)).sum(), inputs)[0]
+    change = (slopes * inputs.detach()).unflatten(0, (-1, variants)).sum(dim=0)
+    importance: Floats = change.square().mean(dim=1).sqrt().numpy()
+    return importance

@@ -1,0 +1,102 @@
+"""Run any registered method over every split of a study."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Indices
+from snplearn.cohort.splits import TEST, VALIDATION
+from snplearn.cohort.study import Study
+from snplearn.errors import InputError
+from snplearn.methods import registry
+from snplearn.methods.saved import SavedModel
+from snplearn.methods.view import NO_PARTNER, Fitted, View
+from snplearn.parallel import parallel
+
+Result = TypeVar("Result")
+
+
+def views_of(
+    study: Study, method: str, pool: Indices, seed: int, splits: range | None = None
+) -> list[View]:
+    return [View.of(study, seed, method, split, pool) for split in splits or study.cohort.splits]
+
+
+def narrowed(views: list[View], ranking: pd.DataFrame, first: int, last: int) -> list[View]:
+    """Limit each view to its split's ranks `first` to `last`, and to the pairs among them."""
+    by_split = dict(list(ranking.groupby("split")))
+    limited = []
+    for view in views:
+        rows = by_split.get(view.split, ranking.head(0))
+        variants = rows.loc[rows["partner"] == NO_PARTNER, "place"].to_numpy()
+        places = variants[first - 1 : last]
+        if not len(places):
+            raise InputError(
+                f"{view.key[1]} is to use ranks {first} to {last}, but split {view.split} ranks "
+                f"only {len(variants):,} variants of this SNP set. Widen the set or lower its ranks."
+            )
+        pairs = rows[["place", "partner"]].to_numpy()
+        limited.append(
+            replace(view, places=places, pairs=pairs[np.isin(pairs, places).all(axis=1)])
+        )
+    return limited
+
+
+def each_split(work: Callable[[View], Result], views: list[View], threads: int) -> Iterator[Result]:
+    """Splits run side by side. With fewer splits than threads, each gets the spare ones."""
+    together = min(threads, len(views))
+    views = [replace(view, threads=threads // together) for view in views]
+    return parallel(work, views, together, views[0].key[1])
+
+
+def by_split(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Stack the tables of splits 1, 2 and so on."""
+    stacked = pd.concat(tables, keys=range(1, len(tables) + 1), names=["split", None])
+    return stacked.reset_index("split").reset_index(drop=True)
+
+
+def run_ranker(
+    views: list[View], settings: dict[str, Any], depth: int, threads: int
+) -> pd.DataFrame:
+    """split, place, partner and importance, best first within each split."""
+    ranker = registry.load(views[0].key[1])
+    return by_split(
+        ranker.rank([replace(view, threads=threads) for view in views], settings, depth)
+    )
+
+
+def run_model(
+    study: Study,
+    views: list[View],
+    settings: dict[str, Any],
+    *,
+    snp_set: str,
+    build: str,
+    folder: Path,
+    threads: int,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Fit and save a model per split. Returns held-out people's scores, and the importances."""
+    name = views[0].key[1]
+    model = registry.load(name)
+
+    def fit_and_score(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
+        fitted: Fitted = model.fit(view, settings)
+        variants = study.variants["variant"].iloc[fitted.places].tolist()
+        path = SavedModel(name, snp_set, view.split, build, variants, fitted.weights).save(folder)
+        # Scores come from the file, so they are what a later user of it would get.
+        saved, genotypes = SavedModel.load(path), study.genotypes.take(fitted.places)
+        tables = []
+        for role, known in ((VALIDATION, fitted.validation_scores), (TEST, None)):
+            people = study.cohort.members(view.split, role)
+            scores = saved.score(genotypes.of(people)) if known is None else known
+            if not np.isfinite(scores).all():
+                raise InputError(f"{name} gave scores that are not numbers. Check its settings.")
+            tables.append(pd.DataFrame({"person": people, "role": role, "score": scores}))
+        return pd.concat(tables).astype({"score": float}), fitted.importance
+
+    scores, importance = zip(*each_split(fit_and_score, views, threads), strict=True)
+    return by_split(list(scores)), by_split(list(importance))

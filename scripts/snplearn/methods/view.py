@@ -1,0 +1,97 @@
+"""What a method sees of one split, and what it gives back. No test status is in a view."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Array, Floats, Indices
+from snplearn.cohort.splits import FIT, VALIDATION
+from snplearn.cohort.study import Study
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.seeds import stream
+from snplearn.stats.linear import with_intercept
+from snplearn.stats.logistic import fit_logistic
+
+NO_PARTNER = -1
+Weights = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Part:
+    """The fit people, or the validation people."""
+
+    people: Indices  # columns of the study's genotypes
+    status: Floats
+    covariates: Floats  # with cohort and PCs
+
+    def take(self, chosen: Indices) -> "Part":
+        return Part(self.people[chosen], self.status[chosen], self.covariates[chosen])
+
+
+@dataclass(frozen=True)
+class View:
+    key: tuple[int, str, int]  # seed, method, split
+    variants: pd.DataFrame  # the study's; a variant's `place` is its row here
+    genotypes: Genotypes  # the study's
+    fit: Part
+    validation: Part
+    places: Indices  # the variants that the method may use; best first if a ranker chose them
+    pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
+    threads: int = 1
+
+    @classmethod
+    def of(cls, study: Study, seed: int, method: str, split: int, places: Indices) -> "View":
+        cohort = study.cohort
+        members = (cohort.members(split, role) for role in (FIT, VALIDATION))
+        fit, validation = (Part(m, cohort.status[m], cohort.covariates[m]) for m in members)
+        return cls((seed, method, split), study.variants, study.genotypes, fit, validation, places)
+
+    @property
+    def split(self) -> int:
+        return self.key[2]
+
+    def random(self, *item: str | int) -> np.random.Generator:
+        return stream(*self.key, *item)
+
+    def genotypes_of(self, part: Part, places: Indices | None = None) -> Genotypes:
+        return self.genotypes.take(self.places if places is None else places).of(part.people)
+
+    def offset(self, part: Part) -> Floats:
+        """Log odds from covariates alone, centred on the fit people."""
+        offset: Floats = (part.covariates - self.fit.covariates.mean(axis=0)) @ self._null[1:]
+        return offset
+
+    def residual(self, part: Part) -> Floats:
+        """Status less what covariates predict, by least squares on the fit people."""
+        residual: Floats = part.status - with_intercept(part.covariates) @ self._least_squares
+        return residual
+
+    @cached_property
+    def _null(self) -> Floats:
+        # The ridge keeps a cohort or category of one class from an infinite offset.
+        ridge = np.r_[1e-8, np.ones(self.fit.covariates.shape[1])]
+        design = with_intercept(self.fit.covariates)
+        return fit_logistic(design, self.fit.status, ridge=ridge).coefficients
+
+    @cached_property
+    def _least_squares(self) -> Floats:
+        return np.linalg.lstsq(with_intercept(self.fit.covariates), self.fit.status, 1e-8)[0]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    places: Indices  # the variants that `score` will be given, in order
+    weights: Weights  # all that `score` needs; nothing about any one person
+    importance: pd.DataFrame  # from `ranked`
+    validation_scores: Floats | None = None  # needed only if the final fit saw those people
+
+
+def ranked(
+    places: Indices, importance: Array, partners: Indices | int = NO_PARTNER
+) -> pd.DataFrame:
+    """Variants, or pairs, from the most important down. Ties go by position, and NaN is left out."""
+    table = pd.DataFrame({"place": places, "partner": partners, "importance": importance}).dropna()
+    order = np.lexsort((table["partner"], table["place"], -table["importance"]))
+    return table.iloc[order].reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""Many small torch networks, trained as one batched tensor."""

@@ -1,0 +1,93 @@
+"""Feed-forward tanh networks. A batch of them is one (networks, weights) tensor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from snplearn.networks.scg import Stopping, minimise, with_gradient
+
+
+@dataclass(frozen=True)
+class Examples:
+    inputs: Tensor  # (inputs, people), or (networks, inputs, people) if each has its own
+    status: Tensor
+    offset: Tensor
+
+    def inputs_of(self, networks: Tensor) -> Tensor:
+        shared_or_all = self.inputs.ndim == 2 or len(networks) == len(self.inputs)
+        return self.inputs if shared_or_all else self.inputs[networks]
+
+    def loss(self, log_odds: Tensor) -> Tensor:
+        """Each network's mean cross-entropy, from its (people,) row of log odds."""
+        status = self.status.expand_as(log_odds)
+        each = binary_cross_entropy_with_logits(log_odds + self.offset, status, reduction="none")
+        return each.mean(dim=1)
+
+
+class Perceptron:
+    """The shape of a network: its number of inputs, then of units in each layer."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.sizes = [int(size) for size in sizes]
+        self._shapes = [(out, width) for into, out in pairwise(self.sizes) for width in (into, 1)]
+
+    def layers(self, weights: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """Each layer's (networks, out, in) matrix and (networks, out, 1) bias, as views."""
+        pieces = weights.split([rows * columns for rows, columns in self._shapes], dim=1)
+        shaped = [p.unflatten(1, shape) for p, shape in zip(pieces, self._shapes, strict=True)]
+        return list(zip(shaped[::2], shaped[1::2], strict=True))
+
+    def start(self, rng: np.random.Generator) -> Tensor:
+        """Random weights for one network, small enough that it starts out nearly linear."""
+        pieces = [
+            rng.normal(0, 0.5 / np.sqrt(into), out * into) if is_matrix else np.zeros(out)
+            for into, out in pairwise(self.sizes)
+            for is_matrix in (True, False)
+        ]
+        return torch.tensor(np.concatenate(pieces), dtype=torch.float32)
+
+    def first_sums(self, weights: Tensor, inputs: Tensor) -> Tensor:
+        matrix, bias = self.layers(weights)[0]
+        return torch.baddbmm(bias, matrix, inputs.expand(len(weights), -1, -1))
+
+    def finish(self, weights: Tensor, sums: Tensor) -> Tensor:
+        """(networks, outputs, people) from the first layer's sums."""
+        for matrix, bias in self.layers(weights)[1:]:
+            sums = torch.baddbmm(bias, matrix, sums.tanh())
+        return sums
+
+    def log_odds(self, weights: Tensor, inputs: Tensor) -> Tensor:
+        """(networks, people)."""
+        return self.finish(weights, self.first_sums(weights, inputs))[:, 0]
+
+    def penalty(self, weights: Tensor, decay: Tensor, sparsity: Tensor) -> Tensor:
+        """Weight decay, and a group lasso that switches whole inputs off."""
+        matrices = [matrix for matrix, _ in self.layers(weights)]
+        squares = [matrix.square().sum(dim=1) for matrix in matrices]
+        per_input = (squares[0] + 1e-4).sqrt()
+        return decay / 2 * torch.cat(squares, dim=1).sum(dim=1) + sparsity * per_input.sum(dim=1)
+
+    def train(
+        self,
+        start: Tensor,
+        fit: Examples,
+        validation: Examples,
+        decay: Tensor,
+        sparsity: Tensor,
+        stopping: Stopping,
+    ) -> tuple[Tensor, Tensor]:
+        """The best weights of each network, and their validation loss."""
+
+        def loss(weights: Tensor, live: Tensor, examples: Examples = validation) -> Tensor:
+            return examples.loss(self.log_odds(weights, examples.inputs_of(live)))
+
+        def objective(weights: Tensor, live: Tensor) -> Tensor:
+            penalty = self.penalty(weights, decay[live], sparsity[live])
+            return loss(weights, live, fit) + penalty / len(fit.status)
+
+        return minimise(with_gradient(objective), loss, start, stopping)

@@ -1,0 +1,112 @@
+"""The page that sections write into. The template escapes every piece of text."""
+
+import base64
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from snplearn.report.style import STYLE, WIDTH
+from snplearn.workflow.paths import RESOURCES
+
+MOST_ROWS = 500
+
+
+@dataclass
+class Page:
+    figures: Path
+    findings: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    sections: list[dict[str, Any]] = field(default_factory=list)
+
+    def section(self, title: str) -> None:
+        self.sections.append({"title": title, "blocks": []})
+
+    def heading(self, text: str) -> None:
+        self._add("heading", text=text)
+
+    def say(self, text: str) -> None:
+        self._add("text", text=text)
+
+    def absent(self, text: str) -> None:
+        """Say what to supply for an analysis that could not run."""
+        self._add("absent", text=text)
+
+    def table(
+        self, table: pd.DataFrame, caption: str, source: str, searchable: bool = False
+    ) -> None:
+        """`source` is the full table's path under results/."""
+        if len(table) > MOST_ROWS:
+            caption += f" The first {MOST_ROWS:,} of {len(table):,} rows are shown."
+        rows = [list(map(cell, row)) for row in table.head(MOST_ROWS).itertuples(index=False)]
+        numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+        columns = list(zip(map(str, table.columns), numeric, strict=True))
+        self._add(
+            "table",
+            columns=columns,
+            rows=rows,
+            caption=caption,
+            source=source,
+            searchable=searchable,
+        )
+
+    @contextmanager
+    def figure(
+        self,
+        name: str,
+        caption: str,
+        source: str,
+        panels: int = 1,
+        *,
+        columns: int = 3,
+        height: float = 3.0,
+        **layout: Any,
+    ) -> Iterator[list[Axes]]:
+        """Yield the axes, then save figures/`name` as PNG and PDF. `height` is per row."""
+        columns = min(panels, columns)
+        rows = math.ceil(panels / columns)
+        with rc_context(STYLE):
+            figure = Figure(figsize=(WIDTH, height * rows))
+            axes = list(figure.subplots(rows, columns, squeeze=False, **layout).flat)
+            for spare in axes[panels:]:
+                spare.remove()
+            yield axes[:panels]
+            self.figures.mkdir(parents=True, exist_ok=True)
+            figure.savefig(png := self.figures / f"{name}.png")
+            figure.set_layout_engine("none")  # the layout is settled, and is slow to redo
+            figure.savefig(self.figures / f"{name}.pdf", metadata={"CreationDate": None})
+        image = base64.b64encode(png.read_bytes()).decode()
+        self._add("figure", name=name, image=image, caption=caption, source=source)
+
+    def render(self, title: str) -> str:
+        templates = Environment(
+            loader=FileSystemLoader(RESOURCES / "report"),
+            autoescape=True,
+            undefined=StrictUndefined,
+        )
+        return templates.get_template("report.html").render(title=title, page=self)
+
+    def _add(self, kind: str, **content: Any) -> None:
+        self.sections[-1]["blocks"].append({"kind": kind, **content})
+
+
+def cell(value: Any) -> str:
+    if pd.isna(value):
+        return "NA"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        if 0 < abs(value) < 0.001:
+            return f"{value:.1e}"
+        return f"{value:.3f}" if abs(value) < 10 else f"{value:,.1f}"
+    return str(value)

@@ -1,0 +1,156 @@
+"""Who and what was studied: QC, cohorts and ancestry."""
+
+import numpy as np
+import pandas as pd
+
+from snplearn.cohort.splits import DROPPED_COHORT, FIT, VALIDATION
+from snplearn.genotypes import apoe
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+from snplearn.report.style import CASE, CONTROL, short
+from snplearn.stats.roc import auc
+
+SMALL_STUDY = 200  # in the smaller class
+STRONG_COVARIATE_AUC = 0.7
+MOST_COHORTS_DRAWN = 40
+
+
+def describe_study(page: Page, results: Results) -> None:
+    page.section("Who and what was studied?")
+    _dropped(page, results)
+    _relatives(page, results)
+    _apoe(page, results)
+    _cohorts(page, results)
+    _ancestry(page, results)
+    _covariates(page, results)
+
+
+def _dropped(page: Page, results: Results) -> None:
+    cases = int(results.cohort.status.sum())
+    controls = len(results.cohort.status) - cases
+    page.say(
+        f"{cases:,} cases, {controls:,} controls and {results['variant_qc']['kept'].sum():,} "
+        "variants passed quality control."
+    )
+    if min(cases, controls) < SMALL_STUDY:
+        page.cautions.append(
+            f"With {cases:,} cases and {controls:,} controls, the study is small: intervals are "
+            "wide and only very large effects can be confirmed."
+        )
+    for name, noun in (("sample_qc", "People"), ("variant_qc", "Variants")):
+        counts = results[name]["reason"].astype("str").fillna("kept").value_counts()
+        table = counts.rename_axis("Outcome").reset_index(name=noun)
+        page.table(table, f"{noun} kept, and dropped by reason.", results.source(name))
+
+
+def _relatives(page: Page, results: Results) -> None:
+    if note := results.text("kinship_note"):
+        page.cautions.append(f"{note} Any that remain on both sides of a split flatter the models.")
+        page.say(note)
+    elif set_aside := int((~results.cohort.people["unrelated"]).sum()):
+        page.say(
+            f"{set_aside:,} people have a relative in the study, at kinship above "
+            f"{results.config['splits']['max_kinship']}, who stands in for them in p-values and "
+            "intervals. Relatives stay on one side of each split."
+        )
+
+
+def _apoe(page: Page, results: Results) -> None:
+    if results.config["build"] == "other":
+        return
+    people = results.cohort.people
+    found = apoe.find_markers(results["variants"], results.config["build"])["marker"].tolist()
+    if absent := [marker for marker in apoe.MARKERS if marker not in found]:
+        page.cautions.insert(
+            0,
+            f"APOE cannot be typed, because the genotypes lack {' and '.join(absent)}. It is the "
+            "largest genetic risk for Alzheimer's disease, so predictions of that will be weaker.",
+        )
+        return
+    if (called := people["apoe"].notna().mean()) < results.config["qc"]["call_rate"]:
+        page.cautions.insert(
+            0, f"APOE is poorly called: only {called:.0%} of people have a genotype."
+        )
+    counts = pd.crosstab(people["apoe"].fillna("no call"), people["status"])
+    counts = counts.rename(columns={0: "Controls", 1: "Cases"}).rename_axis("APOE").reset_index()
+    page.table(counts, "APOE genotypes.", results.source("sample_qc"))
+
+
+def _cohorts(page: Page, results: Results) -> None:
+    people, fates = results.cohort.people, results.cohort.fates
+    trains = np.isin(fates, [FIT, VALIDATION]).mean(axis=0)
+    is_case = people["status"]
+    counts = pd.DataFrame(
+        {"cases": is_case, "controls": 1 - is_case, "dropped": fates[0] == DROPPED_COHORT}
+    )
+    counts = counts.assign(
+        training_cases=trains * is_case, training_controls=trains * (1 - is_case)
+    )
+    counts = counts.groupby(people["cohort"]).sum()
+    if dropped := int(counts["dropped"].sum()):
+        page.cautions.append(
+            f"{dropped:,} people in {(counts['dropped'] > 0).sum():,} cohorts are not used, because "
+            "their cohort is too small or too one-sided to balance."
+        )
+    drawn = counts.loc[(counts["cases"] + counts["controls"]).nlargest(MOST_COHORTS_DRAWN).index]
+    caption = (
+        "Cases and controls per cohort, and how many of them train in an average split. Where "
+        "the share of cases differs between cohorts, a model can learn the cohort and not the "
+        "disease. Balancing removes that shortcut."
+    )
+    height = 1.3 + 0.25 * len(drawn)
+    with page.figure(
+        "cohort_balance", caption, "splits.tsv", 2, height=height, sharex=True, sharey=True
+    ) as axes:
+        rows = np.arange(len(drawn))
+        for axis, prefix, title in zip(
+            axes, ("", "training_"), ("After QC", "In training"), strict=True
+        ):
+            axis.barh(rows - 0.2, drawn[f"{prefix}cases"], 0.4, color=CASE, label="cases")
+            axis.barh(rows + 0.2, drawn[f"{prefix}controls"], 0.4, color=CONTROL, label="controls")
+            axis.set(title=title, xlabel="People")
+        axes[0].set_yticks(rows, map(short, drawn.index))
+        axes[0].invert_yaxis()
+        axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+
+
+def _ancestry(page: Page, results: Results) -> None:
+    pcs = results["pcs"]
+    if "PC2" not in pcs:
+        if results.config["pcs"] and "PC1" not in pcs:
+            page.cautions.append(
+                "No principal components were computed, because the variants cover one region, "
+                "or they or the people are too few. Ancestry is not adjusted for."
+            )
+        return
+    caption = (
+        "The first two principal components. Separate clouds are ancestries. If cases crowd into "
+        "one, ancestry predicts status; the adjusted AUC removes that."
+    )
+    order = np.argsort(
+        np.arange(len(pcs)) * 0.6180339887 % 1
+    )  # so that neither class hides the other
+    colour = np.where(results.cohort.status == 1, CASE, CONTROL)[order]
+    with page.figure("ancestry", caption, results.source("pcs"), height=3.6) as (axis,):
+        axis.scatter(
+            pcs["PC1"][order], pcs["PC2"][order], 6, colour, alpha=0.5, lw=0, rasterized=True
+        )
+        for name, shade in (("cases", CASE), ("controls", CONTROL)):
+            axis.scatter([], [], 20, shade, label=name)
+        axis.set(xlabel="PC1", ylabel="PC2")
+        axis.figure.legend(loc="outside right upper")
+
+
+def _covariates(page: Page, results: Results) -> None:
+    status = results.cohort.people["status"]
+    for name, values in results["covariates"].items():
+        known = values.notna()
+        if not pd.api.types.is_numeric_dtype(values):
+            values = status.groupby(values).transform("mean")
+        strength = 0.5 + abs(auc(values[known].to_numpy(), status[known].to_numpy() == 1) - 0.5)
+        if strength > STRONG_COVARIATE_AUC:
+            page.cautions.append(
+                f"The covariate {name} alone predicts status with an AUC of {strength:.2f}. If that "
+                "comes from how people were recruited, as when controls were chosen for being old, "
+                "adjusting for it can distort genetic effects."
+            )

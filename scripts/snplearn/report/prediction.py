@@ -1,0 +1,157 @@
+"""How well status can be predicted."""
+
+import numpy as np
+import pandas as pd
+
+from snplearn.arrays import Floats
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+from snplearn.report.style import CASE, CONTROL, GREY, colours, short
+from snplearn.stats.roc import counts_above
+
+CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
+_GRID = np.linspace(0, 1, 201)
+_GROUPINGS = {"cohort": "Cohort", "sex": "Sex", "e4": "Copies of APOE e4"}
+
+
+def describe_prediction(page: Page, results: Results) -> None:
+    page.section("How well can status be predicted?")
+    _headline(page, results)
+    _auc(page, results)
+    _curves(page, results)
+    _histograms(page, results)
+    _groups(page, results)
+
+
+def _headline(page: Page, results: Results) -> None:
+    means, model = results.mean_metrics, results.best_model
+    rows = means[means["model"] == model].set_index("snp_set")
+    main = rows.loc[results.main_set]
+    interval = f"95% interval {main['auc_adjusted_low']:.3f} to {main['auc_adjusted_high']:.3f}"
+    verdict = (
+        "Genotypes predict status better than chance."
+        if main["auc_adjusted_low"] > 0.5
+        else "No model predicts status from genotypes clearly better than chance."
+    )
+    page.findings.append(
+        f"{verdict} The best model, {model}, has an adjusted AUC of {main['auc_adjusted']:.3f} "
+        f"({interval}) in people that it never saw. 0.5 is chance and 1 is perfect."
+    )
+    for name, snp_set in results.config["snp_sets"].items():
+        if snp_set == {"exclude": ["apoe"]} and name != results.main_set:
+            page.findings.append(
+                f"Without the APOE region it has {rows.at[name, 'auc_adjusted']:.3f}."
+            )
+    if main["auc"] - main["auc_adjusted"] > CONFOUNDED_GAP:
+        page.cautions.append(
+            f"The raw AUC of {main['auc']:.3f} is well above the adjusted one: part of the score "
+            "follows cohort, ancestry or covariates. Quote the adjusted figure."
+        )
+
+
+def _auc(page: Page, results: Results) -> None:
+    means, splits = results.mean_metrics, len(results.cohort.splits)
+    page.say(
+        "AUC is the chance that a case scores above a control. The adjusted AUC is measured after "
+        "covariates, cohort and ancestry are regressed out of the score; those alone reach an AUC "
+        f"of {means['auc_covariates'].iloc[0]:.3f}. Figures are means over {splits:,} split(s). "
+        "Splits share people, so each interval is that of one split, averaged and not narrowed."
+    )
+    names = {
+        "snp_set": "SNP set",
+        "model": "Model",
+        "auc_adjusted": "Adjusted AUC",
+        "auc_adjusted_low": "from",
+        "auc_adjusted_high": "to",
+        "auc": "Raw AUC",
+        "accuracy": "Accuracy",
+        "balanced_accuracy": "Balanced accuracy",
+        "average_precision": "Average precision",
+    }
+    table = means.sort_values("snp_set", key=lambda s: pd.factorize(s)[0], kind="stable")
+    page.table(table[list(names)].rename(columns=names), "Results in test people.", "metrics.tsv")
+
+
+def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Over splits: sensitivity by false-positive rate, and precision by sensitivity."""
+    roc, precision = [], []
+    for _, split in test.groupby("split"):
+        is_case = split["status"].to_numpy() == 1
+        _, cases, controls = counts_above(split["score_adjusted"].to_numpy(), is_case)
+        recall = cases / cases[-1]
+        roc.append(np.interp(_GRID, np.r_[0, controls / controls[-1]], np.r_[0, recall]))
+        precision.append((cases / (cases + controls))[np.searchsorted(recall, _GRID)])
+    return np.mean(roc, axis=0), np.mean(precision, axis=0)
+
+
+def _curves(page: Page, results: Results) -> None:
+    predictions = results["predictions"]
+    colour, sets = colours(predictions["model"].unique()), list(results.config["snp_sets"])
+    curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
+    share = predictions["status"].mean()
+    figures = [
+        ("roc", "ROC curves", "False-positive rate", "Sensitivity", [0, 1]),
+        ("precision_recall", "Precision-recall curves", "Sensitivity", "Precision", [share, share]),
+    ]
+    for index, (name, title, x, y, chance) in enumerate(figures):
+        caption = (
+            f"{title} of the adjusted scores, one panel per SNP set. The further a curve lies "
+            "above the dashed line of chance, the better the model."
+        )
+        with page.figure(name, caption, "predictions.tsv.gz", len(sets), height=3.3) as axes:
+            for axis, snp_set in zip(axes, sets, strict=True):
+                axis.plot([0, 1], chance, "--", color=GREY, lw=1)
+                for model, shade in colour.items():
+                    axis.plot(
+                        _GRID, curves[snp_set, model][index], color=shade, lw=1.3, label=model
+                    )
+                axis.set(title=snp_set, xlabel=x, ylabel=y, xlim=(0, 1), ylim=(0, 1.01), aspect=1)
+            axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+
+
+def _histograms(page: Page, results: Results) -> None:
+    predictions, model = results["predictions"], results.best_model
+    panels = [(model, snp_set) for snp_set in results.config["snp_sets"]]
+    panels += [(other, results.main_set) for other in results.config["models"] if other != model]
+    means = predictions.groupby(["model", "snp_set", "sample"])[["status", "probability"]].mean()
+    caption = (
+        "Each person's classifier value (probability less 0.5), averaged over the splits in which "
+        "they were tested. The less the two groups overlap, the better the model."
+    )
+    with page.figure("scores", caption, "predictions.tsv.gz", len(panels), height=2.2) as axes:
+        for axis, panel in zip(axes, panels, strict=True):
+            people = means.loc[panel]
+            for status, name, shade in ((0, "controls", CONTROL), (1, "cases", CASE)):
+                values = people.loc[people["status"] == status, "probability"] - 0.5
+                axis.hist(
+                    values,
+                    40,
+                    (-0.5, 0.5),
+                    histtype="stepfilled",
+                    color=shade,
+                    alpha=0.55,
+                    label=name,
+                )
+            axis.set(title=", ".join(panel), xlabel="Classifier value", ylabel="People")
+        axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+
+
+def _groups(page: Page, results: Results) -> None:
+    table, model = results["metrics_by_group"], results.best_model
+    table = table[(table["model"] == model) & (table["snp_set"] == results.main_set)]
+    means = table.groupby(["grouping", "group"], sort=False)[["auc", "auc_low", "auc_high"]].mean()
+    means = means.dropna().groupby("grouping").head(40)
+    if len(means) < 2:
+        return
+    caption = (
+        f"Raw AUC of {model} within groups, with 95% intervals. A model that has learnt the disease "
+        "works in every cohort. Within one APOE e4 count, only the other variants can help."
+    )
+    height = 1 + 0.22 * len(means)
+    with page.figure("auc_by_group", caption, "metrics_by_group.tsv", height=height) as (axis,):
+        rows = np.arange(len(means))
+        axis.hlines(rows, means["auc_low"], means["auc_high"])
+        axis.plot(means["auc"], rows, "o")
+        axis.axvline(0.5, ls="--", color=GREY, lw=1)
+        axis.set_yticks(rows, [f"{_GROUPINGS[kind]}: {short(name)}" for kind, name in means.index])
+        axis.set(xlabel="AUC", ylim=(len(means) - 0.5, -0.5))

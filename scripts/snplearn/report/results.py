@@ -1,0 +1,53 @@
+"""The tables that a run made, by the names that the report rule gives them."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from snplearn.cohort.study import Cohort
+from snplearn.tables import read_table
+
+
+class Results:
+    def __init__(self, files: Mapping[str, Any], config: dict[str, Any]) -> None:
+        self.files, self.config = files, config
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.files
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            path = self.files[name]
+            read = pd.read_parquet if path.endswith(".parquet") else read_table
+            self._tables[name] = read(path)
+        return self._tables[name]
+
+    def source(self, name: str) -> str:
+        """The table's path as seen from the report."""
+        return str(self.files[name]).rpartition("results/")[2]
+
+    def text(self, name: str) -> str:
+        return Path(self.files[name]).read_text(encoding="utf-8")
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        return Cohort.load(self.files)
+
+    @property
+    def main_set(self) -> str:
+        """The first SNP set, which figures of one set show."""
+        return str(next(iter(self.config["snp_sets"])))
+
+    @cached_property
+    def mean_metrics(self) -> pd.DataFrame:
+        metrics = self["metrics"].drop(columns="split")
+        return metrics.groupby(["snp_set", "model"], sort=False).mean().reset_index()
+
+    @property
+    def best_model(self) -> str:
+        main = self.mean_metrics[self.mean_metrics["snp_set"] == self.main_set]
+        return str(main.loc[main["auc_adjusted"].idxmax(), "model"])

@@ -1,0 +1,22 @@
+"""Which variants matter."""
+
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+
+TOP = 50
+SHOWN = 20
+
+
+def describe_ranking(page: Page, results: Results) -> None:
+    page.section("Which variants rank highest?")
+    ranking = results["fisher_top"]
+    top = ranking[ranking["rank"] <= TOP].groupby(["variant", "id"], sort=False, dropna=False)
+    table = top.agg(splits=("rank", "size"), rank=("rank", "median"), p=("neg_log10_p", "median"))
+    table = table.sort_values(["splits", "rank"], ascending=[False, True]).head(SHOWN).reset_index()
+    table.columns = ["Variant", "ID", f"Splits in the top {TOP}", "Median rank", "Median -log10 p"]
+    page.table(
+        table,
+        "The leaders by Fisher's exact test in training people. A rank is no finding: the test is "
+        "not adjusted for ancestry, and some variants lead even on pure noise.",
+        results.source("fisher_top"),
+    )

@@ -1,0 +1,1 @@
+"""Seeded, simulated studies whose truth is known."""

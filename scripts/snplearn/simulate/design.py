@@ -1,0 +1,54 @@
+"""What a simulated study holds."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    seed: int = 1
+    people: int = 2000
+    variants: int = 4000
+    build: str = "GRCh38"
+
+    rare_share: float = 0.2  # of variants, with frequencies under 1%
+    block_size: int = 4  # common variants per block of linkage disequilibrium
+    missing_rate: float = 0.002
+
+    cohorts: int = 5  # they differ in size, ancestry and case share
+    fst: float = 0.05  # between the two ancestries
+    confounding: float = 1.0  # scales how much cohort and ancestry move the log odds
+    batch_variants: int = 20  # each is miscalled in one cohort
+    duplicates: int = 10
+    siblings: int = 40
+
+    log_odds: float = 0.0  # of an average person
+    e4_odds_ratio: float = 3.2
+    e2_odds_ratio: float = 0.55
+    causal_frequency: tuple[float, float] = (0.2, 0.5)
+    additive_loci: int = 4
+    additive_odds_ratio: float = 1.5  # per copy; every second locus has the reciprocal
+    recessive_loci: int = 0
+    recessive_odds_ratio: float = 4.0
+    heterozygote_loci: int = 1
+    heterozygote_odds_ratio: float = 2.0
+    pairs: int = 1
+    pair_effect: float = 0.7  # log odds per product of centred dosages
+    polygenic_sd: float = 0.4  # of the log odds
+    polygenic_share: float = 0.1  # of common variants
+
+    onset_per_e4: float = -8.4  # years
+    onset_per_e2: float = 3.8
+    onset_per_log_odds: float = -3.0  # of genetic risk outside APOE
+
+    def without_genetic_risk(self) -> "Design":
+        """The same cohort with confounding alone."""
+        return replace(
+            self,
+            e4_odds_ratio=1.0,
+            e2_odds_ratio=1.0,
+            additive_loci=0,
+            recessive_loci=0,
+            heterozygote_loci=0,
+            pairs=0,
+            polygenic_sd=0.0,
+        )

@@ -1,0 +1,1 @@
+"""What the Snakefile and its steps need. Nothing heavy is imported here."""

@@ -1,0 +1,101 @@
+"""Check a config against config/schema.yaml, and fill in the defaults that stand there."""
+
+import re
+from copy import deepcopy
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from snplearn.errors import InputError
+from snplearn.methods.registry import DEFAULT_RANKER, METHODS, MODELS, RANKERS
+from snplearn.workflow.paths import ROOT
+
+Config = dict[str, Any]
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+
+@cache
+def schema() -> Config:
+    """The schema, with the methods of the registry worked in."""
+    whole: Config = read_yaml(ROOT / "config" / "schema.yaml")
+    keys, shared = whole["properties"], whole["$defs"]
+    keys["models"]["items"]["enum"] = MODELS
+    shared["select"]["enum"] = RANKERS  # YAML anchors make this one object for every model
+    for name, method in METHODS.items():
+        section = {"select": shared["select"], "top": shared["top"]} if method.fits else {}
+        keys.setdefault(name, {"type": "object", "default": {}, "properties": section})
+    shared["select"]["default"] = DEFAULT_RANKER
+    return whole
+
+
+def read_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def settle(given: Config) -> Config:
+    """A complete, valid config with its keys in one order, or an error that names the key."""
+    config: Config = _filled(given, schema(), "")
+    if error := best_match(Draft202012Validator(schema()).iter_errors(config)):
+        place = ".".join(map(str, error.absolute_path))
+        raise InputError(f"Config{': ' * bool(place)}{place}: {error.message}.")
+    splits = config["splits"]
+    splits.setdefault("balance", bool(config.get("phenotypes", {}).get("cohort")))
+    if "column" in splits and (splits["by"] == "cohort" or "test_size" in splits):
+        raise InputError(
+            "Config: splits.column fixes the test people. Remove `by` and `test_size`."
+        )
+    for name, snp_set in config["snp_sets"].items():
+        first, last = snp_set.get("ranks", (1, 1))
+        if first > last:
+            raise InputError(f"Config: snp_sets.{name}.ranks must run upward, as in [51, 100].")
+    return config
+
+
+def _filled(value: Any, rules: Config, place: str) -> Any:
+    """Give a value the type that was meant, where YAML made it another."""
+    kinds = rules.get("type", [])
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    if "object" in kinds and isinstance(value, dict | None):
+        return _filled_section(value or {}, rules, place)
+    if "array" in kinds:
+        if isinstance(value, str) and rules["items"].get("type") == "integer":
+            value = re.split(r"\s*[-,]\s*", value)
+        items = value if isinstance(value, list) else [value]
+        return [_filled(item, rules["items"], place) for item in items]
+    if "string" in kinds and isinstance(value, bool):
+        raise InputError(
+            f"Config: {place}: YAML reads yes, no, on, off, true and false as switches. "
+            'Put the value in quotes, as in "yes".'
+        )
+    if "string" in kinds and isinstance(value, int | float):
+        return str(value)
+    if isinstance(value, str) and "string" not in kinds and _NUMBER.fullmatch(value):
+        value = float(value)
+    if "integer" in kinds and isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
+
+
+def _filled_section(given: Config, rules: Config, place: str) -> Config:
+    prefix = f"{place}." if place else ""
+    if "properties" not in rules:
+        each = rules["additionalProperties"]
+        return {str(key): _filled(value, each, f"{prefix}{key}") for key, value in given.items()}
+    known = rules["properties"]
+    for key in given.keys() - known.keys():
+        close = get_close_matches(str(key).lower(), known, 1)
+        hint = f"Did you mean {prefix}{close[0]}?" if close else f"Known here: {', '.join(known)}."
+        raise InputError(f"Config: {prefix}{key} is not a setting. {hint}")
+    section = {}
+    for key, each in known.items():
+        if given.get(key) is not None or (key in given and "null" in each.get("type", [])):
+            section[key] = _filled(given[key], each, prefix + key)
+        elif "default" in each:
+            section[key] = _filled(deepcopy(each["default"]), each, prefix + key)
+    return section

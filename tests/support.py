@@ -1,0 +1,128 @@
+"""What tests and benchmarks share: running the workflow, and finding outside data and programs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.view import Part, View
+from snplearn.simulate.study import simulate
+from snplearn.workflow.config import settle
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("SNPLEARN_TEST_DATA", ROOT.parent / "shared" / "data"))
+DEFAULTS = settle({})
+
+PHENOTYPES = {
+    "status": "diagnosis",
+    "case": "AD",
+    "control": "CN",
+    "cohort": "site",
+    "covariates": ["sex"],
+}
+
+
+def public_data(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"needs the public test data {name}; set SNPLEARN_TEST_DATA")
+    return DATA / name
+
+
+def program(name, *arguments):
+    """Run an outside program, or skip the test if it is not installed."""
+    if not shutil.which(name):
+        pytest.skip(f"needs the program {name}")
+    command = [name, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def simulated_config(design, folder, name="genotypes.bed", **settings):
+    """Simulate a study, unless the folder has it already, and return a config for it."""
+    if not (folder / "truth_variants.tsv").exists():
+        simulate(design, folder / name, threads=2)
+    phenotypes = PHENOTYPES | {"file": str(folder / "phenotypes.tsv")}
+    phenotypes |= settings.pop("phenotypes", {})
+    return {"genotypes": str(folder / name), "phenotypes": phenotypes, **settings}
+
+
+class Workflow:
+    """A working directory, run as a user would run it."""
+
+    def __init__(self, folder, config=None, root=ROOT):
+        self.folder, self.config, self.root = Path(folder), config, root
+        self.results = self.folder / "results"
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def command(self, *arguments, cores=2):
+        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)]
+        command += ["--snakefile", self.root / "Snakefile", "--directory", self.folder]
+        if self.config is not None:
+            (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
+            command += ["--configfile", self.folder / "config.yaml"]
+        return command
+
+    def attempt(self, *arguments, cores=2):
+        command = self.command(*arguments, cores=cores)
+        return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    def run(self, *arguments, cores=2):
+        done = self.attempt(*arguments, cores=cores)
+        assert done.returncode == 0, done.stdout[-6000:]
+        return self
+
+    def error(self, *arguments):
+        """The message that a run stops with. It must come with no traceback."""
+        done = self.attempt(*arguments)
+        assert done.returncode != 0
+        assert "Traceback" not in done.stdout, done.stdout
+        return re.search(r"^Error: (.*)", done.stdout, re.MULTILINE)[1]
+
+    def pending(self, *targets):
+        """The rules that a run would execute."""
+        done = self.attempt(*targets, "--dry-run")
+        assert done.returncode == 0, done.stdout
+        return set(re.findall(r"^(?:local)?rule (\w+):", done.stdout, re.MULTILINE)) - {"all"}
+
+    def table(self, name):
+        return read(self.results / name)
+
+
+def read(path):
+    text = dict.fromkeys(["sample", "other_sample", "IID", "chrom", "chromosome"], str)
+    return pd.read_csv(path, sep="\t", dtype=text)
+
+
+def view_of(calls, status, covariates=None, *, seed=1, variants=None):
+    """A view of calls in memory, and its test people: 60% fit, 10% validate and 30% test."""
+    people = len(status)
+    covariates = np.zeros((people, 0)) if covariates is None else covariates
+    fit, validation, test = np.split(np.arange(people), [people * 6 // 10, people * 7 // 10])
+    parts = [Part(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
+    if variants is None:
+        variants = spaced_variants(len(calls))
+    genotypes = Genotypes.in_memory(calls)
+    return View((seed, "test", 1), variants, genotypes, *parts, np.arange(len(calls))), test
+
+
+def spaced_variants(count, gap=2_000_000):
+    table = pd.DataFrame(
+        {"chrom": "1", "pos": np.arange(1, count + 1) * gap, "ref": "A", "alt": "C"}
+    )
+    return table.assign(variant="1:" + table["pos"].astype(str) + ":A:C", id=".", frequency=0.3)
+
+
+def random_calls(rng, variants, people, frequency=(0.2, 0.5), missing=0.0):
+    calls = rng.binomial(2, rng.uniform(*frequency, (variants, 1)), (variants, people))
+    return np.where(rng.random(calls.shape) < missing, -9, calls).astype(np.int8)
+
+
+def draw_status(rng, log_odds):
+    return (rng.logistic(size=len(log_odds)) < log_odds - np.mean(log_odds)).astype(float)

@@ -1,0 +1,106 @@
+"""Test people teach nothing, and the same inputs give the same tables: for every method."""
+
+import copy
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from snplearn.genotypes.store import Store
+from snplearn.methods.registry import MODELS, RANKERS
+from snplearn.simulate.design import Design
+from snplearn.simulate.writers import write_bed
+from support import Workflow, read, simulated_config
+
+RANKINGS = [f"results/work/rankings/{ranker}/_every.parquet" for ranker in RANKERS]
+TARGETS = ["all", *RANKINGS]
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("baseline")
+    design = Design(people=600, variants=1400, block_size=2, cohorts=2, duplicates=0, siblings=20)
+    config = simulated_config(design, folder, models=MODELS, splits={"column": "role"}, pcs=3)
+    phenotypes = read(folder / "phenotypes.tsv")
+    phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")
+    phenotypes.to_csv(folder / "phenotypes.tsv", sep="\t", index=False)
+    return Workflow(folder, config).run(*TARGETS)
+
+
+def learnt(workflow):
+    """Every file that holds something learnt, by name."""
+    folders = ["models", "work/rankings", "work/importance", "work/scores"]
+    paths = [path for name in folders for path in (workflow.results / name).rglob("*.*")]
+    return {str(path.relative_to(workflow.results)): path.read_bytes() for path in paths}
+
+
+def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, tmp_path, rng):
+    phenotypes = read(baseline.folder / "phenotypes.tsv")
+    tested = phenotypes["role"] == "test"
+    phenotypes.loc[tested, "diagnosis"] = rng.choice(["AD", "CN"], tested.sum(), p=[0.9, 0.1])
+    phenotypes.to_csv(tmp_path / "changed.tsv", sep="\t", index=False)
+    config = copy.deepcopy(baseline.config)
+    config["phenotypes"]["file"] = "changed.tsv"
+    changed = Workflow(tmp_path, config).run(*TARGETS)
+
+    expected, found = learnt(baseline), learnt(changed)
+    assert all(any(f"/{method}/" in name for name in expected) for method in RANKERS + MODELS)
+    assert [name for name in expected if found[name] != expected[name]] == []
+    before, after = (run.table("predictions.tsv.gz") for run in (baseline, changed))
+    assert before["score"].equals(after["score"])
+    assert not before["status"].equals(after["status"])
+
+
+def test_threads_sharding_and_order_change_no_table(baseline, tmp_path, rng):
+    store = Store([baseline.results / "genotypes" / "genotypes.pgen"])
+    for part, rows in enumerate(np.array_split(np.arange(len(store.variants)), 2)):
+        samples = (rng.permutation(store.samples) if part else store.samples).tolist()
+        chunk = store.variants.iloc[rows], store.genotypes(samples).calls(rows)
+        write_bed(tmp_path / f"part{part}.bed", samples, [chunk])
+    read(baseline.folder / "phenotypes.tsv")[::-1].to_csv(tmp_path / "people.csv", index=False)
+    config = copy.deepcopy(baseline.config) | {"genotypes": "part*.bed"}
+    config["phenotypes"]["file"] = "people.csv"
+    again = Workflow(tmp_path, config).run(*TARGETS, cores=1)
+
+    tables = [path.relative_to(baseline.results) for path in baseline.results.rglob("*.tsv*")]
+    tables = [name for name in tables if name.parts[0] != "genotypes"]
+    assert len(tables) >= 9
+    for name in tables:
+        pd.testing.assert_frame_equal(again.table(name), baseline.table(name), obj=str(name))
+    assert set(again.table("metrics.tsv")["model"]) == set(MODELS)
+
+
+AFTER_FITS = {"fit_model", "measure_models", "write_report"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "rerun", "spared"),
+    [
+        ({}, set(), None),
+        ({"title": "new"}, {"write_report"}, None),
+        ({"mlp": {"top": 20}}, AFTER_FITS, {"rank_variants", "draw_splits", "find_pcs"}),
+        ({"pcs": 2}, {"find_pcs", *AFTER_FITS}, {"find_kin", "draw_splits", "list_fisher"}),
+        ({"seed": 2}, {"draw_splits", "rank_variants", *AFTER_FITS}, {"find_kin", "find_pcs"}),
+        ({"qc": {"hwe": 0.001}}, {"filter_calls", *AFTER_FITS}, {"match_people"}),
+        ({"phenotypes": {"covariates": []}}, {"make_design"}, {"filter_calls", "list_fisher"}),
+    ],
+)
+def test_a_config_edit_reruns_only_what_depends_on_it(baseline, edit, rerun, spared):
+    config = copy.deepcopy(baseline.config)
+    for key, value in edit.items():
+        config[key] = config.get(key, {}) | value if isinstance(value, dict) else value
+    pending = Workflow(baseline.folder, config).pending()
+    if spared is None:
+        assert pending == rerun
+    else:
+        assert pending >= rerun
+        assert not pending & {"compress_part", *spared}
+
+
+def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path):
+    ignored = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench", "__pycache__")
+    root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=ignored)
+    with open(root / "scripts/snplearn/report/style.py", "a") as file:
+        file.write("# edited\n")
+    assert Workflow(baseline.folder, baseline.config, root).pending() == {"write_report"}

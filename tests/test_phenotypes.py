@@ -1,0 +1,112 @@
+"""Phenotype tables as people really save them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from snplearn.cohort.covariates import design_matrix, read_covariates
+from snplearn.cohort.phenotypes import Phenotypes, match_people
+from snplearn.errors import InputError
+from snplearn.tables import read_table, write_table
+
+CLEAN = "IID\tdx\tsite\tage\n007\tAD\tx\t71.5\nNA\tCN\ty\t80\n1e5\tAD\ty\tNA\nA_B_1\tCN\tx\t66\n"
+SAMPLES = pd.DataFrame({"sample": ["1e5", "007", "NA", "A_B_1"], "sex": ["1", "2", "0", "2"]})
+SETTINGS = {"id": "IID", "status": "dx", "case": ["AD"], "control": ["CN"], "cohort": ["site"]}
+
+
+def load(folder, text, **settings):
+    (folder / "people.txt").write_bytes(text.encode() if isinstance(text, str) else text)
+    return Phenotypes(SETTINGS | {"file": folder / "people.txt", "covariates": ["age"]} | settings)
+
+
+def everything(phenotypes):
+    return match_people(SAMPLES, phenotypes), read_covariates(phenotypes, SAMPLES["sample"])
+
+
+def quoted(text):
+    return "\n".join('"' + '","'.join(line.split("\t")) + '"' for line in text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\t", ","),
+        CLEAN.replace("\t", ", "),
+        CLEAN.replace("\t", ";"),
+        CLEAN.replace("\t", "   "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\t\t\n\t\t\t\n\n"),
+        CLEAN.replace("IID\tdx", "#iid\t DX ").replace("AD", "ad"),
+        CLEAN.replace("y\tNA", "y\t").replace("\tx\t66", "\tx \t66.0"),
+        CLEAN.replace("y\tNA", "y\t-9"),
+        "\ufeff" + CLEAN,
+        "Study export, 2026\n\n" + CLEAN,
+        quoted(CLEAN),
+    ],
+)
+def test_ways_of_saving_give_the_same_people(tmp_path, text):
+    people, covariates = everything(load(tmp_path, text))
+    assert people["sample"].tolist() == ["1e5", "007", "NA", "A_B_1"]
+    assert people["status"].tolist() == [1, 1, 0, 0]
+    assert people["cohort"].tolist() == ["y", "x", "y", "x"]
+    assert people["sex"].fillna("").tolist() == ["male", "female", "", "female"]
+    np.testing.assert_array_equal(covariates["age"], [np.nan, 71.5, 80, 66])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("dx", "diagnosis"), "no column 'dx'.*'IID', 'diagnosis', 'site'"),
+        (CLEAN.replace("IID", "person"), "phenotypes.id.*'person', 'dx'"),
+        (CLEAN + "007\tAD\tx\t1\n", "line 6: the ID '007' is on line 2"),
+        (CLEAN + "z\tAD\n", "line 6, has 2 cells"),
+        (CLEAN.replace("71.5", "71,5"), "line 2: '71,5' in column 'age' is not a number"),
+        (CLEAN.replace("80", "old"), "line 3: 'old'"),
+        (CLEAN.replace("AD", "2"), r"phenotypes.case.*'2' \(2\)"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        ("IID\tdx\tsite\n1e5_1e5\tAD\tx\n", "No ID.*'1e5_1e5'.*'1e5'"),
+        (CLEAN.replace("NA\tCN", "q\tCN").replace("A_B", "r"), "2 cases and 0 controls"),
+        ("", "no column 'IID'"),
+    ],
+)
+def test_faults_are_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        everything(load(tmp_path, text))
+
+
+def test_everyone_left_out_has_a_reason(tmp_path):
+    rows = {"a": "2", "b": "1.0", "c": "-9", "d": "", "e": "3", "f": "1", "g": "1", "z": "2"}
+    text = "IID,dx,site\n" + "".join(f"{name},{status},x\n" for name, status in rows.items())
+    (tmp_path / "remove.txt").write_text("family f\n")
+    (tmp_path / "keep.txt").write_text("\n".join("abcdefh"))
+    people = match_people(
+        pd.DataFrame({"sample": list("abcdefgh"), "sex": "NA"}),
+        load(tmp_path, text, case=["2"], control=["1"]),
+        keep=tmp_path / "keep.txt",
+        remove=tmp_path / "remove.txt",
+    )
+    assert people["reason"].fillna("").tolist() == [
+        *["", "", "no status", "no status", "status 3 is neither case nor control"],
+        *["in samples.remove", "not in samples.keep", "no phenotypes", "no genotypes"],
+    ]
+
+
+def test_design_fills_missing_values_and_drops_redundant_columns(caplog):
+    cohort = pd.Series(list("aabbaabb"))
+    covariates = pd.DataFrame({"age": [1, 2, np.nan, 5, 4, 9, 3, 3], "kit": cohort, "one": 1.0})
+    design = design_matrix(covariates, cohort, pd.DataFrame(index=range(8)))
+    assert design.shape == (8, 3)  # cohort, age and whether age is missing
+    np.testing.assert_allclose(design.std(axis=0), 1)
+    assert "'kit=b'" in caplog.text
+    assert "'one'" in caplog.text
+
+
+@given(st.lists(st.text("NA07 \t\"'=,<é", min_size=1), min_size=1))
+def test_written_ids_come_back_unchanged(tmp_path_factory, samples):
+    path = tmp_path_factory.getbasetemp() / "ids.tsv.gz"
+    write_table(pd.DataFrame({"sample": samples, "kept": True}), path)
+    assert read_table(path)["sample"].tolist() == samples

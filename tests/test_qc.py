@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from snplearn.cohort.ancestry import fit_components
+from snplearn.cohort.kinship import find_kin, related_pairs
+from snplearn.cohort.markers import choose_markers
+from snplearn.cohort.qc import filter_calls
+from snplearn.cohort.snp_sets import variant_pool
+from snplearn.errors import InputError
+from snplearn.genotypes.compress import compress
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.store import Store
+from snplearn.simulate.writers import write_bed
+from support import DEFAULTS, program, random_calls, spaced_variants
+
+PEOPLE = 600
+
+
+def people_table(count=PEOPLE):
+    number = np.arange(count)
+    return pd.DataFrame(
+        {
+            "sample": [f"p{n:03d}" for n in number],
+            "status": number % 2,
+            "cohort": np.where(number < 25, "small", "large"),
+            "sex": np.where(number < count // 2, "female", "male"),
+            "reason": pd.Series(None, index=number, dtype="str"),
+            "call_rate": 1.0,
+        }
+    )
+
+
+def run_qc(folder, calls, variants, build="GRCh38", **settings):
+    people = people_table()
+    write_bed(folder / "in.bed", people["sample"].tolist(), [(variants, calls)])
+    compress(folder / "in.bed", folder / "store.pgen", build=build)
+    store = Store([folder / "store.pgen"])
+    return filter_calls(store, people, build=build, settings=DEFAULTS["qc"] | settings, threads=2)
+
+
+def test_each_filter_gives_its_reason(tmp_path, rng):
+    calls, variants = random_calls(rng, 200, PEOPLE), spaced_variants(200, gap=1000)
+    calls[0, 100:160] = -9
+    calls[1, :20] = -9
+    calls[2] = 0
+    calls[3] = 1
+    calls[4] = np.arange(PEOPLE) % 2 * 2  # too few heterozygotes is no fault by default
+    calls[5] = np.arange(PEOPLE) < 3
+    calls[6, PEOPLE // 2 :] = 1  # on X, only females are tested
+    variants.loc[6, "chrom"] = "23"
+    variants.loc[8, "pos"] = variants.loc[7, "pos"]
+    calls[9], variants.loc[9, ["chrom", "pos", "ref", "alt"]] = 1, ["19", 44908684, "T", "C"]
+    calls[20:40, 500] = -9
+    qc = run_qc(tmp_path, calls, variants, min_maf=0.01)
+    assert qc.variants["reason"].dropna().to_dict() == {
+        0: "low call rate",
+        1: "low call rate in a cohort",
+        2: "no variation",
+        3: "Hardy-Weinberg",
+        5: "low minor allele frequency",
+        8: "repeat of an earlier variant",
+    }
+    assert qc.people["reason"].dropna().to_dict() == {500: "low call rate"}
+    assert qc.variants.at[30, "call_rate"] == 1
+    assert run_qc(tmp_path, calls, variants, hwe_test="two_sided").variants["hwe_p"][4] < 1e-100
+
+
+def test_apoe_is_typed_with_swapped_alleles_and_gives_away_a_wrong_build(tmp_path, rng):
+    variants = spaced_variants(2).assign(chrom="19", pos=[45411941, 45412079], ref="C", alt="T")
+    calls = random_calls(rng, 2, PEOPLE)
+    calls[:, :4] = [[2, 1, 0, 1], [0, 1, 0, -9]]
+    people = run_qc(tmp_path, calls, variants, "GRCh37").people
+    assert people["apoe"][:4].fillna("").tolist() == ["e3/e3", "e2/e4", "e4/e4", ""]
+    with pytest.raises(InputError, match="build: GRCh37"):
+        run_qc(tmp_path, calls, variants, "GRCh38")
+
+
+def test_qc_that_leaves_nothing_names_the_filter(tmp_path, rng):
+    with pytest.raises(InputError, match=r"low minor allele frequency \(5\)"):
+        run_qc(tmp_path, random_calls(rng, 5, PEOPLE, (0.1, 0.2)), spaced_variants(5), min_maf=0.4)
+
+
+def markers_of(calls):
+    frequency = calls.clip(0).mean(axis=1) / 2
+    variants = spaced_variants(len(calls), 40_000).assign(
+        frequency=frequency, row=range(len(calls))
+    )
+    return choose_markers(Genotypes.in_memory(calls), variants, threads=2), variants
+
+
+def add_sibling(calls, rng, first, second):
+    same = rng.random(len(calls)) < 0.5
+    calls[same, second] = calls[same, first]
+
+
+def test_kinship_matches_plink2(tmp_path, rng):
+    calls = random_calls(rng, 5000, 150, missing=0.03)
+    add_sibling(calls, rng, 3, 140)
+    markers, variants = markers_of(calls)
+    write_bed(tmp_path / "in.bed", list(map(str, range(1, 151))), [(variants, calls)])
+    program("plink2", "--bfile", tmp_path / "in", "--make-king", "square", "--out", tmp_path / "in")
+    expected = np.triu(np.loadtxt(tmp_path / "in.king"), 1)
+    first, second, kinship = related_pairs(Genotypes.in_memory(calls), markers, 0.012, threads=2)
+    assert len(kinship) == np.sum(expected > 0.012) > 10
+    np.testing.assert_allclose(kinship, expected[first, second], atol=1e-6)
+
+
+@pytest.mark.parametrize(("variants", "relatives"), [(3000, 1), (260, 0)])
+def test_duplicates_are_dropped_and_relatives_found_if_markers_allow(rng, variants, relatives):
+    calls, people = random_calls(rng, variants, PEOPLE), people_table()
+    calls[:, 2], calls[:, 5] = calls[:, 0], calls[:, 4]
+    people.loc[0, "call_rate"] = 0.97
+    add_sibling(calls, rng, 10, 11)
+    kin = find_kin(Genotypes.in_memory(calls), people, markers_of(calls)[0], 0.0884, threads=2)
+    conflict = "duplicate with conflicting status"
+    assert kin.people["reason"].dropna().to_dict() == {0: "duplicate", 4: conflict, 5: conflict}
+    assert kin.people["unrelated"].sum() == PEOPLE - 3 - relatives
+    assert ("too few to tell relatives" in kin.note) == (not relatives)
+
+
+def test_pruning_drops_copies_and_a_small_panel_gives_no_markers(rng):
+    calls = random_calls(rng, 400, PEOPLE).repeat(2, axis=0)
+    assert markers_of(calls)[0]["independent"].tolist() == [True, False] * 400
+    assert markers_of(calls[:300])[0].empty
+
+
+def test_components_match_a_full_decomposition(rng):
+    frequency = rng.uniform(0.2, 0.8, (800, 1)) + rng.normal(0, 0.06, (800, 3))
+    calls = rng.binomial(2, frequency.clip(0, 1)[:, np.repeat([0, 1, 2], [200, 70, 30])]).astype(
+        np.int8
+    )
+    mean = calls.mean(axis=1)
+    standard = (calls - mean[:, None]) / np.sqrt(mean * (1 - mean / 2))[:, None]
+    expected = np.linalg.svd(standard, full_matrices=False).Vh[:2] * np.sqrt(300)
+    genotypes = Genotypes.in_memory(calls)
+    found = fit_components(genotypes, mean / 2, 2, threads=2).project(genotypes, threads=2)
+    np.testing.assert_allclose(np.abs(found.T), np.abs(expected), atol=0.03)
+
+
+def test_snp_sets_take_regions_files_and_keywords(tmp_path):
+    variants = spaced_variants(6).assign(id=list("abcdef"), imputed=[False] * 5 + [True])
+    variants.loc[4, ["chrom", "pos"]] = ["19", 45_000_000]
+    (tmp_path / "list.txt").write_text("chr1:2000000:a:c\r\nd\n")
+
+    def pool(**snp_set):
+        return variant_pool(variants, "mine", snp_set, "GRCh38").tolist()
+
+    assert pool(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
+    assert pool(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]
+    with pytest.raises(InputError, match=r"snp_sets\.mine leaves none"):
+        pool(include=["2:1-100"])

@@ -1,0 +1,85 @@
+"""Public data with known answers, through the workflow."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from support import Workflow, program, public_data, read
+
+
+def mouse_config(colour, **settings):
+    data = public_data("mouse_hs_coat")
+    phenotypes = {"file": str(data / "phenotypes.tsv"), "status": colour, "case": 2, "control": 1}
+    config = {"genotypes": str(data / "mouse.bed"), "build": "other", "phenotypes": phenotypes}
+    return config | {"splits": {"max_kinship": 0.25, "count": 2}} | settings
+
+
+def position(variants):
+    parts = variants.str.split(":")
+    return parts.str[0], parts.str[1].astype(int)
+
+
+def assert_near(workflow, variants, peak_id):
+    """Within 3 cM of the peak. Mouse positions are the genetic map times a million."""
+    listed = workflow.table("qc/variants.tsv.gz")
+    peak_chrom, peak = position(listed.loc[listed["id"] == peak_id, "variant"])
+    chrom, pos = position(variants)
+    assert len(variants)
+    assert (chrom == peak_chrom.item()).all()
+    assert (abs(pos - peak.item()) < 3e6).all()
+
+
+@pytest.mark.parametrize(
+    ("colour", "peak", "least_auc"), [("albino", "rs6180537", 0.98), ("black", "rs6164040", 0.75)]
+)
+def test_mouse_coat_colours(tmp_path, colour, peak, least_auc):
+    mice = Workflow(tmp_path, mouse_config(colour, models=["mlp", "logistic"])).run(
+        "rank", "evaluate"
+    )
+    assert_near(mice, mice.table("association/fisher_top.tsv").query("rank == 1")["variant"], peak)
+    assert mice.table("metrics.tsv")["auc"].min() >= least_auc
+
+
+def test_mice_are_too_related_for_the_default_split(tmp_path):
+    mice = Workflow(tmp_path, mouse_config("albino", splits={}))
+    suggested = mice.error("split").split("that works is ")[1][:4]
+    mice.config["splits"] = {"max_kinship": float(suggested.rstrip("."))}
+    assert len(mice.run("split").table("splits.tsv"))
+
+
+def test_snpstats_exercise(tmp_path):
+    data = public_data("snpstats_exercise")
+    phenotypes = {"file": str(data / "phenotypes.tsv"), "status": "status", "case": 2, "control": 1}
+    config = {"genotypes": str(data / "exercise.bed"), "build": "other", "phenotypes": phenotypes}
+    top = Workflow(tmp_path, config).run("rank").table("association/fisher_top.tsv")
+    ranks = top.loc[top["id"] == "rs870041", "rank"]
+    assert len(ranks) == 4
+    assert ranks.median() <= 10
+
+
+def made_up_status(folder, samples):
+    table = pd.DataFrame({"IID": samples, "made_up": np.arange(len(samples)) % 2})
+    table.to_csv(folder / "people.csv", index=False)
+    return {"file": "people.csv", "status": "made_up", "case": 1, "control": 0}
+
+
+def test_apoe_counts_in_1000_genomes(tmp_path):
+    data = public_data("kg_apoe")
+    phenotypes = made_up_status(tmp_path, read(data / "populations.tsv")["IID"])
+    config = {"genotypes": str(data / "apoe.vcf.gz"), "build": "GRCh37", "phenotypes": phenotypes}
+    counts = Workflow(tmp_path, config).run("qc").table("qc/samples.tsv")["apoe"].value_counts()
+    expected = {"e3/e3": 1525, "e3/e4": 547, "e2/e3": 282, "e4/e4": 70, "e2/e4": 65}
+    assert counts.to_dict() == expected | {"e2/e2": 14, "e1/e4": 1}
+
+
+def test_principal_components_agree_with_plink2(tmp_path):
+    data = public_data("kg_structure")
+    program("plink2", "--bfile", data / "kg", "--pca", 2, "--out", tmp_path / "plink")
+    expected = read(tmp_path / "plink.eigenvec")
+    phenotypes = made_up_status(tmp_path, expected["IID"])
+    config = {"genotypes": str(data / "kg.bed"), "build": "GRCh37", "phenotypes": phenotypes}
+    found = Workflow(tmp_path, config).run("qc").table("qc/pcs.tsv")
+    both = found.merge(expected, left_on="sample", right_on="IID")
+    assert len(both) == 1092
+    for pc in ("PC1", "PC2"):
+        assert abs(both[f"{pc}_x"].corr(both[f"{pc}_y"])) > 0.99

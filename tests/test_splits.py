@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from snplearn.cohort import splits
+from snplearn.cohort.splits import FIT, TEST, VALIDATION, draw_splits
+from snplearn.errors import InputError
+from support import DEFAULTS
+
+COHORTS = {"a": (300, 200), "b": (100, 250), "tiny": (8, 8), "lopsided": (90, 10)}
+
+
+@pytest.fixture
+def people():
+    rows = [(c, s) for c, counts in COHORTS.items() for s, n in enumerate(counts) for _ in range(n)]
+    table = pd.DataFrame(rows, columns=["cohort", "status"])
+    return table.assign(sample=[f"p{number}" for number in table.index])
+
+
+def related(pairs, kinship=0.25):
+    rows = [(f"p{first}", f"p{second}") for first, second in pairs]
+    return pd.DataFrame(rows, columns=["sample", "other_sample"], dtype="str").assign(
+        kinship=kinship
+    )
+
+
+def draw(people, pairs=(), fixed=None, seed=1, **settings):
+    pairs = pairs if isinstance(pairs, pd.DataFrame) else related(pairs)
+    return draw_splits(
+        people, pairs, DEFAULTS["splits"] | {"balance": True} | settings, seed, fixed
+    )
+
+
+def test_training_is_balanced_and_test_is_stratified(people):
+    for fate in draw(people):
+        assert (fate[people["cohort"].isin(["tiny", "lopsided"])] == splits.DROPPED_COHORT).all()
+        for role in (FIT, VALIDATION):
+            assert (people[fate == role].groupby("cohort")["status"].mean() == 0.5).all()
+        tested = people[fate == TEST].groupby(["cohort", "status"]).size()
+        assert tested.tolist() == [90, 60, 30, 75]
+        assert np.sum(fate == VALIDATION) / np.sum(fate <= VALIDATION) == pytest.approx(
+            0.15, abs=0.01
+        )
+
+
+@pytest.mark.parametrize("balance", [True, False])
+def test_sizes_are_met_exactly(people, balance):
+    fates = draw(people, train_size=300, test_size=151, balance=balance)
+    assert ((fates <= VALIDATION).sum(axis=1) == 300).all()
+    assert ((fates == TEST).sum(axis=1) == 151).all()
+
+
+def test_relatives_share_a_side_and_are_tested_as_often_as_others(people, rng):
+    first, second = rng.permutation(850)[:300].reshape(2, -1)
+    fates = draw(people, zip(first, second, strict=True), count=30)
+    both_used = (fates[:, first] <= TEST) & (fates[:, second] <= TEST)
+    assert (fates[:, first] == fates[:, second])[both_used].all()
+    assert np.mean(fates[:, first] == TEST) == pytest.approx(0.3, abs=0.02)
+
+
+def test_splits_depend_on_the_seed_but_not_on_order_or_count(people):
+    fates = draw(people)
+    assert not np.array_equal(fates[0], fates[1])
+    assert not np.array_equal(fates, draw(people, seed=2))
+    np.testing.assert_array_equal(draw(people[::-1])[:, ::-1], fates)
+    np.testing.assert_array_equal(draw(people, count=2), fates[:2])
+
+
+def test_whole_cohorts_are_held_out_without_their_relatives(people):
+    fates = draw(people, [(0, 600)], by="cohort")
+    assert [set(people["cohort"][fate == TEST]) for fate in fates] == [{"a"}, {"b"}]
+    assert fates[0, 600] == fates[1, 0] == splits.RELATED_TO_TEST
+
+
+def test_a_fixed_split_ignores_the_status_of_test_people(people, rng):
+    fixed = np.where(np.arange(len(people)) % 2, TEST, FIT)
+    fates = draw(people, [(0, 1)], fixed)
+    assert fates[0, 0] == splits.RELATED_TO_TEST
+    people.loc[fixed == TEST, "status"] = rng.integers(2, size=np.sum(fixed == TEST))
+    np.testing.assert_array_equal(draw(people, [(0, 1)], fixed), fates)
+
+
+def test_a_huge_family_gives_the_smallest_threshold_that_works(people):
+    chain = [(person, person + 1) for person in range(800)]
+    pairs = related(chain, np.where(np.arange(800) % 4, 0.26, 0.134))
+    with pytest.raises(InputError, match=r"holds 801 .*max_kinship that works is 0\.14\."):
+        draw(people, pairs)
+
+
+@pytest.mark.parametrize(
+    ("cohorts", "settings", "message"),
+    [
+        (["tiny", "lopsided"], {}, "lopsided: 10 cases and 90 controls; tiny: 8 cases"),
+        (["tiny"], {"test_fraction": 0.5}, "The study has 8 cases and 8 controls"),
+        (["a"], {"train_size": 400}, "only 2[78]\\d people can train"),
+    ],
+)
+def test_impossible_splits_give_the_counts(people, cohorts, settings, message):
+    with pytest.raises(InputError, match=message):
+        draw(people[people["cohort"].isin(cohorts)], **settings)
