@@ -35,7 +35,10 @@ rule compress:
 
 rule qc:
     input:
-        expand("results/qc/{table}", table=["samples.tsv", "variants.tsv.gz", "kinship.tsv", "pcs.tsv"]),
+        expand(
+            "results/qc/{table}",
+            table=["samples.tsv", "variants.tsv.gz", "kinship.tsv", "pcs.tsv"],
+        ),
 
 
 rule split:

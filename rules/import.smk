@@ -12,7 +12,9 @@ rule check_inputs:
         mem_mb=memory(2000),
         runtime=minutes(15),
     params:
-        config={key: settings.get(key) for key in ("build", "phenotypes", "samples", "splits", "seed")},
+        config={
+            key: settings.get(key) for key in ("build", "phenotypes", "samples", "splits", "seed")
+        },
         code=code_of("check"),
     script:
         "../scripts/check.py"

@@ -13,7 +13,9 @@ rule match_people:
         runtime=minutes(15),
     params:
         build=settings["build"],
-        phenotypes=lazy(plan.section, "phenotypes", "file", "id", "status", "case", "control", "cohort", "sex"),
+        phenotypes=lazy(
+            plan.section, "phenotypes", "file", "id", "status", "case", "control", "cohort", "sex"
+        ),
         samples=settings["samples"],
         code=code_of("match_people"),
     script:

@@ -269,7 +269,14 @@ def test_pvar_with_reordered_columns_and_bim_with_spaces(simulated, tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["gatk_chrM", "gatk_chrX_haploid", "gatk_joint_chr22", "gatk_single.g", "kg_chrX", "minimac4.dose"],
+    [
+        "gatk_chrM",
+        "gatk_chrX_haploid",
+        "gatk_joint_chr22",
+        "gatk_single.g",
+        "kg_chrX",
+        "minimac4.dose",
+    ],
 )
 def test_real_callers(name, tmp_path):
     path = public_data(f"vcf_callers/{name}.vcf.gz")

@@ -83,7 +83,7 @@ def test_qc_that_leaves_nothing_names_the_filter(tmp_path, rng):
 
 def markers_of(calls):
     frequency = calls.clip(0).mean(axis=1) / 2
-    variants = spaced_variants(len(calls), 40_000).assign(
+    variants = spaced_variants(len(calls), 100_000).assign(
         frequency=frequency, row=range(len(calls))
     )
     return choose_markers(Genotypes.in_memory(calls), variants, threads=2), variants

@@ -1,10 +1,13 @@
 """Processor instructions that numba has no name for. LLVM supplies them on every platform."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import extending, types
+
+# An intrinsic is called without its first parameter, which a type checker cannot know.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 
 @intrinsic

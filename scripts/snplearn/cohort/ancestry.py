@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Floats, Indices
-from snplearn.genotypes.matrix import Genotypes, centred
+from snplearn.genotypes.coding import centred
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.seeds import stream
 
-PASSES = 6
+PASSES = 10
 OVERSAMPLING = 6
 PEOPLE_PER_COMPONENT = 20
 
@@ -25,7 +26,7 @@ class Components:
         """(people, components)."""
         scores = np.zeros((markers.people, self.loadings.shape[1]))
         for part in markers.scan(
-            lambda span: centred(markers.dosages(span), self.mean[span]).T @ self.loadings[span],
+            lambda span: centred(markers.exact(span), self.mean[span]).T @ self.loadings[span],
             threads,
         ):
             scores += part
@@ -40,13 +41,15 @@ def fit_components(markers: Genotypes, frequency: Floats, count: int, threads: i
     def times_covariance(vectors: Floats) -> Floats:
         scores = Components(mean, (scale * vectors).astype(np.float32)).project(markers, threads)
         scores = scores.astype(np.float32)
-        parts = markers.scan(lambda s: centred(markers.dosages(s), mean[s]) @ scores, threads)
+        parts = markers.scan(lambda s: centred(markers.exact(s), mean[s]) @ scores, threads)
         return scale * np.concatenate(list(parts))
 
-    count = min(count, markers.people // PEOPLE_PER_COMPONENT, len(markers) // (4 * PASSES))
-    if count == 0:
+    count = min(
+        count, markers.people // PEOPLE_PER_COMPONENT, len(markers) // PASSES - OVERSAMPLING
+    )
+    if count <= 0:
         return Components(mean, np.zeros((len(markers), 0), np.float32))
-    block = stream("pcs").normal(size=(len(markers), count + OVERSAMPLING))
+    block: Floats = stream("pcs").normal(size=(len(markers), count + OVERSAMPLING))
     basis = images = np.zeros((len(markers), 0))
     for _ in range(PASSES):
         block = np.linalg.qr(np.hstack([basis, block])).Q[:, basis.shape[1] :]

@@ -48,7 +48,8 @@ def find_kin(
     people = people.copy()
     studied = people[people["reason"].isna()]
     threshold, note = _threshold(markers, len(studied), max_kinship)
-    first = second = np.zeros(0, np.int64)
+    first: Indices = np.zeros(0, np.int64)
+    second = first
     kinship = np.zeros(0)
     if threshold is not None:
         first, second, kinship = related_pairs(genotypes, markers, threshold, threads)

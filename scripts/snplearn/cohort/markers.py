@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Flags, Indices
-from snplearn.genotypes.matrix import Genotypes, centred, mean_dosage
+from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import is_autosomal
 from snplearn.parallel import parallel, spans
 
@@ -42,7 +43,7 @@ def evenly(count: int, most: int) -> Indices:
 
 def unit_rows(genotypes: Genotypes, variants: Indices | slice) -> np.ndarray:
     """Centred dosages scaled to length 1, so that their products are correlations."""
-    dosages = genotypes.dosages(variants)
+    dosages = genotypes.exact(variants)
     values = centred(dosages, mean_dosage(dosages))
     scaled: np.ndarray = values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-9)
     return scaled

@@ -1,38 +1,68 @@
-"""Genotypes as two uncorrelated numbers: the dosage, and what heterozygosity adds to it."""
+"""Genotypes as centred numbers. Input is (variants, people) as `Genotypes.exact` gives it."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from snplearn.arrays import Array, Dosages, Floats
-from snplearn.genotypes.matrix import centred, mean_dosage
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def mean_dosage(values: Array) -> Floats:
+    """Per variant, over the people with a call; 0 if there are none."""
+    mean = np.empty(len(values), np.float32)
+    for variant in range(len(values)):
+        total, called = 0.0, 0
+        for person in range(values.shape[1]):
+            total += max(values[variant, person], 0)
+            called += values[variant, person] >= 0
+        mean[variant] = total / max(called, 1)
+    return mean
+
+
+@njit(cache=True, nogil=True)
+def centred(values: Array, mean: Floats) -> Dosages:
+    """Dosages less each variant's `mean`, which missing calls take."""
+    result = np.empty(values.shape, np.float32)
+    for variant in range(len(values)):
+        middle = np.float32(mean[variant])
+        for person in range(values.shape[1]):
+            value = np.float32(values[variant, person])
+            result[variant, person] = value - middle if value >= 0 else np.float32(0)
+    return result
 
 
 class Coding(NamedTuple):
-    """Learnt on training people. Both codes are centred there, and are 0 for a missing call."""
+    """Two uncorrelated codes per variant: the dosage, and what heterozygosity adds to it.
+
+    Both are centred on the people that the coding is learnt on, and are 0 for a missing call.
+    """
 
     mean: Floats
     het_mean: Floats
     het_slope: Floats
 
     @classmethod
-    def learn(cls, dosages: Dosages) -> "Coding":
-        mean, het = mean_dosage(dosages), _heterozygous(dosages)
-        additive = centred(dosages, mean)
-        spread = np.maximum(np.einsum("ij,ij->i", additive, additive), 1e-6)
-        return cls(mean, mean_dosage(het), np.nansum(additive * het, axis=1) / spread)
+    def learn(cls, values: Array) -> "Coding":
+        mean, het = mean_dosage(values), _heterozygous(values)
+        additive = centred(values, mean)
+        spread = np.maximum(np.vecdot(additive, additive), 1e-6)
+        return cls(mean, mean_dosage(het), np.vecdot(additive, het.astype(np.float32)) / spread)
 
     @classmethod
     def saved_in(cls, weights: dict[str, Array]) -> "Coding":
         return cls(*(weights[name] for name in cls._fields))
 
-    def encode(self, dosages: Dosages) -> tuple[Dosages, Dosages]:
-        """The additive and the dominance code, each (variants, people)."""
-        additive = centred(dosages, self.mean)
-        het = centred(_heterozygous(dosages), self.het_mean)
+    def encode(self, values: Array) -> tuple[Dosages, Dosages]:
+        """The additive and the dominance code."""
+        additive = centred(values, self.mean)
+        het = centred(_heterozygous(values), self.het_mean)
         return additive, het - self.het_slope[:, None] * additive
 
 
-def _heterozygous(dosages: Dosages) -> Dosages:
-    het: Dosages = 1 - np.abs(np.rint(dosages) - 1)
+def _heterozygous(values: Array) -> Array:
+    """1 or 0 by the nearest call, and negative where that is missing."""
+    calls = values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
+    het: Array = 1 - np.abs(calls - 1)
     return het

@@ -83,24 +83,23 @@ def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> Non
 
 def _write_pvar(sites: pd.DataFrame, path: Path) -> None:
     quality = imputation_quality(sites)
-    ids = sites["id"].str.replace(r'[;\s="]', ",", regex=True).replace("", ".")
-    info = "ID=" + ids
+    info = "ID=" + _plain(sites["id"], r'[;\s="]')
     if quality["r2"].notna().any():
         r2 = pa.array(quality["r2"]).cast(pa.string()).to_pandas().set_axis(sites.index)
         info += (";R2=" + r2).fillna("")
     info = info.mask(quality["imputed"], info + ";IMPUTED")
     columns = sites[["chrom", "pos", "variant", "ref", "alt", "filter"]].assign(
-        variant=unique_names(sites["variant"]), filter=sites["filter"].replace("", "."), info=info
+        variant=unique_names(sites["variant"]), filter=_plain(sites["filter"], r'[\s"]'), info=info
     )
     with open(path, "wb") as file:
         file.write(_PVAR_HEADER.encode())
         options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
-        try:
-            csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
-        except pa.ArrowInvalid as error:
-            raise InputError(
-                f"A variant's CHROM, alleles or FILTER hold a quotation mark ({error}). Remove it."
-            ) from error
+        csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
+
+
+def _plain(cells: "pd.Series[str]", forbidden: str) -> "pd.Series[str]":
+    """Free text, made safe for its place in a .pvar."""
+    return cells.str.replace(forbidden, ",", regex=True).replace("", ".")
 
 
 def _write_psam(samples: pd.DataFrame, path: Path) -> None:

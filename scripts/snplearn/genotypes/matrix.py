@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from snplearn.arrays import MISSING, Array, Calls, Dosages, Floats, Indices
+from snplearn.arrays import MISSING, Array, Calls, Dosages, Indices
 from snplearn.errors import InputError
 from snplearn.parallel import parallel, spans
 
@@ -89,19 +89,6 @@ class Genotypes:
         """Yield `work(span)` in order, for spans of variants whose calls take a few MB."""
         size = min(max(BLOCK_CALLS // self.people, 16), 4096)
         return parallel(work, spans(len(self), size), threads, label)
-
-
-def mean_dosage(dosages: Dosages) -> Floats:
-    """Per variant, over the people with a call; 0 if there are none."""
-    called = ~np.isnan(dosages)
-    total = np.sum(dosages, axis=1, where=called, dtype=np.float64)
-    mean: Floats = (total / np.maximum(called.sum(axis=1), 1)).astype(np.float32)
-    return mean
-
-
-def centred(dosages: Dosages, mean: Floats) -> Dosages:
-    """Dosages less each variant's `mean`, which missing calls take."""
-    return np.where(np.isnan(dosages), 0, dosages - mean[:, None]).astype(np.float32, copy=False)
 
 
 def _refuse_if_too_large(variants: int, people: int, bytes_each: int) -> None:

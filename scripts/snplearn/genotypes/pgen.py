@@ -35,7 +35,7 @@ class PgenFile:
     def read_exact(self, rows: Indices, allele: int = 1) -> Array:
         """(rows, columns) as stored: int8 calls or float32 dosages, with MISSING for missing."""
         reader = self._reader()
-        values = np.empty((len(rows), len(self.columns)), _dtype(self.has_dosages))
+        values: Array = np.empty((len(rows), len(self.columns)), _dtype(self.has_dosages))
         read = reader.read_dosages_list if self.has_dosages else reader.read_list
         try:
             read(rows.astype(np.uint32), values, allele_idx=allele)
@@ -90,7 +90,7 @@ class PgenChain:
         owners = np.unique(owner)
         if len(owners) == 1:
             return self._read_from(owners[0], rows).astype(_dtype(self.has_dosages), copy=False)
-        values = np.empty((len(rows), self.shape[1]), _dtype(self.has_dosages))
+        values: Array = np.empty((len(rows), self.shape[1]), _dtype(self.has_dosages))
         for index in owners:
             values[owner == index] = self._read_from(index, rows[owner == index])
         return values

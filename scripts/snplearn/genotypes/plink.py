@@ -23,7 +23,8 @@ def read_samples(path: Path) -> pd.DataFrame:
     """The `sample` and `sex` of each row of a .fam or .psam."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     columns, separator, width = _FAM_COLUMNS, None, 0
-    samples, sexes = [], []
+    samples: list[str] = []
+    sexes: list[str] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if not samples and line.startswith(("#FID", "#IID")):
             columns, separator = line[1:].split(), "\t" if "\t" in line else None

@@ -13,7 +13,7 @@ MAX_ALTS = 1000
 MAX_POSITION = 2**31 - 2
 
 TAB, LINE_END, RETURN, COMMA, DOT, SLASH, ZERO, COLON, BAR = b"\t\n\r,./0:|"
-PLUS, MINUS, EXPONENT = b"+-e"
+PLUS, MINUS, EXPONENT, SPACE = b"+-e "
 GT, DS, GQ, DP = (key[0] * 256 + key[1] for key in (b"GT", b"DS", b"GQ", b"DP"))
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT, FIRST_SAMPLE = range(10)
 NO_ALLELE = -1
@@ -136,6 +136,10 @@ def _find_columns(text: Array, starts: Array, stop_when_full: bool) -> tuple[int
 def _check_site(text: Array, starts: Array) -> Fault:
     if starts[CHROM + 1] == starts[CHROM] + 1 or starts[REF + 1] == starts[REF] + 1:
         return Fault.SITE
+    for column in (CHROM, REF, ALT):
+        for at in range(starts[column], starts[column + 1] - 1):
+            if text[at] <= SPACE:
+                return Fault.SITE
     position, end = _read_integer(text, starts[POS])
     if end == starts[POS] or text[end] != TAB or position > MAX_POSITION:
         return Fault.POSITION
@@ -174,7 +178,7 @@ def _read_samples(
 ) -> tuple[Fault, int, int, bool]:
     """Fill a record's rows. Returns the fault, its detail, the next line and if it had data."""
     samples, first = record.shape[1], starts[FIRST_SAMPLE]
-    gt = _key_place(text, starts, GT)
+    gt = _key_place(text, starts, GT) if alts else -1  # with no ALT there is nothing to store
     only_gt = gt == 0 and first - starts[FORMAT] == 3
     if only_gt and _read_fixed_width(text, first, alts, record):
         return Fault.NONE, 0, first + 4 * samples, True
@@ -183,7 +187,7 @@ def _read_samples(
     found, end = _find_columns(text, fields, stop_when_full=False)
     if found != samples:
         return Fault.COLUMNS, FIRST_SAMPLE + found, 0, False
-    ds = _key_place(text, starts, DS) if record.itemsize > 1 else -1
+    ds = _key_place(text, starts, DS) if alts and record.itemsize > 1 else -1
     fault, sample = Fault.NONE, 0
     if gt >= 0:
         fault, sample = _read_calls(text, fields, gt, alts, record)

@@ -64,17 +64,18 @@ def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     sites = sites.assign(
         chrom=chroms.array.take(codes), ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper()
     )
+    sites["variant"] = variant = variant_names(sites)
     reasons = {
         "no ALT allele": sites["alt"].isin(["", ".", "0"]) | (sites["alt"] == sites["ref"]),
         "symbolic ALT allele": sites["alt"].str.contains(r"^[*<.]|[\[\]]|\.$"),
         "no REF allele": sites["ref"].isin([".", "0"]),
+        "quotation mark in the variant": variant.str.contains('"'),
         "no GT field": sites["genotyped"] == "0" if "genotyped" in sites else False,
     }
     sites["skipped"] = pd.Series(None, index=sites.index, dtype="str")
     for reason, applies in reversed(reasons.items()):
         if np.any(applies):
             sites.loc[applies, "skipped"] = reason
-    sites["variant"] = variant_names(sites)
     return sites
 
 

@@ -4,6 +4,7 @@ import io
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +15,7 @@ from snplearn.parallel import Pool, progress
 
 MAX_LINE_BYTES = 1 << 30
 
+_IsalError: Any = isal_zlib.error
 _GZIP_MAGIC = b"\x1f\x8b"
 _BGZF_SUBFIELD = b"BC\x02\x00"
 _BGZF_HEADER = struct.Struct("<2s10x4sH")
@@ -23,7 +25,7 @@ _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000
 def open_bytes(path: Path) -> IO[bytes]:
     """Open for reading. The content decides whether it is compressed, not the name."""
     compressed = _first_bytes(path).startswith(_GZIP_MAGIC)
-    return igzip.open(path, "rb") if compressed else open(path, "rb")  # type: ignore[no-untyped-call]
+    return igzip.open(path, "rb") if compressed else open(path, "rb")
 
 
 @contextmanager
@@ -31,7 +33,7 @@ def reporting_damage(path: Path, file: IO[Any] | None = None) -> Iterator[None]:
     """Turn a decompression failure into a message for the user."""
     try:
         yield
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, BadGzipFile, _IsalError) as error:
         place = f" before byte {file.tell():,}" if file else ""
         raise InputError(
             f"{path} is truncated or damaged{place} ({error}). Copy or make the file again."
@@ -107,11 +109,11 @@ def _bgzip_runs(file: IO[bytes], size: int) -> Iterator[tuple[bytes, int]]:
     inflated = 0
     while header := file.read(_BGZF_HEADER.size):
         if len(header) < _BGZF_HEADER.size or not _is_bgzip(header):
-            raise igzip.BadGzipFile("not a bgzip block")
+            raise BadGzipFile("not a bgzip block")
         rest = file.read(max(_BGZF_HEADER.unpack(header)[2] + 1 - len(header), 0))
         member_size = int.from_bytes(rest[-4:], "little")
         if member_size > 1 << 16:
-            raise igzip.BadGzipFile("a bgzip block of the wrong size")
+            raise BadGzipFile("a bgzip block of the wrong size")
         members += (header, rest)
         inflated += member_size
         if inflated >= size:
@@ -125,5 +127,5 @@ def _inflate(run: tuple[bytes, int]) -> bytes:
     # One call inflates the run without the GIL. The extra byte makes it verify the last CRC.
     text = igzip.IGzipFile(fileobj=io.BytesIO(compressed)).read(size + 1)
     if len(text) != size:
-        raise igzip.BadGzipFile("a bgzip block of the wrong size")
+        raise BadGzipFile("a bgzip block of the wrong size")
     return text

@@ -19,7 +19,7 @@ from snplearn.parallel import Pool
 
 _FAULTS = {
     Fault.COLUMNS: "has {detail} columns, but the #CHROM line has {columns}",
-    Fault.SITE: "has an empty CHROM or REF",
+    Fault.SITE: "has a CHROM, REF or ALT that is empty or holds a space",
     Fault.POSITION: f"has a POS that is not a whole number up to {scanner.MAX_POSITION:,}",
     Fault.ALT_COUNT: f"has more ALT alleles than the limit of {scanner.MAX_ALTS:,}",
     Fault.CALL: "has a GT for sample {sample!r} that is not a call such as 0/1 or ./.",

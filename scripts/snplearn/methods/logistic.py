@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from snplearn.arrays import Floats
-from snplearn.genotypes.matrix import Genotypes, centred, mean_dosage
+from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import Fitted, View, Weights, ranked
 from snplearn.stats.linear import with_intercept
 from snplearn.stats.logistic import fit_logistic
@@ -13,7 +14,7 @@ from snplearn.stats.logistic import fit_logistic
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """Importance is the log odds ratio per standard deviation of dosage."""
-    dosages = view.genotypes_of(view.fit).dosages()
+    dosages = view.genotypes_of(view.fit).exact()
     mean = mean_dosage(dosages)
     inputs = centred(dosages, mean).T
     ridge = np.r_[1e-8, np.full(len(mean), settings["ridge"])]
@@ -30,7 +31,7 @@ def score(weights: Weights, genotypes: Genotypes) -> Floats:
     total = np.full(genotypes.people, weights["intercept"][0], np.float64)
     for part in genotypes.scan(
         lambda span: (
-            weights["effects"][span] @ centred(genotypes.dosages(span), weights["mean"][span])
+            weights["effects"][span] @ centred(genotypes.exact(span), weights["mean"][span])
         ),
         threads=1,
     ):

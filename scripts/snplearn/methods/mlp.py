@@ -7,7 +7,7 @@ import torch
 from scipy.special import logit, softmax
 from torch import Tensor
 
-from snplearn.arrays import Dosages, Floats
+from snplearn.arrays import Array, Floats
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import Fitted, Part, View, Weights, ranked
@@ -24,13 +24,13 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 
     Importance is the root mean square change in log odds when a variant takes its mean.
     """
-    coding = Coding.learn(view.genotypes_of(view.fit).dosages())
+    coding = Coding.learn(view.genotypes_of(view.fit).exact())
     codes = 2 if settings["heterozygosity"] else 1
     network = Perceptron([codes * len(view.places), *settings["hidden"], 1])
     base = logit(view.fit.status.mean())
 
     def examples(part: Part) -> Examples:
-        inputs = _inputs(network, coding, view.genotypes_of(part).dosages())
+        inputs = _inputs(network, coding, view.genotypes_of(part).exact())
         return Examples(inputs, tensor(part.status), tensor(base + view.offset(part)))
 
     training, validation = examples(view.fit), examples(view.validation)
@@ -54,14 +54,14 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 
 def score(weights: Weights, genotypes: Genotypes) -> Floats:
     network = Perceptron(weights["sizes"].tolist())
-    inputs = _inputs(network, Coding.saved_in(weights), genotypes.dosages())
+    inputs = _inputs(network, Coding.saved_in(weights), genotypes.exact())
     each = network.log_odds(tensor(weights["networks"]), inputs).numpy()
     log_odds: Floats = weights["base"] + weights["mix"] @ each
     return log_odds
 
 
-def _inputs(network: Perceptron, coding: Coding, dosages: Dosages) -> Tensor:
-    return tensor(np.concatenate(coding.encode(dosages))[: network.sizes[0]])
+def _inputs(network: Perceptron, coding: Coding, values: Array) -> Tensor:
+    return tensor(np.concatenate(coding.encode(values))[: network.sizes[0]])
 
 
 def _importance(

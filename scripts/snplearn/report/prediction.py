@@ -126,7 +126,7 @@ def _histograms(page: Page, results: Results) -> None:
                 axis.hist(
                     values,
                     40,
-                    (-0.5, 0.5),
+                    range=(-0.5, 0.5),
                     histtype="stepfilled",
                     color=shade,
                     alpha=0.55,

@@ -1,8 +1,9 @@
 """One look for every figure."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from matplotlib import cycler
+from matplotlib.rcsetup import cycler
 
 # The colour-blind-safe palettes of Okabe and Ito, and of Tol.
 PALETTE = [
@@ -13,7 +14,7 @@ CONTROL, CASE = PALETTE[:2]
 GREY = "#9aa0a6"
 WIDTH = 9.0  # inches
 
-STYLE = {
+STYLE: Any = {
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.right": False,
     "axes.spines.top": False,
