@@ -2,9 +2,9 @@ import sys
 
 sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 
-from snplearn.methods.registry import MODELS, RANKERS
+from snplearn.methods.registry import MODELS, RANKERS, SCORES, STUDIES
 from snplearn.workflow.code import code_of
-from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, WORK, Plan
+from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, NETSNP_TABLES, WORK, Plan, flat
 
 
 include: "rules/common.smk"
@@ -12,6 +12,8 @@ include: "rules/demo.smk"
 include: "rules/import.smk"
 include: "rules/qc.smk"
 include: "rules/methods.smk"
+include: "rules/analyses.smk"
+include: "rules/discover.smk"
 include: "rules/report.smk"
 
 
@@ -26,6 +28,7 @@ rule all:
 rule check:
     input:
         "results/check.txt",
+        [f"{WORK}/genes.parquet"] if "genes" in settings["annotation"] else [],
 
 
 rule compress:
@@ -57,3 +60,11 @@ rule evaluate:
     input:
         rules.split.input,
         "results/metrics.tsv",
+        "results/classifier/comparisons.tsv",
+
+
+rule discover:
+    input:
+        rules.split.input,
+        "results/hits.tsv",
+        expand("results/scores/{score}.tsv", score=settings["scores"]),

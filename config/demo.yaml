@@ -17,3 +17,9 @@ splits:
 snp_sets:
   all: {}
   no_apoe: {exclude: [apoe]}
+annotation:
+  genes: simulated/genes.gtf
+  known_loci: simulated/known_loci.txt
+studies: [qq, cohort_check, learning_curve, simulated_diseases]
+learning_curve: {splits: 1}
+simulated_diseases: {diseases: 6}

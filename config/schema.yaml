@@ -33,6 +33,9 @@ properties:
     <<: *text
     description: The report's heading.
     default: snplearn report
+  preset:
+    description: Start from one paper's settings, in config/presets/. Your own settings win.
+    type: string
   genotypes:
     <<: *texts
     description: A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed or .pgen.
@@ -109,7 +112,7 @@ properties:
     additionalProperties:
       type: object
       properties:
-        include: {<<: *texts, description: "Use only these: `apoe`, `known_loci`, `imputed`, `chrom:start-end`, or a file of variant names or IDs."}
+        include: {<<: *texts, description: "Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`, `chrom:start-end`, or a file of variant names or IDs."}
         exclude: {<<: *texts, description: Leave these out. The forms are the same.}
         ranks: {description: "Use these ranks, such as `[51, 100]`, in place of a model's `top`.", type: array, items: *count, minItems: 2, maxItems: 2}
   models:
@@ -119,6 +122,33 @@ properties:
     uniqueItems: true
     minItems: 1
     default: [mlp, logistic]
+  scores:
+    description: Per-variant scores to compute. They nominate for confirmation too.
+    type: array
+    items: {type: string}
+    uniqueItems: true
+    default: [netsnp]
+  discover:
+    <<: *section
+    properties:
+      splits: {<<: *count, description: Scores and confirmation use at most this many splits., default: 20}
+      splits_per_job: {<<: *count, description: A score is computed in jobs of at most this many splits., default: 10}
+  studies:
+    description: Side analyses, each with a table and a figure. They use the first SNP set.
+    type: array
+    items: {type: string}
+    uniqueItems: true
+    default: []
+  cost_ratio:
+    description: The cost of a false positive over that of a false negative, for the optimal operating point.
+    type: number
+    exclusiveMinimum: 0
+    default: 1
+  annotation:
+    <<: *section
+    properties:
+      genes: {<<: *text, description: A GTF of the same build.}
+      known_loci: {<<: *text, description: "A file of gene symbols, in place of the published Alzheimer's loci."}
   seed: {description: Seeds every random choice., type: integer, default: 1}
 
   logistic:
@@ -143,3 +173,37 @@ properties:
         default: [0.15, 0.3, 0.6, 1.2]
       epochs: &epochs {<<: *count, description: The most training steps., default: 1000}
       patience: &patience {<<: *count, description: Stop after this many steps with no gain on validation people., default: 20}
+  netsnp:
+    <<: *section
+    properties:
+      select: *select
+      top: {<<: *top, description: How many of its best variants are targets., default: 4000}
+      inputs: {description: "Variants per network, the target included.", type: integer, minimum: 2, default: 50}
+      hidden: *hidden
+      weight_decay: {<<: *decay, minimum: 0.001, default: 10}
+      epochs: {<<: *epochs, default: 60}
+      random_targets: {<<: *count, description: "Variants drawn at random per frequency bin, for the band.", default: 100}
+      from_scratch: {description: "Train every target's network anew, as the paper did. Far slower.", type: boolean, default: false}
+
+  qq:
+    <<: *section
+    properties:
+      shuffles: {<<: *count, description: How many times to shuffle the labels., default: 100}
+  cohort_check:
+    <<: *section
+    properties:
+      splits: &few_splits {<<: *count, description: The most splits to use., default: 5}
+  learning_curve:
+    <<: *section
+    properties:
+      splits: *few_splits
+      shares:
+        description: The shares of the training people to try.
+        type: array
+        items: {type: number, exclusiveMinimum: 0, maximum: 1}
+        minItems: 1
+        default: [0.125, 0.25, 0.5, 0.75, 1]
+  simulated_diseases:
+    <<: *section
+    properties:
+      diseases: {<<: *count, description: How many diseases to make up., default: 33}

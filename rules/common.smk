@@ -35,9 +35,17 @@ plan = or_stop(Plan, config, is_given=bool(config or workflow.overwrite_configfi
 settings = plan.config
 
 
+onstart:
+    for note in plan.notes:
+        logger.warning(f"{note} It is left out.")
+
+
 wildcard_constraints:
     part="[^/]+",
     pool="[^/]+",
     snp_set="[^/]+",
     ranker="|".join(RANKERS),
     model="|".join(MODELS),
+    score="|".join(SCORES),
+    study="|".join(STUDIES),
+    shard=r"\d+",

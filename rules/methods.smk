@@ -62,7 +62,7 @@ rule list_fisher:
 
 rule fit_model:
     input:
-        unpack(lazy(plan.model_inputs, "{model}", "{snp_set}")),
+        unpack(lazy(plan.selected_inputs, "{model}", "{snp_set}")),
     output:
         models=directory("results/models/{model}/{snp_set}"),
         scores=f"{WORK}/scores/{{model}}/{{snp_set}}.parquet",

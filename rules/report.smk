@@ -1,6 +1,13 @@
 rule write_report:
     input:
         unpack(lazy(plan.cohort)),
+        unpack(lazy(plan.optional_tables)),
+        hits="results/hits.tsv",
+        candidates="results/discovery/candidates.tsv.gz",
+        power="results/discovery/power.tsv",
+        comparisons="results/classifier/comparisons.tsv",
+        quantiles="results/classifier/accuracy_by_quantile.tsv",
+        predictive_values="results/classifier/predictive_values.tsv",
         variants=f"{WORK}/variants.parquet",
         covariates=f"{WORK}/covariates.parquet",
         kinship_note=f"{WORK}/kinship_note.txt",
@@ -22,7 +29,7 @@ rule write_report:
         mem_mb=memory(2000, 20),
         runtime=minutes(15, 0.05),
     params:
-        config=settings,
+        config=settings | {"notes": plan.notes},
         code=code_of("report"),
     script:
         "../scripts/report.py"

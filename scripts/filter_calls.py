@@ -15,7 +15,7 @@ qc = filter_calls(
     settings=snakemake.params.qc,
     threads=snakemake.threads,
 )
-variants = qc.kept_variants()
+variants = qc.kept_variants(snakemake.params.build)
 kept = qc.people.loc[qc.people["reason"].isna(), "sample"].sort_values()
 markers = choose_markers(store.genotypes(kept), variants, snakemake.threads)
 

@@ -12,7 +12,10 @@ import pandas as pd
 import pytest
 import yaml
 
+from snplearn.cohort.study import Study
+from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.view import Part, View
 from snplearn.simulate.study import simulate
 from snplearn.workflow.config import settle
@@ -94,6 +97,19 @@ class Workflow:
     def table(self, name):
         return read(self.results / name)
 
+    def views(self, ranker, top):
+        """What a method would see of this run's splits."""
+        work = self.results / "work"
+        files = {name: str(work / f"{name}.parquet") for name in ("people", "variants")}
+        files |= {name: work / f"{name}.npy" for name in ("fates", "design")}
+        files |= {
+            "kinship": self.results / "qc/kinship.tsv",
+            "store": sorted(self.results.glob("genotypes/*.pgen")),
+        }
+        study = Study.load(files)
+        views = views_of(study, "test", np.arange(len(study.variants)), seed=1)
+        return narrowed(views, pd.read_parquet(work / f"rankings/{ranker}/_every.parquet"), 1, top)
+
 
 def read(path):
     text = dict.fromkeys(["sample", "other_sample", "IID", "chrom", "chromosome"], str)
@@ -107,16 +123,17 @@ def view_of(calls, status, covariates=None, *, seed=1, variants=None):
     fit, validation, test = np.split(np.arange(people), [people * 6 // 10, people * 7 // 10])
     parts = [Part(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
     if variants is None:
-        variants = spaced_variants(len(calls))
-    genotypes = Genotypes.in_memory(calls)
-    return View((seed, "test", 1), variants, genotypes, *parts, np.arange(len(calls))), test
+        variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
+    genotypes, pool = Genotypes.in_memory(calls), np.arange(len(calls))
+    return View((seed, "test", 1), variants, genotypes, *parts, test, pool, pool), test
 
 
 def spaced_variants(count, gap=2_000_000):
     table = pd.DataFrame(
         {"chrom": "1", "pos": np.arange(1, count + 1) * gap, "ref": "A", "alt": "C"}
     )
-    return table.assign(variant="1:" + table["pos"].astype(str) + ":A:C", id=".", frequency=0.3)
+    names = "1:" + table["pos"].astype(str) + ":A:C"
+    return apoe.mark(table.assign(variant=names, id=".", frequency=0.3), "GRCh38")
 
 
 def random_calls(rng, variants, people, frequency=(0.2, 0.5), missing=0.0):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from snplearn.genotypes.store import Store
-from snplearn.methods.registry import MODELS, RANKERS
+from snplearn.methods.registry import MODELS, RANKERS, SCORES
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
 from support import Workflow, read, simulated_config
@@ -21,7 +21,9 @@ TARGETS = ["all", *RANKINGS]
 def baseline(tmp_path_factory):
     folder = tmp_path_factory.mktemp("baseline")
     design = Design(people=600, variants=1400, block_size=2, cohorts=2, duplicates=0, siblings=20)
-    config = simulated_config(design, folder, models=MODELS, splits={"column": "role"}, pcs=3)
+    config = simulated_config(
+        design, folder, models=MODELS, scores=SCORES, splits={"column": "role"}, pcs=3
+    )
     phenotypes = read(folder / "phenotypes.tsv")
     phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")
     phenotypes.to_csv(folder / "phenotypes.tsv", sep="\t", index=False)
@@ -30,7 +32,7 @@ def baseline(tmp_path_factory):
 
 def learnt(workflow):
     """Every file that holds something learnt, by name."""
-    folders = ["models", "work/rankings", "work/importance", "work/scores"]
+    folders = ["models", "work/rankings", "work/importance", "work/scores", "work/assessed"]
     paths = [path for name in folders for path in (workflow.results / name).rglob("*.*")]
     return {str(path.relative_to(workflow.results)): path.read_bytes() for path in paths}
 
@@ -45,7 +47,9 @@ def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, t
     changed = Workflow(tmp_path, config).run(*TARGETS)
 
     expected, found = learnt(baseline), learnt(changed)
-    assert all(any(f"/{method}/" in name for name in expected) for method in RANKERS + MODELS)
+    assert all(
+        any(f"/{method}/" in name for name in expected) for method in RANKERS + MODELS + SCORES
+    )
     assert [name for name in expected if found[name] != expected[name]] == []
     before, after = (run.table("predictions.tsv.gz") for run in (baseline, changed))
     assert before["score"].equals(after["score"])
@@ -79,7 +83,11 @@ AFTER_FITS = {"fit_model", "measure_models", "write_report"}
     [
         ({}, set(), None),
         ({"title": "new"}, {"write_report"}, None),
-        ({"mlp": {"top": 20}}, AFTER_FITS, {"rank_variants", "draw_splits", "find_pcs"}),
+        (
+            {"mlp": {"top": 20}},
+            AFTER_FITS,
+            {"assess_variants", "rank_variants", "draw_splits", "find_pcs"},
+        ),
         ({"pcs": 2}, {"find_pcs", *AFTER_FITS}, {"find_kin", "draw_splits", "list_fisher"}),
         ({"seed": 2}, {"draw_splits", "rank_variants", *AFTER_FITS}, {"find_kin", "find_pcs"}),
         ({"qc": {"hwe": 0.001}}, {"filter_calls", *AFTER_FITS}, {"match_people"}),

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snplearn.errors import InputError
-from snplearn.genotypes import pgen, vcf
+from snplearn.genotypes import vcf
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
@@ -98,7 +98,6 @@ def vcf_files(draw):
 def test_scanner_agrees_with_pysam_across_block_boundaries(text, block, line_end):
     with TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
         patch.setattr(vcf, "block_size", lambda samples: block + 16)
-        patch.setattr(pgen, "SPOOL_VARIANTS", 5)
         (Path(name) / "clean.vcf").write_text(text)
         store = from_text(text.replace("\n", line_end), Path(name))
         assert_matches_pysam(store, Path(name) / "clean.vcf")
@@ -140,6 +139,20 @@ def test_plink2_reads_the_store(simulated, tmp_path):
         "plink2", "--pfile", tmp_path / "out/store", "--export", "vcf", "--out", tmp_path / "back"
     )
     assert_matches_pysam(store, tmp_path / "back.vcf")
+
+
+@pytest.mark.parametrize(("people", "last_alt"), [(3, "C"), (3, "*"), (1100, "C")])
+def test_files_longer_than_a_pgen_block(tmp_path, rng, people, last_alt):
+    calls = rng.integers(3, size=(7, people))
+    fields = [" ".join(np.array(["0/0", "0/1", "1/1"])[row]) for row in calls]
+    rows = [f"{pos} A C GT {fields[pos % 7]}" for pos in range(65_540 if people < 9 else 20)]
+    samples = " ".join(f"s{number}" for number in range(people))
+    store = from_text(
+        vcf_text(*rows, f"70000 A {last_alt} GT {fields[len(rows) % 7]}", samples=samples), tmp_path
+    )
+    expected = calls[np.arange(len(rows) + (last_alt == "C")) % 7]
+    np.testing.assert_array_equal(store.genotypes().calls(), expected)
+    program("plink2", "--pfile", tmp_path / "out/store", "--validate", "--out", tmp_path / "check")
 
 
 def test_multiallelic_and_phased_pgen(tmp_path):

@@ -8,6 +8,7 @@ from snplearn.cohort.markers import choose_markers
 from snplearn.cohort.qc import filter_calls
 from snplearn.cohort.snp_sets import variant_pool
 from snplearn.errors import InputError
+from snplearn.genotypes import apoe
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
@@ -144,7 +145,7 @@ def test_snp_sets_take_regions_files_and_keywords(tmp_path):
     (tmp_path / "list.txt").write_text("chr1:2000000:a:c\r\nd\n")
 
     def pool(**snp_set):
-        return variant_pool(variants, "mine", snp_set, "GRCh38").tolist()
+        return variant_pool(apoe.mark(variants, "GRCh38"), "mine", snp_set, "GRCh38").tolist()
 
     assert pool(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
     assert pool(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]

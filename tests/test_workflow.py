@@ -24,6 +24,46 @@ def test_the_demo_finds_apoe_and_predicts(demo):
     assert (metrics["all"] > metrics["no_apoe"]).all()
 
 
+def test_the_demo_confirms_apoe_and_nothing_false(demo):
+    hits, truth = demo.table("hits.tsv"), read(demo.folder / "simulated/truth_variants.tsv")
+    apoe = hits[hits["locus"] == "APOE"]
+    assert set(apoe["snp_set"]) == {"all"}
+    assert {"any", "fisher", "netsnp"} <= set(apoe["method"])
+    lead = apoe[apoe["method"] == "any"].iloc[0]
+    assert (lead["variant"], lead["gene"], lead["id"]) == (E4, "APOE", "rs429358")
+    assert lead["odds_ratio_low"] < 3.2 < lead["odds_ratio_high"]
+    causal = truth[truth["role"] != "batch"]
+    for chrom, pos, *_ in hits["variant"].str.split(":"):
+        assert (abs(causal.loc[causal["chrom"] == chrom, "pos"] - int(pos)) < 1000).any()
+
+
+def test_the_demo_recovers_apoe_effects(demo):
+    dif = demo.table("scores/netsnp.tsv").query("snp_set == 'all'").set_index("variant")["dif"]
+    assert dif[E4] > 0 > dif["19:44908822:C:T"]
+    means = (
+        demo.table("scores/netsnp_apoe.tsv")
+        .query("n > 50")
+        .pivot(index="genotype", columns="kind", values="mean")
+    )
+    assert means.dropna().corr("spearman").min().min() > 0.89
+    onset = demo.table("traits/slopes.tsv").query("trait == 'onset_age'").set_index("predictor")
+    assert onset.at["e4", "slope"] == pytest.approx(-8.4, abs=1)
+    assert onset.at["e2", "slope"] == pytest.approx(3.8, abs=1.5)
+
+
+def test_the_demos_studies_tell_signal_from_noise(demo):
+    top = demo.table("studies/qq.tsv").query("rank == 1").set_index("arm")
+    assert top.at["all chromosomes", "observed"] > 2 * top.at["all chromosomes", "shuffled_high"]
+    assert top.at["without chromosome 19", "observed"] < top.at["all chromosomes", "observed"]
+    assert (demo.table("studies/cohort_check.tsv")["chance"] == 0.2).all()
+    curve = demo.table("studies/learning_curve.tsv")
+    assert curve["auc_adjusted"].iloc[-1] > curve["auc_adjusted"].iloc[0]
+    diseases = demo.table("studies/simulated_diseases.tsv")
+    assert diseases["risk_dif"].mean() > 0 > diseases["protective_dif"].mean()
+    assert diseases["inflation"].median() == pytest.approx(1, abs=0.15)
+    assert diseases["onset_p_without_chromosome"].median() > 0.1
+
+
 def test_metrics_follow_from_the_predictions_of_test_people(demo):
     predictions, splits = demo.table("predictions.tsv.gz"), demo.table("splits.tsv")
     assert set(predictions.merge(splits, on=["split", "sample"])["role"]) == {"test"}
@@ -89,12 +129,21 @@ def test_a_malformed_file_stops_the_workflow_and_leaves_nothing(study):
     assert not list(study.results.glob("genotypes/*"))
 
 
-def test_markup_in_users_text_stays_text(study):
+def test_the_preset_says_what_to_supply_and_markup_stays_text(study):
     path = study.folder / "phenotypes.tsv"
     text = path.read_text().replace("simulated_1", "<b>$x^$").replace("\tAD\t", "\t<i>MCI\t", 3)
     path.write_text(text)
-    study.config |= {"title": "<script>x</script>", "models": ["logistic"], "splits": {"count": 1}}
+    study.config |= {"title": "<script>x</script>", "preset": "netsnp", "splits": {"count": 2}}
+    study.config |= {"simulated_diseases": {"diseases": 2}, "learning_curve": {"splits": 1}}
     report = (study.run().results / "report.html").read_text()
     assert "status &lt;i&gt;MCI is neither" in report
     assert not re.search("<script>x|<i>|<b>", report)
+    for needed in ("no_known_loci needs `annotation.genes`", "`phenotypes.onset_age`"):
+        assert needed in report
+    assert set(study.table("metrics.tsv")["snp_set"]) == {
+        "all",
+        "no_apoe",
+        "ranks_51_100",
+        "apoe_only",
+    }
     assert "too few to tell duplicates" in report

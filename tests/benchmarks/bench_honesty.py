@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
@@ -46,3 +47,63 @@ def bench_planted_auc():
         for run in workflows
     ]
     yield "the true genetic risk, AUC", sum(truth) / len(truth)
+
+
+def bench_null_hits():
+    """20 cohorts of 3,000 with confounding, duplicates and siblings but no genetic risk."""
+    null = CONFOUNDED.without_genetic_risk()
+    runs = list(cohorts("null", null, range(1, 21), "discover", models=["mlp", "logistic"]))
+    yield "cohorts with a confirmed hit", sum(len(run.table("hits.tsv")) > 0 for run in runs)
+    nominees = pd.concat(
+        [
+            run.table("discovery/nominees.tsv.gz").drop_duplicates(["split", "variant", "partner"])
+            for run in runs
+        ]
+    )
+    yield "nominees tested", len(nominees)
+    for level in (0.05, 0.001):
+        yield f"share with p < {level}", np.mean(nominees["neg_log10_p"] > -np.log10(level))
+
+
+def bench_netsnp_truth():
+    """5 cohorts of 5,000 with APOE and four additive loci."""
+    design, traits = replace(CONFOUNDED, people=5000), {"onset_age": "onset"}
+    targets = ["results/scores/netsnp.tsv", "results/traits/slopes.tsv"]
+    signs, ranks, slopes = [], [], []
+    for run in cohorts(
+        "netsnp", design, range(1, 6), *targets, phenotypes=traits, models=["logistic"]
+    ):
+        truth = read(run.folder / "truth_variants.tsv").query("role in ['apoe', 'additive']")
+        dif = run.table("scores/netsnp.tsv").set_index("variant")["dif"].reindex(truth["variant"])
+        signs += list(np.sign(dif.to_numpy()) == np.sign(truth["effect"]))
+        means = run.table("scores/netsnp_apoe.tsv").pivot(
+            index="genotype", columns="kind", values="mean"
+        )
+        ranks.append(means.corr("spearman").min().min())
+        slopes.append(
+            run.table("traits/slopes.tsv").set_index("predictor").loc[["e4", "e2"], "slope"]
+        )
+    yield "DIF with the planted sign", f"{sum(signs)} of {len(signs)}"
+    yield "lowest rank correlation of assigned and true APOE genotypes", min(ranks)
+    for allele, planted in (("e4", design.onset_per_e4), ("e2", design.onset_per_e2)):
+        yield (
+            f"years of onset per {allele} (planted {planted})",
+            np.mean([each[allele] for each in slopes]),
+        )
+
+
+PLAIN = Design(people=4700, variants=3000, heterozygote_loci=0, pairs=0)
+ARCHITECTURES = {
+    "additive": PLAIN,
+    "many_additive": replace(PLAIN, additive_loci=40, additive_odds_ratio=1.35),
+    "recessive": replace(PLAIN, recessive_loci=4, causal_frequency=(0.35, 0.5)),
+}
+
+
+def bench_mlp():
+    """The default mlp less logistic regression, in adjusted AUC: 3 cohorts of 4,700 each."""
+    for name, design in ARCHITECTURES.items():
+        means = dict(
+            mean_auc(cohorts(name, design, range(11, 14), "evaluate", models=["mlp", "logistic"]))
+        )
+        yield name, means["mlp, adjusted AUC"] - means["logistic, adjusted AUC"]

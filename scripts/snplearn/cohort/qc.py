@@ -31,11 +31,11 @@ class CallQc:
     people: pd.DataFrame  # gains call_rate and apoe
     variants: pd.DataFrame  # the store's rows, with their statistics and a reason if dropped
 
-    def kept_variants(self) -> pd.DataFrame:
+    def kept_variants(self, build: str) -> pd.DataFrame:
         """In genome order, with each one's `row` in the store."""
         kept = self.variants[self.variants["reason"].isna()]
         columns = ["variant", "chrom", "pos", "ref", "alt", "id", "imputed", "frequency"]
-        return in_genome_order(kept[columns]).reset_index(names="row")
+        return apoe.mark(in_genome_order(kept[columns]).reset_index(names="row"), build)
 
     def variant_table(self, skipped: pd.DataFrame) -> pd.DataFrame:
         table = pd.concat([self.variants, skipped], ignore_index=True)

@@ -62,9 +62,19 @@ class Study:
 
     @classmethod
     def load(cls, files: Mapping[str, Any]) -> "Study":
-        cohort, variants = Cohort.load(files), pd.read_parquet(files["variants"])
+        cohort, variants = Cohort.load(files), load_variants(files)
         genotypes = Store(files["store"]).genotypes(cohort.people["sample"])
         return cls(cohort, variants, genotypes.take(variants["row"].to_numpy()))
+
+
+def load_variants(files: Mapping[str, Any]) -> pd.DataFrame:
+    """With `gene` and `known_locus` if the step lists the variants' genes."""
+    variants = pd.read_parquet(files["variants"])
+    return (
+        variants.join(pd.read_parquet(files["variant_genes"]))
+        if "variant_genes" in files
+        else variants
+    )
 
 
 def kept_people(path: str) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from snplearn.arrays import Flags, Floats
+from snplearn.arrays import Flags, Floats, Indices
 from snplearn.cohort.splits import TEST
 from snplearn.cohort.study import Cohort
 from snplearn.genotypes.apoe import allele_count
@@ -69,6 +69,12 @@ def measure(
         "cases": int(is_case.sum()),
         "controls": int((~is_case).sum()),
     }
+
+
+def measure_scores(cohort: Cohort, people: Indices, score: Floats) -> dict[str, float]:
+    """`measure`, for any test people of the cohort."""
+    fair = adjusted(score, cohort.covariates[people])
+    return measure(cohort.status[people] == 1, score, fair, cohort.unrelated_among(people))
 
 
 def metrics_table(predictions: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:

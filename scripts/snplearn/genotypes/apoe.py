@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Floats
+from snplearn.arrays import Flags, Floats
 from snplearn.genotypes.builds import BUILDS
 
 REGION = ("19", 44_400_000, 46_500_000)  # in both builds
@@ -37,6 +37,27 @@ def find_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
     direct = np.array([alt + ref in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
     swapped = np.array([ref + alt in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
     return found.assign(alt_is_marker=direct)[direct | swapped].drop_duplicates("marker")
+
+
+def mark(variants: pd.DataFrame, build: str) -> pd.DataFrame:
+    """Add the columns that `markers_in` and `in_region` read."""
+    chrom, start, end = REGION
+    inside = (variants["chrom"] == chrom) & variants["pos"].between(start, end) & (build in BUILDS)
+    markers = find_markers(variants, build)
+    return variants.assign(
+        apoe_region=inside,
+        marker=markers["marker"].astype("str"),
+        alt_is_marker=variants.index.isin(markers.index[markers["alt_is_marker"]]),
+    )
+
+
+def markers_in(variants: pd.DataFrame) -> pd.DataFrame:
+    return variants[variants["marker"].notna()]
+
+
+def in_region(variants: pd.DataFrame) -> Flags:
+    inside: Flags = variants["apoe_region"].to_numpy()
+    return inside
 
 
 def marker_copies(markers: pd.DataFrame, dosages: Floats) -> Floats:

@@ -74,6 +74,9 @@ def open_source(path: Path, scratch: Path, pool: Pool, *, min_gq: float, min_dp:
 
 
 def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> None:
+    if source.write_every_row and len(rows) == len(source.sites):
+        source.write_every_row(path)
+        return
     samples = len(source.samples)
     writer = PgenWriter(path, samples, len(rows), source.has_dosages)
     blocks = [rows[span] for span in spans(len(rows), BLOCK_CALLS // samples)]

@@ -13,8 +13,6 @@ import pgenlib
 from snplearn.arrays import Array, Indices
 from snplearn.errors import InputError
 
-SPOOL_VARIANTS = 1 << 13
-
 
 @dataclass
 class PgenFile:
@@ -127,31 +125,3 @@ class PgenWriter:
         self.room -= len(values)
         if not self.room:
             self._writer.close()
-
-
-class Spool:
-    """Takes any number of rows, into PGEN files of a fixed size."""
-
-    def __init__(self, folder: Path, samples: int, dosages: bool) -> None:
-        self._folder, self._samples, self._dosages = folder, samples, dosages
-        self._paths: list[Path] = []
-        self._writer = self._next_file()
-
-    def append(self, values: Array) -> None:
-        while len(values):
-            if not self._writer.room:
-                self._writer = self._next_file()
-            taken = values[: self._writer.room]
-            self._writer.append(taken)
-            values = values[len(taken) :]
-
-    def finish(self) -> PgenChain:
-        blank = np.zeros((16, self._samples), np.int8)
-        while self._writer.room:
-            self._writer.append(blank[: self._writer.room])
-        layout = (self._samples, SPOOL_VARIANTS, np.arange(self._samples), self._dosages)
-        return PgenChain([PgenFile(path, *layout) for path in self._paths])
-
-    def _next_file(self) -> PgenWriter:
-        self._paths.append(self._folder / f"{len(self._paths)}.pgen")
-        return PgenWriter(self._paths[-1], self._samples, SPOOL_VARIANTS, self._dosages)

@@ -18,7 +18,7 @@ MAX_LINE_BYTES = 1 << 30
 _IsalError: Any = isal_zlib.error
 _GZIP_MAGIC = b"\x1f\x8b"
 _BGZF_SUBFIELD = b"BC\x02\x00"
-_BGZF_HEADER = struct.Struct("<2s10x4sH")
+_BGZF_HEADER = struct.Struct("<16xH")
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 
 
@@ -58,7 +58,7 @@ def read_blocks(path: Path, size: int, pool: Pool) -> Iterator[bytes]:
     """Yield the uncompressed content in blocks of about `size` bytes."""
     start = _first_bytes(path)
     with (
-        open(path, "rb") as file,
+        open(path, "rb", buffering=1 << 20) as file,
         reporting_damage(path, file),
         progress(path.name, total=path.stat().st_size, unit="B", unit_scale=True) as bar,
     ):
@@ -108,9 +108,9 @@ def _bgzip_runs(file: IO[bytes], size: int) -> Iterator[tuple[bytes, int]]:
     members: list[bytes] = []
     inflated = 0
     while header := file.read(_BGZF_HEADER.size):
-        if len(header) < _BGZF_HEADER.size or not _is_bgzip(header):
+        if len(header) < _BGZF_HEADER.size or header[12:16] != _BGZF_SUBFIELD:
             raise BadGzipFile("not a bgzip block")
-        rest = file.read(max(_BGZF_HEADER.unpack(header)[2] + 1 - len(header), 0))
+        rest = file.read(max(_BGZF_HEADER.unpack(header)[0] + 1 - len(header), 0))
         member_size = int.from_bytes(rest[-4:], "little")
         if member_size > 1 << 16:
             raise BadGzipFile("a bgzip block of the wrong size")

@@ -11,10 +11,10 @@ import pysam
 
 from snplearn.errors import InputError
 from snplearn.genotypes import scanner, text
-from snplearn.genotypes.pgen import Spool
 from snplearn.genotypes.scanner import Fault, Scan
 from snplearn.genotypes.sites import IMPUTATION_KEYS, SITE_COLUMNS, read_sites, split_alts
 from snplearn.genotypes.source import Source, check_samples
+from snplearn.genotypes.spool import Spool
 from snplearn.parallel import Pool
 
 _FAULTS = {
@@ -81,7 +81,7 @@ def open_vcf(path: Path, scratch: Path, pool: Pool, *, min_gq: float, min_dp: fl
         raise InputError(f"{path} holds no variants.")
     records = read_sites(path, sites, [*SITE_COLUMNS, "genotyped"])
     samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
-    return Source(samples, split_alts(records), spool.finish().read_exact, dosages)
+    return Source(samples, split_alts(records), spool.finish().read_exact, dosages, spool.join)
 
 
 def block_size(samples: int) -> int:

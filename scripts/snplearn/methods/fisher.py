@@ -33,14 +33,14 @@ class FisherTests:
     """Tests for several comparisons, each given as a row of case flags and of control flags."""
 
     def __init__(self, genotypes: Genotypes, cases: Flags, controls: Flags) -> None:
-        self._genotypes = genotypes
+        self.genotypes = genotypes
         self._counter = GroupCounter(np.concatenate([cases, controls]))
         self._sizes = self._counter.sizes.astype(np.int32)
         self._log_factorials = log_factorials(2 * genotypes.people)
 
     def neg_log10_p(self, span: slice, floor: Floats) -> Floats:
         """(variants, comparisons). NaN with no variation, and perhaps where under `floor`."""
-        counts = self._counter.count(self._genotypes.calls(span))
+        counts = self._counter.count(self.genotypes.calls(span))
         alt = _cases_and_all(counts[:, HET] + 2 * counts[:, HOM_ALT])
         total = _cases_and_all(2 * (self._sizes - counts[:, NO_CALL]))
         return fisher_neg_log10_p(alt[0], total[0], alt[1], total[1], floor, self._log_factorials)

@@ -55,7 +55,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 def score(weights: Weights, genotypes: Genotypes) -> Floats:
     network = Perceptron(weights["sizes"].tolist())
     inputs = _inputs(network, Coding.saved_in(weights), genotypes.exact())
-    each = network.log_odds(tensor(weights["networks"]), inputs).numpy()
+    each = network.outputs(tensor(weights["networks"]), inputs)[:, 0].numpy()
     log_odds: Floats = weights["base"] + weights["mix"] @ each
     return log_odds
 
@@ -69,7 +69,9 @@ def _importance(
 ) -> Floats:
     """To first order, which needs one backward pass and not one pass per variant."""
     inputs = inputs.clone().requires_grad_()
-    slopes = torch.autograd.grad((tensor(mix) @ network.log_odds(trained, inputs)).sum(), inputs)[0]
+    slopes = torch.autograd.grad(
+        (tensor(mix) @ network.outputs(trained, inputs)[:, 0]).sum(), inputs
+    )[0]
     change = (slopes * inputs.detach()).unflatten(0, (-1, variants)).sum(dim=0)
     importance: Floats = change.square().mean(dim=1).sqrt().numpy()
     return importance

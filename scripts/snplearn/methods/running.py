@@ -1,6 +1,7 @@
 """Run any registered method over every split of a study."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,15 +24,18 @@ Result = TypeVar("Result")
 def views_of(
     study: Study, method: str, pool: Indices, seed: int, splits: range | None = None
 ) -> list[View]:
-    return [View.of(study, seed, method, split, pool) for split in splits or study.cohort.splits]
+    return [
+        View.of(study, seed, method, split, pool)
+        for split in (study.cohort.splits if splits is None else splits)
+    ]
 
 
 def narrowed(views: list[View], ranking: pd.DataFrame, first: int, last: int) -> list[View]:
     """Limit each view to its split's ranks `first` to `last`, and to the pairs among them."""
-    by_split = dict(list(ranking.groupby("split")))
+    rows_of = dict(list(ranking.groupby("split")))
     limited = []
     for view in views:
-        rows = by_split.get(view.split, ranking.head(0))
+        rows = rows_of.get(view.split, ranking.head(0))
         variants = rows.loc[rows["partner"] == NO_PARTNER, "place"].to_numpy()
         places = variants[first - 1 : last]
         if not len(places):
@@ -53,9 +57,9 @@ def each_split(work: Callable[[View], Result], views: list[View], threads: int) 
     return parallel(work, views, together, views[0].key[1])
 
 
-def by_split(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """Stack the tables of splits 1, 2 and so on."""
-    stacked = pd.concat(tables, keys=range(1, len(tables) + 1), names=["split", None])
+def by_split(views: list[View], tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Stack one table per view."""
+    stacked = pd.concat(tables, keys=[view.split for view in views], names=["split", None])
     return stacked.reset_index("split").reset_index(drop=True)
 
 
@@ -65,7 +69,7 @@ def run_ranker(
     """split, place, partner and importance, best first within each split."""
     ranker = registry.load(views[0].key[1])
     return by_split(
-        ranker.rank([replace(view, threads=threads) for view in views], settings, depth)
+        views, ranker.rank([replace(view, threads=threads) for view in views], settings, depth)
     )
 
 
@@ -99,4 +103,30 @@ def run_model(
         return pd.concat(tables).astype({"score": float}), fitted.importance
 
     scores, importance = zip(*each_split(fit_and_score, views, threads), strict=True)
-    return by_split(list(scores)), by_split(list(importance))
+    return by_split(views, scores), by_split(views, importance)
+
+
+def run_score(views: list[View], settings: dict[str, Any], folder: Path, threads: int) -> None:
+    """Save each kind of table that a score gives, for these splits."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not views:
+        return
+    method = registry.load(views[0].key[1])
+    results = list(each_split(lambda view: method.assess(view, settings), views, threads))
+    for name in results[0]:
+        by_split(views, [tables[name] for tables in results]).to_parquet(folder / f"{name}.parquet")
+
+
+def read_score(folders: Sequence[str], kind: str = "*") -> dict[str, pd.DataFrame]:
+    """What the shards of `run_score` saved, by kind."""
+    parts = defaultdict(list)
+    for path in (
+        path for folder in folders for path in sorted(Path(folder).glob(f"{kind}.parquet"))
+    ):
+        parts[path.stem].append(pd.read_parquet(path))
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+
+
+def by_snp_set(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    stacked = pd.concat(tables, names=["snp_set", None])
+    return stacked.reset_index("snp_set").reset_index(drop=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Array, Floats, Indices
-from snplearn.cohort.splits import FIT, VALIDATION
+from snplearn.cohort.splits import FIT, TEST, VALIDATION
 from snplearn.cohort.study import Study
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.seeds import stream
@@ -37,16 +37,19 @@ class View:
     genotypes: Genotypes  # the study's
     fit: Part
     validation: Part
-    places: Indices  # the variants that the method may use; best first if a ranker chose them
+    test: Indices  # people, with no status
+    pool: Indices  # the variants of the SNP set
+    places: Indices  # those that the method is to use; best first if a ranker chose them
     pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
     threads: int = 1
 
     @classmethod
-    def of(cls, study: Study, seed: int, method: str, split: int, places: Indices) -> "View":
+    def of(cls, study: Study, seed: int, method: str, split: int, pool: Indices) -> "View":
         cohort = study.cohort
         members = (cohort.members(split, role) for role in (FIT, VALIDATION))
         fit, validation = (Part(m, cohort.status[m], cohort.covariates[m]) for m in members)
-        return cls((seed, method, split), study.variants, study.genotypes, fit, validation, places)
+        people = fit, validation, cohort.members(split, TEST)
+        return cls((seed, method, split), study.variants, study.genotypes, *people, pool, pool)
 
     @property
     def split(self) -> int:

@@ -7,26 +7,25 @@ from itertools import pairwise
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from snplearn.networks.scg import Stopping, minimise, with_gradient
 
 
 @dataclass(frozen=True)
 class Examples:
-    inputs: Tensor  # (inputs, people), or (networks, inputs, people) if each has its own
-    status: Tensor
+    inputs: Tensor  # (inputs, people)
+    labels: Tensor  # status as floats, or classes as integers
     offset: Tensor
 
-    def inputs_of(self, networks: Tensor) -> Tensor:
-        shared_or_all = self.inputs.ndim == 2 or len(networks) == len(self.inputs)
-        return self.inputs if shared_or_all else self.inputs[networks]
-
-    def loss(self, log_odds: Tensor) -> Tensor:
-        """Each network's mean cross-entropy, from its (people,) row of log odds."""
-        status = self.status.expand_as(log_odds)
-        each = binary_cross_entropy_with_logits(log_odds + self.offset, status, reduction="none")
-        return each.mean(dim=1)
+    def loss(self, outputs: Tensor) -> Tensor:
+        """Each network's mean cross-entropy, from (networks, outputs, people)."""
+        labels, outputs = self.labels.expand(len(outputs), -1), outputs + self.offset
+        if labels.is_floating_point():
+            return binary_cross_entropy_with_logits(outputs[:, 0], labels, reduction="none").mean(
+                dim=1
+            )
+        return cross_entropy(outputs, labels, reduction="none").mean(dim=1)
 
 
 class Perceptron:
@@ -61,9 +60,8 @@ class Perceptron:
             sums = torch.baddbmm(bias, matrix, sums.tanh())
         return sums
 
-    def log_odds(self, weights: Tensor, inputs: Tensor) -> Tensor:
-        """(networks, people)."""
-        return self.finish(weights, self.first_sums(weights, inputs))[:, 0]
+    def outputs(self, weights: Tensor, inputs: Tensor) -> Tensor:
+        return self.finish(weights, self.first_sums(weights, inputs))
 
     def penalty(self, weights: Tensor, decay: Tensor, sparsity: Tensor) -> Tensor:
         """Weight decay, and a group lasso that switches whole inputs off."""
@@ -76,18 +74,19 @@ class Perceptron:
         self,
         start: Tensor,
         fit: Examples,
-        validation: Examples,
+        validation: Examples | None,
         decay: Tensor,
         sparsity: Tensor,
         stopping: Stopping,
     ) -> tuple[Tensor, Tensor]:
         """The best weights of each network, and their validation loss."""
 
-        def loss(weights: Tensor, live: Tensor, examples: Examples = validation) -> Tensor:
-            return examples.loss(self.log_odds(weights, examples.inputs_of(live)))
-
         def objective(weights: Tensor, live: Tensor) -> Tensor:
-            penalty = self.penalty(weights, decay[live], sparsity[live])
-            return loss(weights, live, fit) + penalty / len(fit.status)
+            penalty = self.penalty(weights, decay[live], sparsity[live]) / len(fit.labels)
+            return fit.loss(self.outputs(weights, fit.inputs)) + penalty
 
-        return minimise(with_gradient(objective), loss, start, stopping)
+        def check(weights: Tensor, _live: Tensor) -> Tensor:
+            assert validation is not None
+            return validation.loss(self.outputs(weights, validation.inputs))
+
+        return minimise(with_gradient(objective), check if validation else None, start, stopping)

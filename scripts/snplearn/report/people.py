@@ -7,7 +7,7 @@ from snplearn.cohort.splits import DROPPED_COHORT, FIT, VALIDATION
 from snplearn.genotypes import apoe
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, short
+from snplearn.report.style import CASE, CONTROL, legend, short
 from snplearn.stats.roc import auc
 
 SMALL_STUDY = 200  # in the smaller class
@@ -59,7 +59,7 @@ def _apoe(page: Page, results: Results) -> None:
     if results.config["build"] == "other":
         return
     people = results.cohort.people
-    found = apoe.find_markers(results["variants"], results.config["build"])["marker"].tolist()
+    found = apoe.markers_in(results["variants"])["marker"].tolist()
     if absent := [marker for marker in apoe.MARKERS if marker not in found]:
         page.cautions.insert(
             0,
@@ -111,7 +111,7 @@ def _cohorts(page: Page, results: Results) -> None:
             axis.set(title=title, xlabel="People")
         axes[0].set_yticks(rows, map(short, drawn.index))
         axes[0].invert_yaxis()
-        axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+        legend(axes[0])
 
 
 def _ancestry(page: Page, results: Results) -> None:
@@ -138,7 +138,7 @@ def _ancestry(page: Page, results: Results) -> None:
         for name, shade in (("cases", CASE), ("controls", CONTROL)):
             axis.scatter([], [], 20, shade, label=name)
         axis.set(xlabel="PC1", ylabel="PC2")
-        axis.figure.legend(loc="outside right upper")
+        legend(axis)
 
 
 def _covariates(page: Page, results: Results) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 from snplearn.arrays import Floats
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, colours, short
+from snplearn.report.style import CASE, CONTROL, GREY, colours, legend, short
 from snplearn.stats.roc import counts_above
 
 CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
@@ -18,6 +18,8 @@ def describe_prediction(page: Page, results: Results) -> None:
     page.section("How well can status be predicted?")
     _headline(page, results)
     _auc(page, results)
+    for note in results.config["notes"]:
+        page.absent(note)
     _curves(page, results)
     _histograms(page, results)
     _groups(page, results)
@@ -106,7 +108,7 @@ def _curves(page: Page, results: Results) -> None:
                         _GRID, curves[snp_set, model][index], color=shade, lw=1.3, label=model
                     )
                 axis.set(title=snp_set, xlabel=x, ylabel=y, xlim=(0, 1), ylim=(0, 1.01), aspect=1)
-            axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+            legend(axes[0])
 
 
 def _histograms(page: Page, results: Results) -> None:
@@ -133,7 +135,7 @@ def _histograms(page: Page, results: Results) -> None:
                     label=name,
                 )
             axis.set(title=", ".join(panel), xlabel="Classifier value", ylabel="People")
-        axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
+        legend(axes[0])
 
 
 def _groups(page: Page, results: Results) -> None:

@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.rcsetup import cycler
+from matplotlib.ticker import NullFormatter
 
 # The colour-blind-safe palettes of Okabe and Ito, and of Tol.
 PALETTE = [
@@ -37,3 +41,28 @@ def short(label: object, most: int = 28) -> str:
     """A user's label, cut to fit an axis."""
     text = str(label)
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def legend(axis: Axes) -> None:
+    """One legend beside the whole figure, from one panel's labels."""
+    axis.figure.legend(*axis.get_legend_handles_labels(), loc="outside right upper")
+
+
+def boxes(
+    axis: Axes, table: pd.DataFrame, positions: Iterable[float], colour: str, width: float = 0.6
+) -> None:
+    """Box plots from the columns q05, q25, q50, q75 and q95."""
+    places = list(positions)
+    axis.vlines(places, table["q05"], table["q95"], color=colour, lw=1)
+    axis.bar(places, table["q75"] - table["q25"], width, table["q25"], color=colour)
+    axis.hlines(
+        table["q50"], [x - width / 2 for x in places], [x + width / 2 for x in places], "white"
+    )
+    axis.use_sticky_edges = False
+
+
+def log_scale(axis: Axis) -> None:
+    """With plain numbers, since mathematical text is switched off."""
+    axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
+    axis.set_major_formatter(lambda value, _: f"{value:g}")
+    axis.set_minor_formatter(NullFormatter())

@@ -8,6 +8,7 @@ import pandas as pd
 from snplearn.arrays import Calls, Floats
 from snplearn.parallel import parallel
 from snplearn.seeds import stream
+from snplearn.simulate.annotation import write_annotation
 from snplearn.simulate.design import Design
 from snplearn.simulate.genome import lay_out
 from snplearn.simulate.people import Population
@@ -18,7 +19,7 @@ BLOCKS_PER_CHUNK = 256
 
 
 def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
-    """Write `genotypes` (.vcf.gz or .bed) and, beside it, phenotypes.tsv and the truth_*.tsv."""
+    """Write `genotypes` (.vcf.gz or .bed) and, beside it, phenotypes, annotation and truth."""
     variants, population = lay_out(design), Population(design)
     risk = np.zeros(design.people)
     planted: dict[int, Calls] = {}
@@ -50,6 +51,7 @@ def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
     phenotypes, people = population.outcomes(risk - risk.mean(), e4, e2)
     write_table(phenotypes, folder / "phenotypes.tsv")
     write_table(people, folder / "truth_people.tsv")
+    write_annotation(variants, folder)
     truth = variants[variants["role"] != "none"]
     write_table(
         truth[["variant", "chrom", "pos", "role", "effect", "pair", "frequency"]],

@@ -9,14 +9,18 @@ def with_intercept(columns: Floats) -> Floats:
     return np.column_stack([np.ones(len(columns)), columns])
 
 
-def independent_columns(columns: Floats) -> Flags:
-    """Flag the columns that do not follow from an intercept and the columns before them."""
-    basis = np.ones((len(columns), 1)) / np.sqrt(len(columns))
-    kept = np.zeros(columns.shape[1], bool)
-    for index, column in enumerate(columns.T):
-        rest = column - basis @ (basis.T @ column)
-        rest -= basis @ (basis.T @ rest)
-        if np.linalg.norm(rest) > 1e-7 * np.linalg.norm(column):
+def independent_columns(columns: Floats, given: Floats | None = None) -> Flags:
+    """Flag the columns that do not follow from `given` and the columns before them.
+
+    `given` is an intercept by default, and must be nearly orthogonal.
+    """
+    given = np.ones((len(columns), 1)) if given is None else given
+    rests = columns - given @ np.linalg.lstsq(given.T @ given, given.T @ columns, 1e-10)[0]
+    basis, kept = np.zeros((len(columns), 0)), np.zeros(columns.shape[1], bool)
+    for index, rest in enumerate(rests.T):
+        for _ in range(2):  # the second pass removes the rounding of the first
+            rest = rest - basis @ (basis.T @ rest)
+        if np.linalg.norm(rest) > 1e-7 * np.linalg.norm(columns[:, index]):
             kept[index] = True
             basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
     return kept

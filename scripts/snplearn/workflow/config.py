@@ -12,10 +12,12 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from snplearn.errors import InputError
-from snplearn.methods.registry import DEFAULT_RANKER, METHODS, MODELS, RANKERS
+from snplearn.methods.registry import DEFAULT_RANKER, METHODS, MODELS, RANKERS, SCORES, STUDIES
 from snplearn.workflow.paths import ROOT
 
 Config = dict[str, Any]
+
+PRESETS = ROOT / "config" / "presets"
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -26,6 +28,9 @@ def schema() -> Config:
     whole: Config = read_yaml(ROOT / "config" / "schema.yaml")
     keys, shared = whole["properties"], whole["$defs"]
     keys["models"]["items"]["enum"] = MODELS
+    keys["scores"]["items"]["enum"] = SCORES
+    keys["studies"]["items"]["enum"] = list(STUDIES)
+    keys["preset"]["enum"] = sorted(path.stem for path in PRESETS.glob("*.yaml"))
     shared["select"]["enum"] = RANKERS  # YAML anchors make this one object for every model
     for name, method in METHODS.items():
         section = {"select": shared["select"], "top": shared["top"]} if method.fits else {}
@@ -40,7 +45,7 @@ def read_yaml(path: Path) -> Any:
 
 def settle(given: Config) -> Config:
     """A complete, valid config with its keys in one order, or an error that names the key."""
-    config: Config = _filled(given, schema(), "")
+    config: Config = _filled(_over_preset(given), schema(), "")
     if error := best_match(Draft202012Validator(schema()).iter_errors(config)):
         place = ".".join(map(str, error.absolute_path))
         raise InputError(f"Config{': ' * bool(place)}{place}: {error.message}.")
@@ -55,6 +60,19 @@ def settle(given: Config) -> Config:
         if first > last:
             raise InputError(f"Config: snp_sets.{name}.ranks must run upward, as in [51, 100].")
     return config
+
+
+def _over_preset(given: Config) -> Config:
+    """Sections merge key by key. The user's `snp_sets` replace the preset's, so that one can go."""
+    if not isinstance(given, dict):
+        raise InputError("Config: it must be YAML of the form `key: value`.")
+    if given.get("preset") not in schema()["properties"]["preset"]["enum"]:
+        return given
+    merged: Config = read_yaml(PRESETS / f"{given['preset']}.yaml")
+    for key, value in given.items():
+        joins = isinstance(value, dict) and isinstance(merged.get(key), dict) and key != "snp_sets"
+        merged[key] = merged[key] | value if joins else merged.get(key) if value is None else value
+    return merged
 
 
 def _filled(value: Any, rules: Config, place: str) -> Any:

@@ -2,14 +2,15 @@
 
 import os
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from snplearn.errors import InputError
 from snplearn.genotypes.files import companions, find_files
-from snplearn.methods.registry import DEFAULT_RANKER, METHODS
+from snplearn.methods.registry import BASELINES, DEFAULT_RANKER, METHODS, STUDIES
 from snplearn.workflow.config import Config, read_yaml, settle
-from snplearn.workflow.paths import ROOT
+from snplearn.workflow.paths import RESOURCES, ROOT
 from snplearn.workflow.words import is_file
 
 WORK = "results/work"
@@ -17,6 +18,7 @@ DEMO_GENOTYPES = "simulated/genotypes.vcf.gz"
 # The pool of every SNP set that filters nothing. No user's set can have this name.
 EVERY_VARIANT = "_every"
 RANKING_DEPTH = 1000
+NETSNP_TABLES = ["netsnp", "netsnp_spread", "netsnp_apoe"]
 
 Files = dict[str, Any]
 
@@ -29,6 +31,7 @@ class Plan:
             path = ROOT / "config" / "demo.yaml" if self.is_demo else Path("config.yaml")
             given = read_yaml(path)
         self.config = settle(given)
+        self.notes = list(self._set_aside_snp_sets().values())
         if not self.is_demo:
             self._require_files()
 
@@ -89,47 +92,148 @@ class Plan:
         return snp_set if self.filters(snp_set) else EVERY_VARIANT
 
     def pool_sources(self, pool: str) -> Files:
-        items = [item for listed in self.filters(pool).values() for item in listed]
-        return {"lists": [item for item in items if is_file(item)]}
+        items = _items(self.filters(pool))
+        genes = self.variant_genes() if "known_loci" in items else {}
+        return genes | {"lists": [item for item in items if is_file(item)]}
+
+    def gene_sources(self) -> Files:
+        published = str(RESOURCES / "known_loci.txt")
+        known = self.config["annotation"].get("known_loci", published)
+        return {"gtf": self.need("annotation.genes"), "known_loci": known}
+
+    def variant_genes(self) -> Files:
+        """What `load_variants` adds when there is annotation."""
+        given = "genes" in self.config["annotation"]
+        return {"variant_genes": f"{WORK}/variant_genes.parquet"} if given else {}
 
     def method_inputs(self, method: str, pool: str) -> Files:
         study = self.study(covariates=METHODS[method].adjusts)
-        return study | {"pool": f"{WORK}/pools/{pool}.npy"}
+        genes = self.variant_genes() if METHODS[method].scores else {}
+        return study | genes | {"pool": f"{WORK}/pools/{pool}.npy"}
 
     def selection(self, method: str, snp_set: str) -> tuple[str, int, int] | None:
-        """The ranker of a model's variants, with the first and last rank. None means all."""
+        """The ranker of a method's variants, with the first and last rank. None means all."""
         settings, ranks = self.config[method], self.config["snp_sets"][snp_set].get("ranks")
         if "select" not in settings and not ranks:
             return None
         first, last = ranks or (1, settings["top"])
         return settings.get("select", DEFAULT_RANKER), first, last
 
-    def model_inputs(self, model: str, snp_set: str) -> Files:
-        pool = self.pool_of(snp_set)
-        files = self.method_inputs(model, pool)
-        if selection := self.selection(model, snp_set):
-            files["ranking"] = f"{WORK}/rankings/{selection[0]}/{pool}.parquet"
+    def ranking(self, ranker: str, snp_set: str) -> str:
+        return f"{WORK}/rankings/{ranker}/{self.pool_of(snp_set)}.parquet"
+
+    def selected_inputs(self, method: str, snp_set: str) -> Files:
+        files = self.method_inputs(method, self.pool_of(snp_set))
+        if selection := self.selection(method, snp_set):
+            files["ranking"] = self.ranking(selection[0], snp_set)
         return files
 
     def depth(self, ranker: str) -> int:
         """How many ranks to keep. The floor spares most edits of a `top` a new ranking."""
-        selections = [self.selection(model, snp_set) for model, snp_set in self.fits()]
+        users = product(self.config["models"] + self.config["scores"], self.config["snp_sets"])
+        selections = [self.selection(method, snp_set) for method, snp_set in users]
         return max([RANKING_DEPTH, *(s[2] for s in selections if s and s[0] == ranker)])
 
-    def fits(self) -> list[tuple[str, str]]:
-        return [
-            (model, name) for model in self.config["models"] for name in self.config["snp_sets"]
-        ]
-
     def scores(self) -> list[str]:
-        return [f"{WORK}/scores/{model}/{snp_set}.parquet" for model, snp_set in self.fits()]
+        fits = product(self.config["models"], self.config["snp_sets"])
+        return [f"{WORK}/scores/{model}/{snp_set}.parquet" for model, snp_set in fits]
+
+    @property
+    def discovery_sets(self) -> list[str]:
+        """A set of ranks, or of the two APOE variants, is there to compare classifiers only."""
+        sets = self.config["snp_sets"]
+        searched = [
+            n for n, s in sets.items() if "ranks" not in s and s.get("include") != ["apoe_variants"]
+        ]
+        return searched or list(sets)[:1]
+
+    @property
+    def discovery_splits(self) -> int:
+        """An upper bound: whole-cohort splits may be fewer."""
+        splits = self.config["splits"]
+        return int(
+            1 if "column" in splits else min(splits["count"], self.config["discover"]["splits"])
+        )
+
+    def shard_splits(self, shard: str) -> list[int]:
+        """The first and last split of a shard. Shards count from 1."""
+        size = self.config["discover"]["splits_per_job"]
+        return [(int(shard) - 1) * size + 1, min(int(shard) * size, self.discovery_splits)]
+
+    def shards(self, score: str) -> dict[str, list[str]]:
+        """By SNP set, the folders that the jobs of a score write."""
+        count = -(-self.discovery_splits // self.config["discover"]["splits_per_job"])
+        return {
+            snp_set: [f"{WORK}/assessed/{score}/{snp_set}/{shard + 1}" for shard in range(count)]
+            for snp_set in self.discovery_sets
+        }
+
+    def nominators(self) -> dict[str, dict[str, list[str]]]:
+        """By SNP set and method, the files or folders that hold the importances."""
+        selecting = [self.config[name] for name in self.config["models"] + self.config["scores"]]
+        rankers = dict.fromkeys([*BASELINES, *(s["select"] for s in selecting if "select" in s)])
+        return {
+            snp_set: {ranker: [self.ranking(ranker, snp_set)] for ranker in rankers}
+            | {
+                model: [f"{WORK}/importance/{model}/{snp_set}.parquet"]
+                for model in self.config["models"]
+            }
+            | {score: self.shards(score)[snp_set] for score in self.config["scores"]}
+            for snp_set in self.discovery_sets
+        }
+
+    def burdens(self) -> dict[str, list[str]]:
+        return self.shards("netsnp") if "netsnp" in self.config["scores"] else {}
+
+    def study_methods(self, study: str) -> list[str]:
+        """The methods that a side analysis runs, with their rankers."""
+        return STUDIES[study] + [self.config[method]["select"] for method in STUDIES[study]]
+
+    def study_config(self, study: str) -> Config:
+        return {key: self.config[key] for key in ("seed", study, *self.study_methods(study))}
+
+    def study_inputs(self) -> Files:
+        pool = self.pool_of(next(iter(self.config["snp_sets"])))
+        return self.study() | self.variant_genes() | {"pool": f"{WORK}/pools/{pool}.npy"}
+
+    def optional_tables(self) -> Files:
+        """The tables that only some configs make, by the report's names for them."""
+        tables = {name: f"results/studies/{name}.tsv" for name in self.config["studies"]}
+        if "netsnp" in self.config["scores"]:
+            tables |= {name: f"results/scores/{name}.tsv" for name in NETSNP_TABLES}
+        if self.need("phenotypes").keys() & {"onset_age", "pathology"}:
+            tables |= {name: f"results/traits/{name}.tsv" for name in ("slopes", "boxes")}
+        return tables
+
+    def _set_aside_snp_sets(self) -> dict[str, str]:
+        """Drop the SNP sets that an absent optional input leaves undefined, and say why."""
+        lacking = {}
+        if "genes" not in self.config["annotation"]:
+            lacking["known_loci"] = "`annotation.genes`, a GTF of the same build"
+        if self.config["build"] == "other":
+            lacking |= dict.fromkeys(["apoe", "apoe_variants"], "a human `build`")
+        sets = self.config["snp_sets"]
+        notes = {
+            name: f"The SNP set {name} needs {lacking[item]}."
+            for name, snp_set in sets.items()
+            for item in _items(snp_set)
+            if item in lacking
+        }
+        if (first := next(iter(sets))) in notes:
+            raise InputError(notes[first])
+        self.config["snp_sets"] = {name: sets[name] for name in sets if name not in notes}
+        return notes
 
     def _require_files(self) -> None:
         """Stop before any job when a path is wrong."""
         config = self.config
         if "genotypes" in config:
             _ = self.parts
-        places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
+        places = [
+            (f"{name}.{key}", config[name], key)
+            for name in ("samples", "annotation")
+            for key in config[name]
+        ]
         if "phenotypes" in config:
             places.append(("phenotypes.file", config["phenotypes"], "file"))
         for name, snp_set in config["snp_sets"].items():
@@ -143,3 +247,14 @@ class Plan:
                     f"{setting}: there is no file {holder[key]!r}, starting from {Path.cwd()}."
                 )
             holder[key] = str(path.absolute())
+
+
+def flat(files: dict[str, Any]) -> list[str]:
+    """Every path in nested mappings of lists."""
+    return [
+        path for each in files.values() for path in (flat(each) if isinstance(each, dict) else each)
+    ]
+
+
+def _items(snp_set: Config) -> list[str]:
+    return [*snp_set.get("include", []), *snp_set.get("exclude", [])]

@@ -1,5 +1,7 @@
 """The start of every step script."""
 
+import atexit
+import gc
 import logging
 import sys
 from types import TracebackType
@@ -16,6 +18,9 @@ def start_step(log_file: str) -> None:
     log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
     log.addHandler(logging.StreamHandler(sys.stderr))
     sys.excepthook = _report
+    # Spare the collector from walking the imported libraries, now and at exit: a third of a second.
+    gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

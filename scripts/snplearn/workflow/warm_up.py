@@ -31,7 +31,7 @@ def warm_up(folder: Path) -> None:
     phenotypes = Phenotypes(config["phenotypes"] | {"file": folder / "phenotypes.tsv"})
     people = match_people(list_samples([vcf], build), phenotypes)
     qc = filter_calls(store, people, build=build, settings=config["qc"], threads=1)
-    variants = qc.kept_variants()
+    variants = qc.kept_variants(build)
     markers = choose_markers(store.genotypes(), variants, threads=1)
     kin = find_kin(store.genotypes(), qc.people, markers, max_kinship=0.2, threads=1)
     fates = draw_splits(kin.people, kin.pairs, config["splits"], seed=1)

@@ -2,7 +2,13 @@
 
 import re
 
-KEYWORDS = ["apoe", "known_loci", "imputed"]
+# Each with the column of the study's variants that it stands for.
+KEYWORDS = {
+    "apoe": "apoe_region",
+    "apoe_variants": "marker",
+    "known_loci": "known_locus",
+    "imputed": "imputed",
+}
 REGION = re.compile(r"(?P<chrom>[^:/\s]+):(?P<start>\d[\d,]*)-(?P<end>\d[\d,]*)")
 
 

@@ -1,0 +1,15 @@
+from snplearn.cohort.study import Study
+from snplearn.discovery.discover import discover, read_importance
+from snplearn.methods.running import by_snp_set
+from snplearn.tables import write_table
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+study = Study.load(dict(snakemake.input))
+splits = min(snakemake.params.splits, len(study.cohort.splits))
+found = {
+    snp_set: discover(study, read_importance(sources), splits, snakemake.threads)
+    for snp_set, sources in snakemake.params.nominators.items()
+}
+for name, path in snakemake.output.items():
+    write_table(by_snp_set({snp_set: each[name] for snp_set, each in found.items()}), path)

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from snplearn.biology.genes import read_genes, read_known_genes
+from snplearn.workflow.step import start_step
+
+start_step(snakemake.log[0])
+genes = read_genes(Path(snakemake.input.gtf), snakemake.params.build)
+known = read_known_genes(Path(snakemake.input.known_loci), genes, snakemake.params.required)
+genes.to_parquet(snakemake.output.genes)
+known.to_parquet(snakemake.output.known)

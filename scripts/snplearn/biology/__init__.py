@@ -1,0 +1,1 @@
+"""Genes, and what is known about them."""

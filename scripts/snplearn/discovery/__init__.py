@@ -1,0 +1,1 @@
+"""From the nominees of every method to confirmed loci."""

@@ -1,0 +1,92 @@
+"""Onset age and pathology against APOE, the classifier and netSNP burdens."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from statsmodels.regression.linear_model import OLS
+
+from snplearn.arrays import Floats
+from snplearn.cohort.splits import TEST
+from snplearn.genotypes.apoe import allele_count
+from snplearn.stats.linear import independent_columns, orthonormal_basis
+
+BINS = 6
+FEWEST_IN_BIN = 5  # so that no box describes a person
+KEYS = ["trait", "snp_set", "predictor"]
+ESTIMATES = ["people", "slope", "slope_low", "slope_high", "p"]
+QUANTILES = {f"q{percent:02d}": percent / 100 for percent in (5, 25, 50, 75, 95)}
+
+
+def slope(outcome: Floats, predictor: Floats, adjusted_for: Floats) -> list[float]:
+    """ESTIMATES, by least squares among the people for whom everything is known."""
+    known = ~np.isnan(np.column_stack([outcome, predictor, adjusted_for])).any(axis=1)
+    if known.sum() > adjusted_for.shape[1] + 3:
+        basis = orthonormal_basis(adjusted_for[known])
+        if independent_columns(predictor[known, None], basis)[0]:
+            fit = OLS(outcome[known], np.column_stack([predictor[known], basis])).fit()
+            return [known.sum(), fit.params[0], *fit.conf_int()[0], fit.pvalues[0]]
+    return [known.sum(), *[np.nan] * 4]
+
+
+def held_out_predictors(
+    scores: pd.DataFrame, model: str, burdens: dict[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
+    """By SNP set and person: the model's classifier value and any netSNP burdens, as a test person."""
+    tested = scores[(scores["model"] == model) & (scores["role"] == TEST)]
+    predictors = {}
+    for snp_set, table in tested.assign(cv=expit(tested["score"]) - 0.5).groupby(
+        "snp_set", sort=False
+    ):
+        means = table.groupby("person")[["cv"]].mean()
+        if snp_set in burdens:
+            means = means.join(burdens[snp_set].drop(columns="split").groupby("person").mean())
+        predictors[snp_set] = means
+    return predictors
+
+
+def regress_traits(
+    people: pd.DataFrame, traits: pd.DataFrame, pcs: pd.DataFrame, held_out: dict[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The slopes, and the boxes that show them.
+
+    Onset is studied in cases; pathology in everyone, adjusted for status.
+    """
+    alleles = pd.DataFrame(
+        {allele: allele_count(people["apoe"], allele) for allele in ("e2", "e4")}
+    )
+    alleles = alleles.dropna(axis=1, how="all")
+    setting = np.column_stack(
+        [pd.get_dummies(people["cohort"], dtype=float), pcs, people["status"]]
+    )
+    slopes, boxes = [], []
+    for trait, values in traits.items():
+        studied = people["unrelated"] & ((people["status"] == 1) | (trait != "onset_age"))
+        outcome = values.where(studied)
+        for snp_set, predictors in [("NA", alleles), *held_out.items()]:
+            for name, predictor in predictors.reindex(people.index).items():
+                adjusted_for = np.column_stack(
+                    [setting, alleles.drop(columns=name, errors="ignore")]
+                )
+                estimates = slope(outcome.to_numpy(), predictor.to_numpy(float), adjusted_for)
+                slopes.append([trait, snp_set, name, *estimates])
+                boxes += [[trait, snp_set, name, *box] for box in _boxes(outcome, predictor)]
+    return (
+        pd.DataFrame(slopes, columns=KEYS + ESTIMATES),
+        pd.DataFrame(boxes, columns=[*KEYS, "middle", "people", *QUANTILES]),
+    )
+
+
+def _boxes(outcome: "pd.Series[float]", predictor: "pd.Series[float]") -> list[list[float]]:
+    both = pd.DataFrame({"outcome": outcome, "predictor": predictor}).dropna()
+    bins = both["predictor"]
+    if bins.nunique() > BINS:
+        bins = np.ceil(bins.rank(pct=True) * BINS)
+    return [
+        [
+            group["predictor"].median(),
+            len(group),
+            *group["outcome"].quantile(list(QUANTILES.values())),
+        ]
+        for _, group in both.groupby(bins)
+        if len(group) >= FEWEST_IN_BIN
+    ]

@@ -1,0 +1,67 @@
+"""Onset age and pathology."""
+
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+from snplearn.report.style import CONTROL, boxes
+
+_TRAITS = {"onset_age": ("Onset age", "cases"), "pathology": ("Pathology", "cases and controls")}
+_PREDICTORS = {
+    "e2": "Copies of e2",
+    "e4": "Copies of e4",
+    "cv": "Classifier value",
+    "risk_count": "Risk targets carried",
+    "protective_count": "Protective targets carried",
+    "risk_weighted": "Risk targets, by DIF",
+    "protective_weighted": "Protective targets, by DIF",
+}
+_PREDICTORS |= {
+    f"known_{key}": f"{name} (published)" for key, name in list(_PREDICTORS.items())[3:]
+}
+_DRAWN = ["e2", "e4", "cv", "risk_weighted", "protective_weighted"]
+_MOST_PANELS = 9
+
+
+def describe_traits(page: Page, results: Results) -> None:
+    page.section("Does genetic risk bring earlier onset or more pathology?")
+    for trait, (label, people) in _TRAITS.items():
+        if trait not in results.config["phenotypes"]:
+            page.absent(f"Name a column in `phenotypes.{trait}` to study {label.lower()}.")
+            continue
+        slopes = results["slopes"].query("trait == @trait").dropna(subset="slope")
+        if slopes.empty:
+            page.absent(f"Too few {people} have a value of `phenotypes.{trait}` to study it.")
+            continue
+        page.heading(label)
+        table = slopes.assign(predictor=slopes["predictor"].map(_PREDICTORS)).drop(columns="trait")
+        page.table(
+            table.set_axis(["SNP set", "Predictor", "People", "Slope", "from", "to", "p"], axis=1),
+            f"{label} per unit of each predictor in unrelated {people}, adjusted for cohort, ancestry, "
+            "APOE and status. Scores come from the splits in which a person was tested. The p-values "
+            "are not corrected for the number of rows.",
+            results.source("slopes"),
+        )
+        drawn = results["boxes"].query("trait == @trait and predictor in @_DRAWN")
+        panels = list(drawn.groupby(["snp_set", "predictor"], sort=False))[:_MOST_PANELS]
+        if not panels:
+            continue
+        caption = (
+            f"{label}, unadjusted, in up to six bins of each predictor. "
+            "Boxes hold the middle half of people and lines 90%."
+        )
+        with page.figure(
+            trait, caption, results.source("boxes"), len(panels), height=2.2, sharey=True
+        ) as axes:
+            for axis, ((snp_set, predictor), rows) in zip(axes, panels, strict=True):
+                boxes(axis, rows, range(len(rows)), CONTROL)
+                axis.set_xticks(
+                    range(len(rows)),
+                    [
+                        f"{middle:.3g}" if abs(middle) >= 1 else f"{middle:.2f}"
+                        for middle in rows["middle"]
+                    ],
+                )
+                axis.set(
+                    title="" if snp_set == "NA" else snp_set,
+                    xlabel=_PREDICTORS[predictor],
+                    ylabel=label,
+                )

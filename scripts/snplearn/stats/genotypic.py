@@ -1,0 +1,110 @@
+"""Likelihood-ratio tests and odds ratios of single variants and pairs, with covariates."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc, log_ndtr
+
+from snplearn.arrays import Calls, Flags, Floats
+from snplearn.stats.linear import independent_columns, orthonormal_basis
+from snplearn.stats.logistic import fit_logistic
+
+SMALLEST_HOMOZYGOTE_CLASS = 10
+FIRTH_BELOW_CARRIERS = 20
+RIDGE = 1e-5  # keeps a cohort of one class finite
+
+
+class Effect(NamedTuple):
+    log_odds_ratio: float
+    standard_error: float
+
+
+class Associations:
+    """Tests terms in one set of people. People with a missing call sit that test out."""
+
+    def __init__(self, status: Floats, covariates: Floats) -> None:
+        self._status = status
+        self._basis = orthonormal_basis(covariates) * np.sqrt(len(status))
+        self._null = fit_logistic(self._basis, status, ridge=RIDGE).coefficients
+
+    def variant(self, calls: Calls) -> float:
+        """-log10 p of the genotypic test, on up to 2 degrees of freedom."""
+        called = calls >= 0
+        few = carriers(calls[called]).sum() < FIRTH_BELOW_CARRIERS
+        return self.test(genotype_classes(calls[called]), called=called, firth=few)
+
+    def pair(self, first: Calls, second: Calls) -> float:
+        """-log10 p of interaction over both genotypic main effects, on up to 4."""
+        called = (first >= 0) & (second >= 0)
+        one, other = genotype_classes(first[called]), genotype_classes(second[called])
+        products = one.repeat(other.shape[1], axis=1) * np.tile(other, one.shape[1])
+        few = np.sum(carriers(first[called]) & carriers(second[called])) < FIRTH_BELOW_CARRIERS
+        return self.test(products, np.hstack([one, other]), called, firth=bool(few))
+
+    def test(
+        self,
+        terms: Floats,
+        given: Floats | None = None,
+        called: Flags | None = None,
+        *,
+        firth: bool = False,
+    ) -> float:
+        """-log10 p for adding `terms`. The degrees of freedom are the gain in rank."""
+        design, status, start, kept = self._model(terms, given, called)
+        if not (added := int(kept.sum())):
+            return 0.0
+        null = fit_logistic(
+            design, status, ridge=RIDGE, firth=firth, start=start, held_at_zero=added
+        )
+        full = fit_logistic(design, status, ridge=RIDGE, firth=firth, start=null.coefficients)
+        return neg_log10_chi2(2 * (full.log_likelihood - null.log_likelihood), added)
+
+    def effects(
+        self, terms: Floats, given: Floats | None = None, called: Flags | None = None
+    ) -> list[Effect]:
+        """Each term's effect by Firth's method, or NaN where the term adds nothing."""
+        design, status, start, kept = self._model(terms, given, called)
+        effects = np.full((terms.shape[1], 2), np.nan)
+        if kept.any():
+            fit = fit_logistic(design, status, ridge=RIDGE, firth=True, start=start)
+            effects[kept] = np.column_stack([fit.coefficients, fit.standard_errors])[-kept.sum() :]
+        return [Effect(*row) for row in effects]
+
+    def _model(
+        self, terms: Floats, given: Floats | None, called: Flags | None
+    ) -> tuple[Floats, Floats, Floats, Flags]:
+        rows = slice(None) if called is None else called
+        basis, status = self._basis[rows], self._status[rows]
+        extra = terms if given is None else np.hstack([given, terms])
+        kept = independent_columns(extra, basis) & (0 < status.sum() < len(status))
+        start = np.r_[self._null, np.zeros(kept.sum())]
+        return np.hstack([basis, extra[:, kept]]), status, start, kept[len(kept) - terms.shape[1] :]
+
+
+def carriers(calls: Calls) -> Flags:
+    """Of the minor allele."""
+    carrying: Flags = calls != (0 if calls.sum() <= len(calls) else 2)
+    return carrying
+
+
+def genotype_classes(calls: Calls) -> Floats:
+    """Indicators of all classes but the largest. A small homozygote class joins the heterozygotes."""
+    sizes = np.bincount(calls, minlength=3)
+    merged = np.where(sizes[calls] < SMALLEST_HOMOZYGOTE_CLASS, 1, calls)
+    sizes = np.bincount(merged, minlength=3)
+    classes = [genotype for genotype in np.flatnonzero(sizes) if genotype != sizes.argmax()]
+    indicators: Floats = (merged[:, None] == np.array(classes)).astype(float)
+    return indicators
+
+
+def neg_log10_chi2(statistic: float, freedom: int) -> float:
+    """Finite however small p is."""
+    p = chdtrc(freedom, max(statistic, 0))
+    if p > 1e-300:
+        return abs(math.log10(p))
+    # Far in the tail, more degrees of freedom only multiply the tail of one by a power.
+    log_p = (
+        math.log(2) + log_ndtr(-math.sqrt(statistic)) + (freedom - 1) / 2 * math.log(statistic / 2)
+    )
+    return float(-(log_p + math.lgamma(0.5) - math.lgamma(freedom / 2)) / math.log(10))

@@ -1,0 +1,1 @@
+"""Side analyses. Each module has `run(context)`, which returns one table."""

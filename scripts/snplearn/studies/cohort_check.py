@@ -1,0 +1,48 @@
+"""How well a network names a person's cohort from the variants that the classifier uses."""
+
+import numpy as np
+import pandas as pd
+import torch
+
+from snplearn.arrays import Indices
+from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.methods.running import each_split
+from snplearn.methods.view import View
+from snplearn.networks.device import tensor
+from snplearn.networks.perceptron import Examples, Perceptron
+from snplearn.networks.scg import Stopping
+from snplearn.studies.context import Context
+
+
+def run(context: Context) -> pd.DataFrame:
+    mlp = context.config["mlp"]
+    cohort, names = pd.factorize(context.study.cohort.people["cohort"], sort=True)
+    columns = ["split", "cohorts", "accuracy", "chance", "largest_cohort"]
+    if len(names) < 2:
+        return pd.DataFrame(columns=columns)
+
+    def check(view: View) -> list[float]:
+        genotypes = view.genotypes.take(view.places)
+        mean = mean_dosage(genotypes.of(view.fit.people).exact())
+
+        def examples(people: Indices) -> Examples:
+            inputs = tensor(centred(genotypes.of(people).exact(), mean))
+            return Examples(inputs, torch.from_numpy(cohort[people]), tensor([0]))
+
+        network = Perceptron([len(view.places), *mlp["hidden"], len(names)])
+        start, decay = network.start(view.random())[None], tensor([mlp["weight_decay"]])
+        training, validation = examples(view.fit.people), examples(view.validation.people)
+        weights, _ = network.train(start, training, validation, decay, 0 * decay, Stopping.of(mlp))
+        named = network.outputs(weights, examples(view.test).inputs)[0].argmax(dim=0).numpy()
+        sizes = np.bincount(cohort[view.test])
+        seen = int(np.count_nonzero(sizes))
+        return [
+            view.split,
+            seen,
+            np.mean(named == cohort[view.test]),
+            1 / seen,
+            sizes.max() / sizes.sum(),
+        ]
+
+    views = context.select(context.views(context.settings["splits"]), mlp["select"], mlp["top"])
+    return pd.DataFrame(each_split(check, views, context.threads), columns=columns)

@@ -1,0 +1,140 @@
+"""The held-out test, and how splits are combined."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+
+from snplearn.cohort.splits import FIT, TEST
+from snplearn.cohort.study import Cohort, Study
+from snplearn.discovery.confirm import combine, nominate
+from snplearn.discovery.discover import discover
+from snplearn.discovery.loci import locus_leads
+from snplearn.genotypes import apoe
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.stats.genotypic import Associations, neg_log10_chi2
+from support import draw_status, random_calls, spaced_variants
+
+
+def oracle(status, null, added):
+    small, large = (
+        sm.Logit(status, sm.add_constant(np.column_stack(x))).fit(disp=False)
+        for x in (null, null + added)
+    )
+    return -stats.chi2.logsf(2 * (large.llf - small.llf), len(added)) / np.log(10)
+
+
+def test_variant_and_pair_tests_match_statsmodels(rng):
+    calls, age = random_calls(rng, 2, 1500, missing=0.02), rng.normal(size=1500)
+    status = draw_status(rng, age + 0.4 * (calls[0] == 1) + 0.3 * (calls[0] * calls[1]).clip(0, 4))
+    tests, both = Associations(status, age[:, None]), calls.min(axis=0) >= 0
+    first, second = ([1.0 * (row[both] == k) for k in (1, 2)] for row in calls)
+    masked = np.where(both, calls[0], -9)
+    assert tests.variant(masked) == pytest.approx(
+        oracle(status[both], [age[both]], first), rel=1e-4
+    )
+    products = [a * b for a in first for b in second]
+    assert tests.pair(*calls) == pytest.approx(
+        oracle(status[both], [age[both], *first, *second], products), rel=1e-4
+    )
+
+
+def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
+    calls = np.repeat(np.int8([0, 1, 2]), [400, 91, 9])
+    age = rng.normal(size=500)
+    status = draw_status(rng, calls * 1.0)
+    tests = Associations(status, age[:, None])
+    assert tests.variant(calls) == pytest.approx(
+        oracle(status, [age], [1.0 * (calls > 0)]), rel=1e-4
+    )
+    for useless in (np.zeros(500, np.int8), np.full(500, -9, np.int8)):
+        assert tests.variant(useless) == tests.pair(useless, calls) == 0
+
+
+def test_rare_variants_keep_their_error_rate_when_cases_are_few(rng):
+    tests = Associations((np.arange(1000) < 50) * 1.0, rng.normal(size=(1000, 1)))
+    evidence = [tests.variant(calls) for calls in random_calls(rng, 1500, 1000, (0.002, 0.01))]
+    assert np.mean(np.array(evidence) > 2) < 0.02
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 4])
+def test_tiny_p_values_stay_finite(freedom):
+    half = 2000
+    exact = {1: np.log(2) + stats.norm.logsf(np.sqrt(2 * half)), 2: -half, 4: np.log1p(half) - half}
+    assert neg_log10_chi2(2 * half, freedom) == pytest.approx(
+        -exact[freedom] / np.log(10), rel=1e-5
+    )
+
+
+def test_loci_reach_500_kb_and_apoe_is_one():
+    pos = [1_000_000, 1_400_000, 1_800_000, 44_450_000, 46_400_000, 46_600_000]
+    variants = apoe.mark(spaced_variants(6).assign(chrom="19", pos=pos), "GRCh38")
+    assert locus_leads(variants, np.arange(6)).tolist() == [0, 0, 2, 3, 3, 5]
+    assert locus_leads(variants, np.array([1, 0, 2])).tolist() == [1, 1, 1]
+
+
+def test_nominees_are_capped_and_near_pairs_are_skipped():
+    singles = [(place, -1) for place in range(1000)]
+    table = pd.DataFrame([(5, 6), (500, 10), *singles], columns=["place", "partner"])
+    nominees = nominate(table.assign(split=1, importance=1.0), spaced_variants(1000, gap=100_000))
+    assert (nominees["partner"] < 0).sum() == 100
+    assert nominees["place"][:4].tolist() == [0, 1, 2, 6]
+    assert nominees.query("partner >= 0")[["place", "partner"]].to_numpy().tolist() == [[10, 500]]
+
+
+def test_splits_combine_by_the_kth_smallest_adjusted_p():
+    rows = [
+        ("a", 1, 0, 9),
+        ("b", 2, 1, 6),
+        ("a", 3, 0, 3),
+        ("a", 1, 9, 30),
+    ]  # 0 and 1 tag one locus
+    tested = pd.DataFrame(rows, columns=["method", "split", "place", "neg_log10_p"])
+    tested = tested.assign(partner=-1, tests=100, importance=1.0)
+    found = combine(tested, spaced_variants(10, gap=400_000), splits=4).set_index(
+        ["method", "locus"]
+    )
+    expected = {("any", 0): 2e-4, ("a", 0): 0.2, ("b", 0): 1, ("any", 9): 1, ("a", 9): 1}
+    assert found["p_confirmed"].to_dict() == pytest.approx(expected)
+    assert found.at[("any", 0), "splits_selected"] == 3
+
+
+def study_of(calls, status, cohort, covariates):
+    people = pd.DataFrame({"status": status, "cohort": cohort, "unrelated": True})
+    people["sample"] = [f"p{number:05d}" for number in people.index]
+    fates = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
+    pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
+    return Study(
+        Cohort(people, pairs, fates, covariates),
+        spaced_variants(len(calls)),
+        Genotypes.in_memory(calls),
+    )
+
+
+def test_planted_loci_are_confirmed_confounded_ones_are_not_and_batches_are_flagged(rng):
+    calls, site = random_calls(rng, 60, 6000, (0.45, 0.5)), rng.integers(2, size=6000)
+    calls[4] = rng.binomial(2, 0.2 + 0.5 * site)
+    pair = 0.8 * (calls[2] - 1) * (calls[3] - 1)
+    status = draw_status(rng, 0.5 * calls[0] + 0.8 * (calls[1] == 1) + pair + 1.5 * site)
+    calls[5, (site == 1) & (status == 1) & (rng.random(6000) < 0.5)] = 0
+    calls[0, (status == 1) & (rng.random(6000) < 0.04)] = -9
+    nominees = pd.DataFrame(
+        {"place": [*range(60), 2, 10], "partner": [*[-1] * 60, 3, 11], "importance": 1.0}
+    )
+    both = pd.concat([nominees.assign(split=split) for split in (1, 2)])
+    study = study_of(calls, status, site.astype(str), site[:, None] * 1.0)
+    hits = discover(study, {"mine": both}, splits=2, threads=2)["hits"].query("method == 'any'")
+    hits = hits.set_index(
+        hits["variant"].map(dict(zip(study.variants["variant"], range(60), strict=True)))
+    )
+    assert hits["flags"].fillna("").to_dict() == {
+        0: "missing calls differ by status",
+        1: "",
+        2: "",
+        5: "effect differs between cohorts",
+    }
+    assert hits.at[2, "partner"] == study.variants["variant"][3]
+    assert hits.at[0, "odds_ratio_low"] < np.exp(0.5) < hits.at[0, "odds_ratio_high"]
+    assert hits.at[1, "odds_ratio_het"] > 1.7 > hits.at[1, "odds_ratio_hom"]
+    assert discover(study, {"mine": both[both["place"] > 20]}, 2, 1)["hits"].empty
