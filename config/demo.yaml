@@ -13,7 +13,7 @@ phenotypes:
   onset_age: onset
   pathology: braak
 splits:
-  count: 2
+  count: 3
 snp_sets:
   all: {}
   no_apoe: {exclude: [apoe]}

@@ -179,6 +179,7 @@ properties:
       select: *select
       top: {<<: *top, description: How many of its best variants are targets., default: 4000}
       inputs: {description: "Variants per network, the target included.", type: integer, minimum: 2, default: 50}
+      max_r2: {<<: *share, description: "A variant is no input if it is in more LD than this with a better one. The paper has 1.", default: 0.2}
       hidden: *hidden
       weight_decay: {<<: *decay, minimum: 0.001, default: 10}
       epochs: {<<: *epochs, default: 60}

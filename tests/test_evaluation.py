@@ -39,7 +39,8 @@ def test_delong_matches_proc(rng, tmp_path):
     first = np.round(is_case + rng.normal(size=400), 1)
     second = np.round(first + rng.normal(size=400))
     pd.DataFrame({"y": is_case * 1, "a": first, "b": second}).to_csv(tmp_path / "d.csv")
-    script = f"""d <- read.csv("{tmp_path}/d.csv"); r <- function(x) pROC::roc(d$y, x, quiet=TRUE, direction="<")
+    script = f"""d <- read.csv("{tmp_path}/d.csv")
+        r <- function(x) pROC::roc(d$y, x, quiet=TRUE, direction="<")
         cat(sprintf("%.12g", c(pROC::roc.test(r(d$a), r(d$b))$p.value, pROC::ci.auc(r(d$a)))))"""
     p, low, value, high = map(float, program("Rscript", "-e", script).split())
     assert delong_test(first, second, is_case)[1] == pytest.approx(p, rel=1e-8)

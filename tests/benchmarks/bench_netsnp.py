@@ -20,9 +20,9 @@ def paper_study():
     return Workflow(BENCH / "paper", config | {"netsnp": {"select": "fisher"}})
 
 
-def plain_dif(view, target):
+def plain_dif(view, top, target):
     """One network from scratch, with torch's own layers and the same optimiser."""
-    settings, places = DEFAULTS["netsnp"], np.r_[view.places[:49], target]
+    settings, places = DEFAULTS["netsnp"], np.r_[top[:49], target]
     parts = [view.genotypes_of(part, places).dosages().T for part in (view.fit, view.validation)]
     mean = np.nanmean(parts[0], axis=0)
     fit, validation = (torch.tensor(np.nan_to_num(part - mean)) for part in parts)
@@ -59,9 +59,8 @@ def bench_netsnp():
     yield "MB", round(whole.megabytes)
 
     views = workflow.views("fisher", 4000)[:2]
-    targets = np.setdiff1d(
-        np.intersect1d(*(view.places for view in views)), [view.places[:50] for view in views]
-    )
+    inputs = [TargetTrainer(view, DEFAULTS["netsnp"]).top for view in views]
+    targets = np.setdiff1d(np.intersect1d(*(view.places for view in views)), inputs)
     targets = np.random.default_rng(1).choice(targets, 150, replace=False)
 
     def mean_dif(seed, **settings):
@@ -77,7 +76,10 @@ def bench_netsnp():
 
     torch.manual_seed(1)
     start = time.perf_counter()
-    plain = [np.mean([plain_dif(view, target) for view in views]) for target in targets[:25]]
+    plain = [
+        np.mean([plain_dif(view, top, target) for view, top in zip(views, inputs, strict=True)])
+        for target in targets[:25]
+    ]
     each = (time.perf_counter() - start) / 50
     yield (
         "correlation of the plain loop with one (25 targets)",

@@ -88,8 +88,8 @@ def _apoe_genotypes(view: View, trainer: TargetTrainer) -> pd.DataFrame:
     if len(markers) < len(apoe.MARKERS):
         return pd.DataFrame({"person": [], "genotype": pd.Series(dtype="str"), "cv": []})
     # Neighbours in LD would keep telling the network each person's real genotype.
-    neighbours = apoe.in_region(view.variants)[view.places]
-    places = np.r_[markers.index, view.places[~neighbours]][: max(trainer.inputs, len(markers))]
+    neighbours = apoe.in_region(view.variants)[trainer.top]
+    places = np.r_[markers.index, trainer.top[~neighbours]]
     network = trainer.train(places, "apoe")
     values = view.genotypes.take(places).of(view.test).exact()
     tables = [pd.DataFrame({"person": view.test, "genotype": "own", "cv": network.cv(values)})]

@@ -16,12 +16,14 @@ from torch import Tensor
 
 from snplearn.arrays import Array, Floats, Indices
 from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.genotypes.linkage import prune
 from snplearn.methods.view import View
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
 from snplearn.networks.scg import Stopping
 from snplearn.parallel import spans
 
+CANDIDATES_PER_INPUT = 20
 TARGETS_AT_ONCE = 256
 NETWORKS_AT_ONCE = 8  # their activations should stay in the cache
 
@@ -52,10 +54,14 @@ class Network:
 class TargetTrainer:
     def __init__(self, view: View, settings: dict[str, Any]) -> None:
         self._view, self._settings = view, settings
-        self.inputs = min(settings["inputs"], len(view.places))
-        self._top, self._others = view.places[: self.inputs], view.places[: max(self.inputs - 1, 1)]
         self._fit = view.genotypes.of(view.fit.people)
         self._validation = view.genotypes.of(view.validation.people)
+        # Left in, a strong locus's many proxies would each take a small share of its effect.
+        candidates = view.places[: CANDIDATES_PER_INPUT * settings["inputs"]]
+        self.top = candidates[prune(self._fit.take(candidates), settings["max_r2"])][
+            : settings["inputs"]
+        ]
+        self._others = self.top[: settings["inputs"] - 1]
 
     def train(self, places: Indices, *key: str | int) -> Network:
         """A network on these variants, to the least penalised loss."""
@@ -92,16 +98,16 @@ class TargetTrainer:
     def _values(self, targets: Indices) -> Tensor:
         """(targets, 3, validation people)."""
         values = torch.empty(len(targets), 3, self._validation.people)
-        leading = np.isin(targets, self._top)
+        leading = np.isin(targets, self.top)
         if self._settings["from_scratch"]:
             for index, target in enumerate(targets):
-                places = self._top if leading[index] else np.r_[self._others, target]
+                places = self.top if leading[index] else np.r_[self._others, target]
                 network = self.train(places, self._view.variants["variant"].iat[target])
                 values[index] = self._vary_inputs(network, places, targets[index : index + 1])
             return values
         if leading.any():
             values[torch.from_numpy(leading)] = self._vary_inputs(
-                self._top_network, self._top, targets[leading]
+                self._top_network, self.top, targets[leading]
             )
         if not leading.all():
             values[torch.from_numpy(~leading)] = self._join_base(targets[~leading])
@@ -138,7 +144,7 @@ class TargetTrainer:
 
     @cached_property
     def _top_network(self) -> Network:
-        return self.train(self._top, "top")
+        return self.train(self.top, "top")
 
     @cached_property
     def _base_network(self) -> Network:
