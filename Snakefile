@@ -4,7 +4,7 @@ sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 
 from snplearn.methods.registry import MODELS, RANKERS, SCORES, STUDIES
 from snplearn.workflow.code import code_of
-from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, NETSNP_TABLES, WORK, Plan, flat
+from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, WORK, Plan, flat
 
 
 include: "rules/common.smk"
@@ -56,6 +56,11 @@ rule rank:
         "results/association/fisher_top.tsv",
 
 
+rule gwas:
+    input:
+        "results/association/gwas.tsv.gz",
+
+
 rule evaluate:
     input:
         rules.split.input,
@@ -67,4 +72,4 @@ rule discover:
     input:
         rules.split.input,
         "results/hits.tsv",
-        expand("results/scores/{score}.tsv", score=settings["scores"]),
+        expand("results/scores/{score}.tsv", score=plan.score_names),

@@ -23,3 +23,6 @@ annotation:
 studies: [qq, cohort_check, learning_curve, simulated_diseases]
 learning_curve: {splits: 1}
 simulated_diseases: {diseases: 6}
+models: [mlp, logistic, stepwise, xgboost, forest, prs, ensemble]
+xgboost: {draws: 4}
+boruta: {rounds: 12}

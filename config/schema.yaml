@@ -80,6 +80,13 @@ properties:
         enum: [excess_heterozygotes, two_sided]
         default: excess_heterozygotes
       min_r2: {<<: *share, description: "The lowest imputation r², where the file gives one.", default: 0.3}
+  clump:
+    <<: *section
+    properties:
+      enabled: {description: Keep one variant of each clump in strong LD., type: boolean, default: false}
+      r2: {<<: *share, description: The LD above which variants clump., default: 0.75}
+      distance: {<<: *count, description: "How far apart, in bases, they can be.", default: 1000000}
+      p_values: {<<: *text, description: "A GWAS-SSF file from other people, which decides who leads a clump. If unset, frequency does."}
   pcs:
     description: Principal components to adjust for; 0 for none. At most one per 20 people is used.
     type: integer
@@ -121,7 +128,7 @@ properties:
     items: {type: string}
     uniqueItems: true
     minItems: 1
-    default: [mlp, logistic]
+    default: [mlp, logistic, stepwise, xgboost, prs, ensemble]
   scores:
     description: Per-variant scores to compute. They nominate for confirmation too.
     type: array
@@ -151,6 +158,13 @@ properties:
       known_loci: {<<: *text, description: "A file of gene symbols, in place of the published Alzheimer's loci."}
   seed: {description: Seeds every random choice., type: integer, default: 1}
 
+  screen:
+    <<: *section
+    properties:
+      min_maf: &min_maf {<<: *share, description: The lowest minor allele frequency to use., default: 0.01}
+      variants: {<<: *count, description: Variants kept by each of the additive and genotypic tests., default: 2000}
+      pairs: {<<: *count, description: Pairs kept., default: 1000}
+      pair_budget: {<<: *count, description: "With more pairs than this, only the best variants are paired with all others.", default: 1000000000}
   logistic:
     <<: *section
     properties:
@@ -173,6 +187,43 @@ properties:
         default: [0.15, 0.3, 0.6, 1.2]
       epochs: &epochs {<<: *count, description: The most training steps., default: 1000}
       patience: &patience {<<: *count, description: Stop after this many steps with no gain on validation people., default: 20}
+  stepwise:
+    <<: *section
+    properties:
+      select: &from_screen {<<: *select, default: screen}
+      top: {<<: *top, default: 6000}
+      terms: {<<: *count, description: The most terms., default: 300}
+      patience: {<<: *patience, default: 20}
+  xgboost:
+    <<: *section
+    properties:
+      select: *from_screen
+      top: {<<: *top, default: 1000}
+      draws: {<<: *count, description: Settings tried by random search., default: 20}
+      rounds: {<<: *count, description: The most trees., default: 2000}
+      patience: {<<: *patience, default: 50}
+  forest:
+    <<: *section
+    properties:
+      select: *from_screen
+      top: {<<: *top, default: 1000}
+      trees: {<<: *count, description: The number of trees., default: 200}
+      depth: {<<: *count, description: Their greatest depth., default: 6}
+      leaf_size: {<<: *count, description: The fewest people in a leaf., default: 10}
+      variant_share: {description: The share of variants tried at each node., type: number, exclusiveMinimum: 0, maximum: 1, default: 0.2}
+  prs:
+    <<: *section
+    properties:
+      min_maf: *min_maf
+      alpha: {description: "A variant's expected heritability goes as [f(1 - f)]^(1 + alpha).", type: number, default: -0.25}
+  ensemble:
+    <<: *section
+    properties:
+      shrinkage: {description: How strongly the weights are pulled toward the best member., type: number, exclusiveMinimum: 0, default: 10}
+  boruta:
+    <<: *section
+    properties:
+      rounds: {<<: *count, description: The most refits against shuffled copies., default: 30}
   netsnp:
     <<: *section
     properties:

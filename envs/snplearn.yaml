@@ -18,9 +18,13 @@ dependencies:
       - pysam>=0.23
       - pyyaml>=6.0
       - safetensors>=0.5
+      - scikit-learn>=1.6
       - scipy>=1.15
       - snakemake>=9.27,<10
       - statsmodels>=0.14
       - threadpoolctl>=3.5
       - torch==2.13.0
       - tqdm>=4.66
+      - umap-learn>=0.5
+      - xgboost>=3.0; sys_platform == 'darwin'
+      - xgboost-cpu>=3.0; sys_platform != 'darwin'

@@ -55,35 +55,37 @@ rule assess_variants:
         runtime=minutes(60, 0.2),
     params:
         settings=lazy(settings.get, "{score}"),
-        selection=lazy(plan.selection, "{score}", "{snp_set}"),
-        splits=lazy(plan.shard_splits, "{shard}"),
-        seed=settings["seed"],
+        plan=lazy(plan.job, "{score}", "{snp_set}", "{shard}"),
         code=lazy(code_of, "assess", "{score}"),
     script:
         "../scripts/assess.py"
 
 
-rule list_netsnp:
-    input:
-        unpack(lazy(plan.variant_genes)),
-        variants=f"{WORK}/variants.parquet",
-        people=f"{WORK}/people.parquet",
-        shards=flat(plan.shards("netsnp")),
-    output:
-        **{name: f"results/scores/{name}.tsv" for name in NETSNP_TABLES},
-    log:
-        "logs/list_netsnp.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(2000, 10),
-        runtime=minutes(15),
-    params:
-        score="netsnp",
-        shards=plan.shards("netsnp"),
-        code=code_of("list_score", "netsnp"),
-    script:
-        "../scripts/list_score.py"
+for name in plan.score_names:
+
+    rule:
+        name:
+            f"list_{name}"
+        input:
+            unpack(lazy(plan.variant_genes)),
+            variants=f"{WORK}/variants.parquet",
+            people=f"{WORK}/people.parquet",
+            shards=flat(plan.shards(name)),
+        output:
+            **plan.score_tables(name),
+        log:
+            f"logs/list_{name}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=memory(2000, 10),
+            runtime=minutes(15),
+        params:
+            score=name,
+            shards=plan.shards(name),
+            code=code_of("list_score", name),
+        script:
+            "../scripts/list_score.py"
 
 
 rule confirm_hits:

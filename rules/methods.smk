@@ -35,7 +35,7 @@ rule rank_variants:
     params:
         settings=lazy(settings.get, "{ranker}"),
         depth=lazy(plan.depth, "{ranker}"),
-        seed=settings["seed"],
+        plan=lazy(plan.ranker_job, "{ranker}"),
         code=lazy(code_of, "rank", "{ranker}"),
     script:
         "../scripts/rank.py"
@@ -77,9 +77,8 @@ rule fit_model:
         runtime=minutes(60, 0.2),
     params:
         settings=lazy(settings.get, "{model}"),
-        selection=lazy(plan.selection, "{model}", "{snp_set}"),
+        plan=lazy(plan.job, "{model}", "{snp_set}"),
         build=settings["build"],
-        seed=settings["seed"],
         code=lazy(code_of, "fit", "{model}"),
     script:
         "../scripts/fit.py"
@@ -104,3 +103,23 @@ rule measure_models:
         code=code_of("measure"),
     script:
         "../scripts/measure.py"
+
+
+rule associate:
+    input:
+        unpack(lazy(plan.study, splits=False)),
+    output:
+        table="results/association/gwas.tsv.gz",
+    log:
+        "logs/associate.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        mem_mb=memory(3000, 2),
+        runtime=minutes(30, 0.2),
+    params:
+        build=settings["build"],
+        code=code_of("associate"),
+    script:
+        "../scripts/associate.py"

@@ -26,6 +26,7 @@ rule filter_calls:
     input:
         unpack(lazy(plan.store)),
         people=f"{WORK}/matched.parquet",
+        p_values=settings["clump"].get("p_values", []),
     output:
         table="results/qc/variants.tsv.gz",
         people=f"{WORK}/called.parquet",
@@ -42,6 +43,7 @@ rule filter_calls:
     params:
         build=settings["build"],
         qc=settings["qc"],
+        clump=settings["clump"],
         code=code_of("filter_calls"),
     script:
         "../scripts/filter_calls.py"

@@ -2,6 +2,7 @@ rule write_report:
     input:
         unpack(lazy(plan.cohort)),
         unpack(lazy(plan.optional_tables)),
+        gwas="results/association/gwas.tsv.gz",
         hits="results/hits.tsv",
         candidates="results/discovery/candidates.tsv.gz",
         power="results/discovery/power.tsv",

@@ -1,5 +1,6 @@
 import pandas as pd
 
+from snplearn.cohort.clumping import clump
 from snplearn.cohort.markers import choose_markers
 from snplearn.cohort.qc import filter_calls
 from snplearn.genotypes.store import Store
@@ -18,6 +19,16 @@ qc = filter_calls(
 variants = qc.kept_variants(snakemake.params.build)
 kept = qc.people.loc[qc.people["reason"].isna(), "sample"].sort_values()
 markers = choose_markers(store.genotypes(kept), variants, snakemake.threads)
+if snakemake.params.clump["enabled"]:
+    leads = clump(
+        store.genotypes(kept),
+        variants,
+        snakemake.params.clump,
+        snakemake.params.build,
+        snakemake.threads,
+    )
+    qc.variants.loc[variants.loc[~leads, "row"], "reason"] = "in LD with a kept variant"
+    variants = variants[leads].reset_index(drop=True)
 
 write_table(qc.variant_table(store.skipped()), snakemake.output.table)
 qc.people.to_parquet(snakemake.output.people)

@@ -1,21 +1,15 @@
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from snplearn.cohort.study import Study
-from snplearn.methods.running import narrowed, run_model, views_of
+from snplearn.methods.running import prepared_views, run_model
 from snplearn.workflow.step import start_step
 
 start_step(snakemake.log[0])
-params, study = snakemake.params, Study.load(dict(snakemake.input))
-model, snp_set = snakemake.wildcards.model, snakemake.wildcards.snp_set
-views = views_of(study, model, np.load(snakemake.input.pool), params.seed)
-if params.selection:
-    views = narrowed(views, pd.read_parquet(snakemake.input.ranking), *params.selection[1:])
+files, params = dict(snakemake.input), snakemake.params
+model, snp_set, study = snakemake.wildcards.model, snakemake.wildcards.snp_set, Study.load(files)
 scores, importance = run_model(
     study,
-    views,
+    prepared_views(study, model, files, params.plan),
     params.settings,
     snp_set=snp_set,
     build=params.build,

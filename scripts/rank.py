@@ -1,11 +1,9 @@
-import numpy as np
-
 from snplearn.cohort.study import Study
-from snplearn.methods.running import run_ranker, views_of
+from snplearn.methods.running import prepared_views, run_ranker
 from snplearn.workflow.step import start_step
 
 start_step(snakemake.log[0])
-params, study = snakemake.params, Study.load(dict(snakemake.input))
-views = views_of(study, snakemake.wildcards.ranker, np.load(snakemake.input.pool), params.seed)
+files, params = dict(snakemake.input), snakemake.params
+views = prepared_views(Study.load(files), snakemake.wildcards.ranker, files, params.plan)
 ranking = run_ranker(views, params.settings, params.depth, snakemake.threads)
 ranking.to_parquet(snakemake.output.ranking)

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,14 @@ import pandas as pd
 import pytest
 import yaml
 
-from snplearn.cohort.study import Study
+from snplearn.cohort.splits import FIT, TEST
+from snplearn.cohort.study import Cohort, Study
 from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods import registry
 from snplearn.methods.running import narrowed, views_of
-from snplearn.methods.view import Part, View
+from snplearn.methods.saved import SavedModel
+from snplearn.methods.view import Member, Part, View
 from snplearn.simulate.study import simulate
 from snplearn.workflow.config import settle
 
@@ -126,6 +130,32 @@ def view_of(calls, status, covariates=None, *, seed=1, variants=None):
         variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
     genotypes, pool = Genotypes.in_memory(calls), np.arange(len(calls))
     return View((seed, "test", 1), variants, genotypes, *parts, test, pool, pool), test
+
+
+def study_of(calls, status, cohort, covariates):
+    """Unrelated people in memory, with two splits that each test one half."""
+    people = pd.DataFrame({"status": status, "cohort": cohort, "unrelated": True})
+    people["sample"] = [f"p{number:05d}" for number in people.index]
+    fates = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
+    pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
+    return Study(
+        Cohort(people, pairs, fates, covariates),
+        spaced_variants(len(calls)),
+        Genotypes.in_memory(calls),
+    )
+
+
+def with_members(view, *names):
+    """Fit models for a method to build on."""
+    members = {}
+    for name in names:
+        fitted = registry.load(name).fit(view, DEFAULTS[name])
+        model = SavedModel(name, "all", 1, "other", [], fitted.weights)
+        scores = fitted.validation_scores
+        if scores is None:
+            scores = model.score(view.genotypes_of(view.validation, fitted.places))
+        members[name] = Member(model, fitted.places, scores)
+    return replace(view, members=members)
 
 
 def spaced_variants(count, gap=2_000_000):

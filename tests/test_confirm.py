@@ -6,15 +6,12 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from snplearn.cohort.splits import FIT, TEST
-from snplearn.cohort.study import Cohort, Study
 from snplearn.discovery.confirm import combine, nominate
 from snplearn.discovery.discover import discover
 from snplearn.discovery.loci import locus_leads
 from snplearn.genotypes import apoe
-from snplearn.genotypes.matrix import Genotypes
 from snplearn.stats.genotypic import Associations, neg_log10_chi2
-from support import draw_status, random_calls, spaced_variants
+from support import draw_status, random_calls, spaced_variants, study_of
 
 
 def oracle(status, null, added):
@@ -98,18 +95,6 @@ def test_splits_combine_by_the_kth_smallest_adjusted_p():
     expected = {("any", 0): 2e-4, ("a", 0): 0.2, ("b", 0): 1, ("any", 9): 1, ("a", 9): 1}
     assert found["p_confirmed"].to_dict() == pytest.approx(expected)
     assert found.at[("any", 0), "splits_selected"] == 3
-
-
-def study_of(calls, status, cohort, covariates):
-    people = pd.DataFrame({"status": status, "cohort": cohort, "unrelated": True})
-    people["sample"] = [f"p{number:05d}" for number in people.index]
-    fates = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
-    pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
-    return Study(
-        Cohort(people, pairs, fates, covariates),
-        spaced_variants(len(calls)),
-        Genotypes.in_memory(calls),
-    )
 
 
 def test_planted_loci_are_confirmed_confounded_ones_are_not_and_batches_are_flagged(rng):

@@ -14,6 +14,7 @@ from snplearn.simulate.writers import write_bed
 from support import Workflow, read, simulated_config
 
 RANKINGS = [f"results/work/rankings/{ranker}/_every.parquet" for ranker in RANKERS]
+QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
 TARGETS = ["all", *RANKINGS]
 
 
@@ -22,7 +23,7 @@ def baseline(tmp_path_factory):
     folder = tmp_path_factory.mktemp("baseline")
     design = Design(people=600, variants=1400, block_size=2, cohorts=2, duplicates=0, siblings=20)
     config = simulated_config(
-        design, folder, models=MODELS, scores=SCORES, splits={"column": "role"}, pcs=3
+        design, folder, models=MODELS, scores=SCORES, splits={"column": "role"}, pcs=3, **QUICK
     )
     phenotypes = read(folder / "phenotypes.tsv")
     phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")

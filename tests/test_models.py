@@ -14,16 +14,20 @@ from snplearn.methods import fisher, logistic, registry, saved
 from snplearn.methods.saved import SavedModel
 from snplearn.networks.scg import Stopping, minimise, with_gradient
 from snplearn.stats.roc import auc
-from support import DEFAULTS, draw_status, random_calls, view_of
+from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
 PLANTED = [3, 17, 30]
 
 
+NOMINATING = [name for name in registry.MODELS if not registry.METHODS[name].stacks]
+
+
 def held_out_auc(name, calls, status, covariates=None):
     view, test = view_of(calls, status, covariates)
-    model = registry.load(name)
-    fitted = model.fit(view, DEFAULTS[name])
-    score = model.score(fitted.weights, view.genotypes.take(fitted.places).of(test))
+    if registry.METHODS[name].stacks:
+        view = with_members(view, "logistic", "stepwise")
+    fitted = registry.load(name).fit(view, DEFAULTS[name])
+    score = registry.load(name).score(fitted.weights, view.genotypes.take(fitted.places).of(test))
     return auc(score, status[test] == 1), fitted
 
 
@@ -35,7 +39,7 @@ def test_models_learn_planted_variants(name, rng):
     found, fitted = held_out_auc(name, calls, status)
     assert found > auc(risk[2100:], status[2100:] == 1) - 0.03
     variants = fitted.importance[fitted.importance["partner"] < 0]
-    assert sorted(variants["place"][:3]) == PLANTED
+    assert sorted(variants["place"][:3]) == (PLANTED if name in NOMINATING else [])
 
 
 @pytest.mark.parametrize("name", registry.MODELS)
@@ -76,7 +80,7 @@ def test_logistic_matches_scikit_learn(rng):
     np.testing.assert_allclose(found, expected.decision_function(calls.T[test]), atol=1e-4)
 
 
-@pytest.mark.parametrize("name", registry.MODELS)
+@pytest.mark.parametrize("name", NOMINATING)
 def test_covariates_keep_a_model_from_learning_ancestry(name, rng):
     ancestry = rng.integers(2, size=4000)
     calls = random_calls(rng, 20, 4000)

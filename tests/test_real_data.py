@@ -52,6 +52,19 @@ def test_snpstats_exercise(tmp_path):
     data = public_data("snpstats_exercise")
     phenotypes = {"file": str(data / "phenotypes.tsv"), "status": "status", "case": 2, "control": 1}
     config = {"genotypes": str(data / "exercise.bed"), "build": "other", "phenotypes": phenotypes}
+    phenotypes["covariates"] = ["stratum"]
+    study = Workflow(tmp_path, config | {"pcs": 0, "splits": {"max_kinship": None}}).run("gwas")
+    found = study.table("association/gwas.tsv.gz").merge(
+        read(public_data("pgs_format/exercise.gwas_ssf.tsv.gz")), on="rsid"
+    )
+    lead = found.loc[found["neg_log_10_p_value"].idxmax()]
+    assert (lead["rsid"], lead["p_value_x"]) == ("rs870041", pytest.approx(2.676e-8, rel=0.01))
+    promising = found[(found["p_value_y"] < 0.01) & (found["test"] != "firth")]
+    np.testing.assert_allclose(
+        promising["neg_log_10_p_value"], -np.log10(promising["p_value_y"]), rtol=0.02
+    )
+    np.testing.assert_allclose(promising["beta_x"], promising["beta_y"], rtol=0.02)
+
     top = Workflow(tmp_path, config).run("rank").table("association/fisher_top.tsv")
     ranks = top.loc[top["id"] == "rs870041", "rank"]
     assert len(ranks) == 4

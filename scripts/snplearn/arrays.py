@@ -15,4 +15,12 @@ Calls = NDArray[np.int8]
 # Expected ALT allele counts from 0 to 2, with NaN for missing.
 Dosages = NDArray[np.float32]
 
+# All that a model needs to score, by name.
+Weights = dict[str, Array]
+
 MISSING = -9  # pgenlib's code
+
+
+def nearest_calls(values: Array) -> Calls:
+    """From calls or dosages that have MISSING for missing."""
+    return values if values.dtype == np.int8 else np.rint(values).astype(np.int8)

@@ -7,10 +7,15 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.timing import BENCH
+from snplearn.methods.registry import MODELS
 from snplearn.simulate.design import Design
 from support import Workflow, read, simulated_config
+from test_real_data import mouse_config
 
 CONFOUNDED = Design(people=3000, variants=4000, confounding=1.5, duplicates=60, siblings=100)
+
+
+QUICK = {"models": ["mlp", "logistic", "stepwise", "prs"]}
 
 
 def cohorts(name, design, seeds, *targets, **settings):
@@ -52,7 +57,7 @@ def bench_planted_auc():
 def bench_null_hits():
     """20 cohorts of 3,000 with confounding, duplicates and siblings but no genetic risk."""
     null = CONFOUNDED.without_genetic_risk()
-    runs = list(cohorts("null", null, range(1, 21), "discover", models=["mlp", "logistic"]))
+    runs = list(cohorts("null", null, range(1, 21), "results/hits.tsv", **QUICK))
     yield "cohorts with a confirmed hit", sum(len(run.table("hits.tsv")) > 0 for run in runs)
     nominees = pd.concat(
         [
@@ -107,3 +112,14 @@ def bench_mlp():
             mean_auc(cohorts(name, design, range(11, 14), "evaluate", models=["mlp", "logistic"]))
         )
         yield name, means["mlp, adjusted AUC"] - means["logistic, adjusted AUC"]
+
+
+def bench_mice():
+    """Every model on both coat colours: mean AUC (adjusted AUC) over 4 splits."""
+    for colour in ("albino", "black"):
+        config = mouse_config(colour, models=MODELS, splits={"max_kinship": 0.25})
+        metrics = Workflow(BENCH / colour, config).run("results/metrics.tsv").table("metrics.tsv")
+        for model, means in (
+            metrics.groupby("model", sort=False)[["auc", "auc_adjusted"]].mean().iterrows()
+        ):
+            yield f"{colour}, {model}", f"{means['auc']:.3f} ({means['auc_adjusted']:.3f})"

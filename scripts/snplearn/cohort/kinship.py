@@ -5,16 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numba import njit
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtr
 
-from snplearn.arrays import Array, Flags, Indices
+from snplearn.arrays import Array, Indices
 from snplearn.cohort.phenotypes import require_both_classes
 from snplearn.genotypes.bits import HET, HOM_ALT, NO_CALL, pack
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.parallel import parallel, spans
 from snplearn.simd import popcount
+from snplearn.stats.graphs import greedy_independent, linked_groups
 
 # Above KING's usual 0.354, which siblings reach in inbred stock. A duplicate with 3% of its
 # calls wrong still has 0.47.
@@ -58,7 +57,7 @@ def find_kin(
     pairs = pairs.assign(kinship=kinship).sort_values(["sample", "other_sample"])
 
     same = kinship > DUPLICATE
-    copies = studied.assign(person=families(len(studied), first[same], second[same]))
+    copies = studied.assign(person=linked_groups(len(studied), first[same], second[same]))
     copies = copies.sort_values(["call_rate", "sample"], ascending=[False, True])
     people.loc[copies.index[copies.duplicated("person")], "reason"] = "duplicate"
     conflicts = copies.groupby("person")["status"].transform("nunique") > 1
@@ -67,7 +66,9 @@ def find_kin(
 
     kept = people.loc[people["reason"].isna(), "sample"].sort_values()
     first, second, _ = pairs_among(pairs, kept)
-    people["unrelated"] = people.index.isin(kept.index[unrelated(len(kept), first, second)])
+    people["unrelated"] = people.index.isin(
+        kept.index[greedy_independent(len(kept), first, second)]
+    )
     return Kinship(people, pairs, note)
 
 
@@ -165,22 +166,3 @@ def pairs_among(pairs: pd.DataFrame, samples: "pd.Series[str]") -> tuple[Indices
     first, second = (pd.Index(samples).get_indexer(pairs[c]) for c in ("sample", "other_sample"))
     inside = (first >= 0) & (second >= 0)
     return first[inside], second[inside], pairs["kinship"].to_numpy(float)[inside]
-
-
-def families(people: int, first: Indices, second: Indices) -> Indices:
-    """Number the groups that pairs link."""
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(people, people))
-    labels: Indices = connected_components(links, directed=False)[1]
-    return labels
-
-
-def unrelated(people: int, first: Indices, second: Indices) -> Flags:
-    """A large set with no pair in it: people with the fewest relatives are taken first."""
-    ends = np.r_[first, second], np.r_[second, first]
-    links = coo_array((np.ones(2 * len(first)), ends), shape=(people, people)).tocsr()
-    relatives = np.diff(links.indptr)
-    chosen = np.ones(people, bool)
-    for person in np.argsort(relatives, kind="stable")[np.sum(relatives == 0) :]:
-        if chosen[person]:
-            chosen[links.indices[links.indptr[person] : links.indptr[person + 1]]] = False
-    return chosen

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Array, Flags, Indices
-from snplearn.cohort.kinship import families, pairs_among
+from snplearn.cohort.kinship import pairs_among
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError
 from snplearn.seeds import stream
+from snplearn.stats.graphs import linked_groups
 
 # A person's fate in a split. Those from SURPLUS on are all `unused`, each for its own reason.
 FIT, VALIDATION, TEST, SURPLUS, DROPPED_COHORT, RELATED_TO_TEST, NO_ROLE = range(7)
@@ -71,7 +72,7 @@ def draw_splits(
                 break
             except (FamiliesTooLarge, InputError):
                 continue
-        largest = np.bincount(families(len(people), first, second)).max()
+        largest = np.bincount(linked_groups(len(people), first, second)).max()
         raise InputError(
             f"Related groups are too large to split: the largest holds {largest:,} of "
             f"{len(people):,} people. The smallest splits.max_kinship that works is {threshold}. "
@@ -104,7 +105,7 @@ class Splitter:
         self.cohort, self.cohort_names = pd.factorize(self.people["cohort"], sort=True)
         self.status = self.people["status"].to_numpy(int)
         self.stratum = 2 * self.cohort + self.status
-        self.family = families(len(self.people), self.first, self.second)
+        self.family = linked_groups(len(self.people), self.first, self.second)
 
     def draw(self, fixed: Array | None) -> Array:
         everyone = np.ones(len(self.people), bool)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Array, Flags, Floats, Indices
-from snplearn.cohort.kinship import pairs_among, unrelated
+from snplearn.cohort.kinship import pairs_among
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
+from snplearn.stats.graphs import greedy_independent
 from snplearn.tables import read_table
 
 
@@ -51,7 +52,7 @@ class Cohort:
 
     def unrelated_among(self, people: Indices) -> Flags:
         first, second, _ = pairs_among(self.pairs, self.people["sample"].iloc[people])
-        return unrelated(len(people), first, second)
+        return greedy_independent(len(people), first, second)
 
 
 @dataclass(frozen=True)

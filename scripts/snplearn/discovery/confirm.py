@@ -9,7 +9,7 @@ import pandas as pd
 from snplearn.arrays import Indices
 from snplearn.cohort.splits import TEST
 from snplearn.cohort.study import Study
-from snplearn.discovery.loci import best_per_locus, far_apart, with_loci
+from snplearn.discovery.loci import best_per_locus, first_clear_of, with_loci
 from snplearn.methods.view import NO_PARTNER
 from snplearn.parallel import parallel
 from snplearn.stats.genotypic import Associations
@@ -42,11 +42,11 @@ class HeldOut:
 
 def nominate(importance: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
     """One method's nominees, from its best-first table of split, place, partner and importance."""
-    chosen = []
+    chosen, clear_from = [], first_clear_of(variants)
     for _, table in importance[importance["importance"] > 0].groupby("split"):
         singles = table[table["partner"] == NO_PARTNER].head(LONG_LIST)
         pairs = table[table["partner"] != NO_PARTNER].head(LONG_LIST)
-        pairs = pairs[far_apart(variants, pairs["place"].to_numpy(), pairs["partner"].to_numpy())]
+        pairs = pairs[pairs[_NOMINEE].max(axis=1) >= clear_from[pairs[_NOMINEE].min(axis=1)]]
         chosen.append(best_per_locus(singles, variants, MOST_PER_LOCUS).head(MOST_VARIANTS))
         chosen.append(best_per_locus(pairs, variants).head(MOST_PAIRS))
     nominees = pd.concat([importance.head(0), *chosen], ignore_index=True)

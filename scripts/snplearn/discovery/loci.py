@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Flags, Indices
+from snplearn.arrays import Indices
 from snplearn.biology.genes import LOCUS_REACH
 from snplearn.genotypes import apoe
 from snplearn.methods.view import NO_PARTNER
@@ -39,13 +39,17 @@ def with_loci(table: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def far_apart(variants: pd.DataFrame, first: Indices, second: Indices) -> Flags:
-    """Whether pairs are over 1 Mb apart and not both near APOE. Closer ones mimic interaction."""
-    one, other = variants.iloc[first], variants.iloc[second]
-    near = np.abs(one["pos"].to_numpy() - other["pos"].to_numpy()) <= 2 * LOCUS_REACH
-    near &= one["chrom"].to_numpy() == other["chrom"].to_numpy()
-    apart: Flags = ~near & ~(apoe.in_region(one) & apoe.in_region(other))
-    return apart
+def first_clear_of(variants: pd.DataFrame) -> Indices:
+    """For variants in genome order: the first later row that each may pair with.
+
+    Pairs within 1 Mb, or within the APOE region, mimic interaction through LD.
+    """
+    chrom = pd.factorize(variants["chrom"])[0].astype(np.int64)
+    along = (chrom << 32) + variants["pos"].to_numpy()
+    clear = np.searchsorted(along, along + 2 * LOCUS_REACH, side="right")
+    in_apoe = np.flatnonzero(apoe.in_region(variants))
+    clear[in_apoe] = np.maximum(clear[in_apoe], in_apoe.max(initial=0) + 1)
+    return clear
 
 
 def best_per_locus(table: pd.DataFrame, variants: pd.DataFrame, each: int = 1) -> pd.DataFrame:

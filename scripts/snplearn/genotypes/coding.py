@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from snplearn.arrays import Array, Dosages, Floats
+from snplearn.arrays import MISSING, Array, Dosages, Floats, Indices, nearest_calls
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -51,6 +51,22 @@ class Coding(NamedTuple):
         return cls(mean, mean_dosage(het), np.vecdot(additive, het.astype(np.float32)) / spread)
 
     @classmethod
+    def of_counts(cls, counts: Floats) -> "Coding":
+        """From (variants, 3) counts of each call."""
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        mean = shares @ [0, 1, 2]
+        spread = np.maximum(shares @ [0, 1, 4] - mean**2, 1e-9)
+        return cls(*np.array([mean, shares[:, 1], shares[:, 1] * (1 - mean) / spread], np.float32))
+
+    def take(self, variants: Indices) -> "Coding":
+        return Coding(*(field[variants] for field in self))
+
+    def by_call(self) -> Floats:
+        """(variants, 2, 4): both codes for the calls 0, 1, 2 and missing."""
+        calls = np.tile(np.array([0, 1, 2, MISSING], np.int8), (len(self.mean), 1))
+        return np.stack(self.encode(calls), axis=1)
+
+    @classmethod
     def saved_in(cls, weights: dict[str, Array]) -> "Coding":
         return cls(*(weights[name] for name in cls._fields))
 
@@ -63,6 +79,5 @@ class Coding(NamedTuple):
 
 def _heterozygous(values: Array) -> Array:
     """1 or 0 by the nearest call, and negative where that is missing."""
-    calls = values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
-    het: Array = 1 - np.abs(calls - 1)
+    het: Array = 1 - np.abs(nearest_calls(values) - 1)
     return het

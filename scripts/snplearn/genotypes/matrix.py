@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from snplearn.arrays import MISSING, Array, Calls, Dosages, Indices
+from snplearn.arrays import MISSING, Array, Calls, Dosages, Indices, nearest_calls
 from snplearn.errors import InputError
 from snplearn.parallel import parallel, spans
 
@@ -75,8 +75,7 @@ class Genotypes:
 
     def calls(self, variants: Indices | slice = EVERY) -> Calls:
         """A stored dosage gives its nearest call."""
-        values = self.exact(variants)
-        return values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
+        return nearest_calls(self.exact(variants))
 
     def dosages(self, variants: Indices | slice = EVERY) -> Dosages:
         _refuse_if_too_large(len(self.rows[variants]), self.people, 4)

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from snplearn.arrays import Floats
+from snplearn.arrays import Floats, Weights
 from snplearn.genotypes.coding import centred, mean_dosage
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods.view import Fitted, View, Weights, ranked
+from snplearn.methods.view import Fitted, View, ranked
 from snplearn.stats.linear import with_intercept
 from snplearn.stats.logistic import fit_logistic
 

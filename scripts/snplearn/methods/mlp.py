@@ -7,10 +7,10 @@ import torch
 from scipy.special import logit, softmax
 from torch import Tensor
 
-from snplearn.arrays import Array, Floats
+from snplearn.arrays import Array, Floats, Weights
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods.view import Fitted, Part, View, Weights, ranked
+from snplearn.methods.view import Fitted, Part, View, ranked
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
 from snplearn.networks.scg import Stopping

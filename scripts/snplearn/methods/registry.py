@@ -14,15 +14,25 @@ from types import ModuleType
 class Method:
     ranks: bool = False
     fits: bool = False
-    scores: bool = False
+    scores: tuple[str, ...] = ()  # the tables that it writes, its own name first
+    builds_on: tuple[str, ...] = ()  # models; a score runs whenever they do
+    stacks: bool = False  # builds on every other configured model
     adjusts: bool = True  # whether it needs covariates, cohort and PCs
 
 
 METHODS = {
     "fisher": Method(ranks=True, adjusts=False),
+    "gwas": Method(ranks=True),
+    "screen": Method(ranks=True),
     "logistic": Method(fits=True),
     "mlp": Method(fits=True),
-    "netsnp": Method(scores=True),
+    "stepwise": Method(fits=True),
+    "xgboost": Method(fits=True),
+    "forest": Method(fits=True),
+    "prs": Method(fits=True),
+    "ensemble": Method(fits=True, stacks=True),
+    "netsnp": Method(scores=("netsnp", "netsnp_spread", "netsnp_apoe")),
+    "boruta": Method(scores=("boruta", "shap_interactions", "shap_umap"), builds_on=("xgboost",)),
 }
 
 # Side analyses, in snplearn.studies, each with the methods that it runs.
@@ -33,9 +43,9 @@ STUDIES: dict[str, list[str]] = {
     "simulated_diseases": ["netsnp"],
 }
 # These nominate for confirmation whatever else is configured.
-BASELINES = ["fisher"]
+BASELINES = ["gwas", "fisher", "screen"]
 
-DEFAULT_RANKER = "fisher"
+DEFAULT_RANKER = "gwas"
 RANKERS = [name for name, method in METHODS.items() if method.ranks]
 MODELS = [name for name, method in METHODS.items() if method.fits]
 SCORES = [name for name, method in METHODS.items() if method.scores]

@@ -14,9 +14,11 @@ from snplearn.cohort.splits import TEST, VALIDATION
 from snplearn.cohort.study import Study
 from snplearn.errors import InputError
 from snplearn.methods import registry
-from snplearn.methods.saved import SavedModel
-from snplearn.methods.view import NO_PARTNER, Fitted, View
+from snplearn.methods.saved import SavedModel, model_path
+from snplearn.methods.view import NO_PARTNER, Fitted, Member, View
 from snplearn.parallel import parallel
+
+MOST_IMPORTANT = 5000  # variants, and pairs, whose importance is kept
 
 Result = TypeVar("Result")
 
@@ -41,13 +43,51 @@ def narrowed(views: list[View], ranking: pd.DataFrame, first: int, last: int) ->
         if not len(places):
             raise InputError(
                 f"{view.key[1]} is to use ranks {first} to {last}, but split {view.split} ranks "
-                f"only {len(variants):,} variants of this SNP set. Widen the set or lower its ranks."
+                f"only {len(variants):,} variants of this SNP set. Widen the set, or lower its "
+                "ranks or its ranker's `min_maf`."
             )
         pairs = rows[["place", "partner"]].to_numpy()
         limited.append(
             replace(view, places=places, pairs=pairs[np.isin(pairs, places).all(axis=1)])
         )
     return limited
+
+
+def with_members(
+    views: list[View], folders: Mapping[str, str], scores: Sequence[str]
+) -> list[View]:
+    """Give each view the models that its method builds on, with their validation scores."""
+    if not views or not folders:
+        return views
+    names = pd.Index(views[0].variants["variant"])
+    known = pd.concat(
+        pd.read_parquet(path, filters=[("role", "==", VALIDATION)]) for path in scores
+    )
+    validation = known.groupby(["model", "split"])["score"]
+
+    def member(name: str, split: int) -> Member:
+        model = SavedModel.load(model_path(Path(folders[name]), split))
+        return Member(
+            model, names.get_indexer(model.variants), validation.get_group((name, split)).to_numpy()
+        )
+
+    return [
+        replace(view, members={name: member(name, view.split) for name in folders})
+        for view in views
+    ]
+
+
+def prepared_views(
+    study: Study, method: str, files: Mapping[str, Any], plan: Mapping[str, Any]
+) -> list[View]:
+    """The views of one job. `plan` has its seed, splits, selection of ranks and members."""
+    first, last = plan["splits"]
+    views = views_of(
+        study, method, np.load(files["pool"]), plan["seed"], study.cohort.splits[first - 1 : last]
+    )
+    if plan["selection"]:
+        views = narrowed(views, pd.read_parquet(files["ranking"]), *plan["selection"][1:])
+    return with_members(views, plan["members"], files.get("member_scores", []))
 
 
 def each_split(work: Callable[[View], Result], views: list[View], threads: int) -> Iterator[Result]:
@@ -100,7 +140,8 @@ def run_model(
             if not np.isfinite(scores).all():
                 raise InputError(f"{name} gave scores that are not numbers. Check its settings.")
             tables.append(pd.DataFrame({"person": people, "role": role, "score": scores}))
-        return pd.concat(tables).astype({"score": float}), fitted.importance
+        variants_and_pairs = fitted.importance.groupby(fitted.importance["partner"] == NO_PARTNER)
+        return pd.concat(tables).astype({"score": float}), variants_and_pairs.head(MOST_IMPORTANT)
 
     scores, importance = zip(*each_split(fit_and_score, views, threads), strict=True)
     return by_split(views, scores), by_split(views, importance)

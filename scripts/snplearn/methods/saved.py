@@ -7,13 +7,16 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from snplearn.arrays import Floats
+from snplearn.arrays import Floats, Weights
 from snplearn.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
-from snplearn.methods.view import Weights
 
 FORMAT_VERSION = 1
+
+
+def model_path(folder: Path, split: int) -> Path:
+    return folder / f"split_{split}.safetensors"
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class SavedModel:
         facts = {name: value for name, value in vars(self).items() if name != "weights"}
         metadata = {"snplearn": json.dumps({"format_version": FORMAT_VERSION, **facts})}
         folder.mkdir(parents=True, exist_ok=True)
-        path = folder / f"split_{self.split}.safetensors"
+        path = model_path(folder, self.split)
         save_file(
             {name: array.copy(order="C") for name, array in self.weights.items()}, path, metadata
         )

@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Array, Floats, Indices
+from snplearn.arrays import Array, Floats, Indices, Weights
 from snplearn.cohort.splits import FIT, TEST, VALIDATION
 from snplearn.cohort.study import Study
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.saved import SavedModel
 from snplearn.seeds import stream
 from snplearn.stats.linear import with_intercept
 from snplearn.stats.logistic import fit_logistic
 
 NO_PARTNER = -1
-Weights = dict[str, Array]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,24 @@ class Part:
     def take(self, chosen: Indices) -> "Part":
         return Part(self.people[chosen], self.status[chosen], self.covariates[chosen])
 
+    def in_store_order(self) -> "Part":
+        """The fastest to read, for methods to which the order of people is immaterial."""
+        return self.take(np.argsort(self.people))
+
+    def joined(self, other: "Part") -> "Part":
+        return Part(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+
+@dataclass(frozen=True)
+class Member:
+    """A model of the same split that a method builds on."""
+
+    model: SavedModel
+    places: Indices
+    validation_scores: Floats
+
 
 @dataclass(frozen=True)
 class View:
@@ -41,6 +59,7 @@ class View:
     pool: Indices  # the variants of the SNP set
     places: Indices  # those that the method is to use; best first if a ranker chose them
     pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
+    members: dict[str, Member] = field(default_factory=dict)
     threads: int = 1
 
     @classmethod
@@ -57,6 +76,12 @@ class View:
 
     def random(self, *item: str | int) -> np.random.Generator:
         return stream(*self.key, *item)
+
+    def common(self, min_maf: float) -> Indices:
+        """Those of `places` with at least this minor allele frequency."""
+        frequency = self.variants["frequency"].to_numpy()[self.places]
+        places: Indices = self.places[np.minimum(frequency, 1 - frequency) >= min_maf]
+        return places
 
     def genotypes_of(self, part: Part, places: Indices | None = None) -> Genotypes:
         return self.genotypes.take(self.places if places is None else places).of(part.people)

@@ -4,21 +4,27 @@ from pathlib import Path
 
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
+from snplearn.report.gwas import describe_gwas
 from snplearn.report.hits import describe_hits
+from snplearn.report.models import describe_models
 from snplearn.report.netsnp import describe_netsnp
 from snplearn.report.page import Page
 from snplearn.report.people import describe_study
 from snplearn.report.prediction import describe_prediction
 from snplearn.report.results import Results
+from snplearn.report.shap import describe_shap
 from snplearn.report.traits import describe_traits
 from snplearn.report.variants import describe_ranking
 
 SECTIONS = [
     describe_prediction,
     describe_classifier,
+    describe_models,
     describe_hits,
+    describe_gwas,
     describe_ranking,
     describe_netsnp,
+    describe_shap,
     describe_traits,
     describe_study,
     describe_checks,

@@ -27,6 +27,18 @@ def describe_hits(page: Page, results: Results) -> None:
         "corrected for the number of nominees. A locus must pass in at least half of the splits. "
         f"Within a SNP set, the chance of even one false locus is at most {ALPHA:.0%}."
     )
+    common = (
+        results["variants"]["frequency"]
+        .sub(0.5)
+        .abs()
+        .le(0.5 - results.config["screen"]["min_maf"])
+        .sum()
+    )
+    if common * (common - 1) / 2 > results.config["screen"]["pair_budget"]:
+        page.say(
+            "There are more pairs than `screen.pair_budget`, so only the best variants were paired "
+            "with all others. Pairs in which neither variant has an effect of its own can be missed."
+        )
     if not loci.empty:
         _table(page, loci)
         _forest(page, loci.drop_duplicates(_LOCUS[1:]).head(DRAWN))

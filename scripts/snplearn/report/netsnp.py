@@ -35,7 +35,7 @@ def describe_netsnp(page: Page, results: Results) -> None:
         "risk. Well-ranked variants beat random ones even on pure noise, so these are no findings."
     )
     scores = results["netsnp"]
-    main = scores[scores["snp_set"] == scores["snp_set"].iloc[0]]
+    main = results.first_set_of("netsnp")
     _band(page, results, scores)
     _table(
         page, main, "The targets with the largest DIF, scaled by how much their genotype varies."

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from snplearn.cohort.study import Cohort
+from snplearn.report.genome import GenomeAxis
 from snplearn.tables import read_table
 
 
@@ -36,6 +37,15 @@ class Results:
     @cached_property
     def cohort(self) -> Cohort:
         return Cohort.load(self.files)
+
+    @cached_property
+    def genome(self) -> GenomeAxis:
+        return GenomeAxis(self["variants"])
+
+    def first_set_of(self, name: str) -> pd.DataFrame:
+        """A table's rows for the first SNP set that it holds."""
+        table = self[name]
+        return table[table["snp_set"].isin(table["snp_set"].head(1))]
 
     @property
     def main_set(self) -> str:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, log_ndtr
 
-from snplearn.arrays import Calls, Flags, Floats
+from snplearn.arrays import Array, Calls, Flags, Floats
 from snplearn.stats.linear import independent_columns, orthonormal_basis
-from snplearn.stats.logistic import fit_logistic
+from snplearn.stats.logistic import RIDGE, fit_logistic
 
 SMALLEST_HOMOZYGOTE_CLASS = 10
 FIRTH_BELOW_CARRIERS = 20
-RIDGE = 1e-5  # keeps a cohort of one class finite
 
 
 class Effect(NamedTuple):
@@ -59,6 +58,21 @@ class Associations:
         )
         full = fit_logistic(design, status, ridge=RIDGE, firth=firth, start=null.coefficients)
         return neg_log10_chi2(2 * (full.log_likelihood - null.log_likelihood), added)
+
+    def additive(self, values: Array, firth: bool) -> tuple[float, float, float]:
+        """Log odds per ALT allele, its error and -log10 p: Wald's, or Firth's likelihood ratio."""
+        called = values >= 0
+        dosage = values[called, None] - values[called].mean()
+        if firth:
+            return *self.effects(dosage, called=called)[0], self.test(
+                dosage, called=called, firth=True
+            )
+        design = np.hstack([self._basis if called.all() else self._basis[called], dosage])
+        fit = fit_logistic(
+            design, self._status[called], ridge=RIDGE, start=np.r_[self._null, 0], tolerance=1e-4
+        )
+        effect, error = fit.coefficients[-1], fit.standard_errors[-1]
+        return effect, error, neg_log10_chi2((effect / error) ** 2, 1)
 
     def effects(
         self, terms: Floats, given: Floats | None = None, called: Flags | None = None

@@ -8,6 +8,7 @@ from scipy.special import expit
 from snplearn.arrays import Floats
 
 MAX_STEPS = 100
+RIDGE = 1e-5  # too small to matter, but it keeps a cohort of one class finite
 
 
 class LogisticFit(NamedTuple):
@@ -23,7 +24,7 @@ class LogisticFit(NamedTuple):
 
 def log_loss(log_odds: Floats, status: Floats) -> Floats:
     """Each person's negative log-likelihood."""
-    loss: Floats = np.logaddexp(0, log_odds) - status * log_odds
+    loss: Floats = np.log1p(np.exp(-np.abs(log_odds))) + np.maximum(log_odds, 0) - status * log_odds
     return loss
 
 
@@ -36,6 +37,7 @@ def fit_logistic(
     firth: bool = False,
     start: Floats | None = None,
     held_at_zero: int = 0,
+    tolerance: float = 1e-9,
 ) -> LogisticFit:
     """Maximise the likelihood less ridge/2 x the squared coefficients. `design` is (people, terms).
 
@@ -64,7 +66,7 @@ def fit_logistic(
     for _ in range(MAX_STEPS):
         step = np.zeros(terms)
         step[free] = np.linalg.solve(fit.information[free, free], gradient[free])
-        if gradient @ step < 1e-9:
+        if gradient @ step < tolerance:
             break
         for _ in range(30):
             trial, trial_gradient = evaluate(fit.coefficients + step)

@@ -31,11 +31,12 @@ def schema() -> Config:
     keys["scores"]["items"]["enum"] = SCORES
     keys["studies"]["items"]["enum"] = list(STUDIES)
     keys["preset"]["enum"] = sorted(path.stem for path in PRESETS.glob("*.yaml"))
-    shared["select"]["enum"] = RANKERS  # YAML anchors make this one object for every model
     for name, method in METHODS.items():
         section = {"select": shared["select"], "top": shared["top"]} if method.fits else {}
         keys.setdefault(name, {"type": "object", "default": {}, "properties": section})
-    shared["select"]["default"] = DEFAULT_RANKER
+        if select := keys[name]["properties"].get("select"):
+            select["enum"] = RANKERS
+            select.setdefault("default", DEFAULT_RANKER)
     return whole
 
 
@@ -49,6 +50,8 @@ def settle(given: Config) -> Config:
     if error := best_match(Draft202012Validator(schema()).iter_errors(config)):
         place = ".".join(map(str, error.absolute_path))
         raise InputError(f"Config{': ' * bool(place)}{place}: {error.message}.")
+    if all(METHODS[name].stacks for name in config["models"]):
+        raise InputError("Config: models: an ensemble needs other models to stack. List some.")
     splits = config["splits"]
     splits.setdefault("balance", bool(config.get("phenotypes", {}).get("cohort")))
     if "column" in splits and (splits["by"] == "cohort" or "test_size" in splits):

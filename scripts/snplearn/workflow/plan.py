@@ -8,7 +8,7 @@ from typing import Any
 
 from snplearn.errors import InputError
 from snplearn.genotypes.files import companions, find_files
-from snplearn.methods.registry import BASELINES, DEFAULT_RANKER, METHODS, STUDIES
+from snplearn.methods.registry import BASELINES, DEFAULT_RANKER, METHODS, SCORES, STUDIES
 from snplearn.workflow.config import Config, read_yaml, settle
 from snplearn.workflow.paths import RESOURCES, ROOT
 from snplearn.workflow.words import is_file
@@ -18,7 +18,6 @@ DEMO_GENOTYPES = "simulated/genotypes.vcf.gz"
 # The pool of every SNP set that filters nothing. No user's set can have this name.
 EVERY_VARIANT = "_every"
 RANKING_DEPTH = 1000
-NETSNP_TABLES = ["netsnp", "netsnp_spread", "netsnp_apoe"]
 
 Files = dict[str, Any]
 
@@ -114,7 +113,7 @@ class Plan:
     def selection(self, method: str, snp_set: str) -> tuple[str, int, int] | None:
         """The ranker of a method's variants, with the first and last rank. None means all."""
         settings, ranks = self.config[method], self.config["snp_sets"][snp_set].get("ranks")
-        if "select" not in settings and not ranks:
+        if self.members(method) or ("select" not in settings and not ranks):
             return None
         first, last = ranks or (1, settings["top"])
         return settings.get("select", DEFAULT_RANKER), first, last
@@ -126,11 +125,14 @@ class Plan:
         files = self.method_inputs(method, self.pool_of(snp_set))
         if selection := self.selection(method, snp_set):
             files["ranking"] = self.ranking(selection[0], snp_set)
+        if members := self.members(method):
+            files["member_models"] = [f"results/models/{name}/{snp_set}" for name in members]
+            files["member_scores"] = [f"{WORK}/scores/{name}/{snp_set}.parquet" for name in members]
         return files
 
     def depth(self, ranker: str) -> int:
         """How many ranks to keep. The floor spares most edits of a `top` a new ranking."""
-        users = product(self.config["models"] + self.config["scores"], self.config["snp_sets"])
+        users = product(self.config["models"] + self.score_names, self.config["snp_sets"])
         selections = [self.selection(method, snp_set) for method, snp_set in users]
         return max([RANKING_DEPTH, *(s[2] for s in selections if s and s[0] == ranker)])
 
@@ -150,15 +152,57 @@ class Plan:
     @property
     def discovery_splits(self) -> int:
         """An upper bound: whole-cohort splits may be fewer."""
-        splits = self.config["splits"]
-        return int(
-            1 if "column" in splits else min(splits["count"], self.config["discover"]["splits"])
-        )
+        return min(self.split_count, int(self.config["discover"]["splits"]))
 
-    def shard_splits(self, shard: str) -> list[int]:
-        """The first and last split of a shard. Shards count from 1."""
-        size = self.config["discover"]["splits_per_job"]
-        return [(int(shard) - 1) * size + 1, min(int(shard) * size, self.discovery_splits)]
+    @property
+    def split_count(self) -> int:
+        return 1 if "column" in self.config["splits"] else int(self.config["splits"]["count"])
+
+    def job(self, method: str, snp_set: str, shard: str | None = None) -> Config:
+        """What `prepared_views` needs for a model, or for one shard of a score. Shards count from 1."""
+        size, splits = self.config["discover"]["splits_per_job"], [1, None]
+        if shard:
+            splits = [(int(shard) - 1) * size + 1, min(int(shard) * size, self.discovery_splits)]
+        members = {name: f"results/models/{name}/{snp_set}" for name in self.members(method)}
+        selection = self.selection(method, snp_set)
+        return {
+            "seed": self.config["seed"],
+            "splits": splits,
+            "selection": selection,
+            "members": members,
+        }
+
+    def ranker_job(self, ranker: str) -> Config:
+        """A ranker that only nominates is spared the splits that confirmation does not use."""
+        selections = (
+            self.selection(*fit) for fit in product(self.config["models"], self.config["snp_sets"])
+        )
+        everywhere = ranker == "fisher" or any(each and each[0] == ranker for each in selections)
+        last = (
+            None
+            if everywhere or self.discovery_splits == self.split_count
+            else self.discovery_splits
+        )
+        return {"seed": self.config["seed"], "splits": [1, last], "selection": None, "members": {}}
+
+    def members(self, method: str) -> list[str]:
+        if METHODS[method].stacks:
+            return [name for name in self.config["models"] if not METHODS[name].stacks]
+        return list(METHODS[method].builds_on)
+
+    @property
+    def score_names(self) -> list[str]:
+        """The configured scores, and those that come with the configured models."""
+        models = set(self.config["models"])
+        implied = [
+            name
+            for name in SCORES
+            if METHODS[name].builds_on and models >= set(METHODS[name].builds_on)
+        ]
+        return list(dict.fromkeys(self.config["scores"] + implied))
+
+    def score_tables(self, score: str) -> Files:
+        return {name: f"results/scores/{name}.tsv" for name in METHODS[score].scores}
 
     def shards(self, score: str) -> dict[str, list[str]]:
         """By SNP set, the folders that the jobs of a score write."""
@@ -170,7 +214,7 @@ class Plan:
 
     def nominators(self) -> dict[str, dict[str, list[str]]]:
         """By SNP set and method, the files or folders that hold the importances."""
-        selecting = [self.config[name] for name in self.config["models"] + self.config["scores"]]
+        selecting = [self.config[name] for name in self.config["models"] + self.score_names]
         rankers = dict.fromkeys([*BASELINES, *(s["select"] for s in selecting if "select" in s)])
         return {
             snp_set: {ranker: [self.ranking(ranker, snp_set)] for ranker in rankers}
@@ -178,7 +222,7 @@ class Plan:
                 model: [f"{WORK}/importance/{model}/{snp_set}.parquet"]
                 for model in self.config["models"]
             }
-            | {score: self.shards(score)[snp_set] for score in self.config["scores"]}
+            | {score: self.shards(score)[snp_set] for score in self.score_names}
             for snp_set in self.discovery_sets
         }
 
@@ -199,8 +243,8 @@ class Plan:
     def optional_tables(self) -> Files:
         """The tables that only some configs make, by the report's names for them."""
         tables = {name: f"results/studies/{name}.tsv" for name in self.config["studies"]}
-        if "netsnp" in self.config["scores"]:
-            tables |= {name: f"results/scores/{name}.tsv" for name in NETSNP_TABLES}
+        for score in self.score_names:
+            tables |= self.score_tables(score)
         if self.need("phenotypes").keys() & {"onset_age", "pathology"}:
             tables |= {name: f"results/traits/{name}.tsv" for name in ("slopes", "boxes")}
         return tables
@@ -234,6 +278,8 @@ class Plan:
             for name in ("samples", "annotation")
             for key in config[name]
         ]
+        if "p_values" in config["clump"]:
+            places.append(("clump.p_values", config["clump"], "p_values"))
         if "phenotypes" in config:
             places.append(("phenotypes.file", config["phenotypes"], "file"))
         for name, snp_set in config["snp_sets"].items():

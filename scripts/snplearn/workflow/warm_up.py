@@ -1,5 +1,6 @@
 """Compile the numba kernels at set-up, by running them on a tiny simulated study."""
 
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ from snplearn.cohort.study import Cohort, Study
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
+from snplearn.methods import prs
 from snplearn.methods.registry import RANKERS
 from snplearn.methods.running import run_ranker, views_of
 from snplearn.simulate.design import Design
@@ -40,6 +42,8 @@ def warm_up(folder: Path) -> None:
     for ranker in RANKERS:
         views = views_of(study, ranker, np.arange(100), seed=1)
         run_ranker(views, config[ranker], depth=10, threads=1)
+    prs.fit(views[0], config["prs"])
+    import_module("umap")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,79 @@
+"""A stack of the other configured models, weighted on validation people."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit, softmax
+
+from snplearn.arrays import Floats, Weights
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods import registry
+from snplearn.methods.view import Fitted, View, ranked
+from snplearn.stats.logistic import fit_logistic, log_loss
+
+# Validation log-likelihoods are noisy, so they are halved before they say which member is best.
+TEMPERATURE = 2
+
+
+def fit(view: View, settings: dict[str, Any]) -> Fitted:
+    """The saved model holds its members whole. It nominates nothing of its own."""
+    scores = np.column_stack([member.validation_scores for member in view.members.values()])
+    base = logit(view.fit.status.mean())
+    shift, mix = stack(
+        scores - base,
+        view.validation.status,
+        base + view.offset(view.validation),
+        settings["shrinkage"],
+    )
+    used = {
+        name: (member, share)
+        for (name, member), share in zip(view.members.items(), mix, strict=True)
+        if share > 0
+    }
+    places = np.unique(np.concatenate([member.places for member, _ in used.values()]))
+    weights = {"intercept": np.array([shift + base * (1 - mix.sum())])}
+    for name, (member, share) in used.items():
+        weights |= {f"{name}/weights/{key}": array for key, array in member.model.weights.items()}
+        weights |= {
+            f"{name}/share": np.array([share]),
+            f"{name}/variants": np.searchsorted(places, member.places),
+        }
+    return Fitted(places, weights, ranked(places[:0], np.zeros(0)))
+
+
+def stack(scores: Floats, status: Floats, offset: Floats, shrinkage: float) -> tuple[float, Floats]:
+    """An intercept and non-negative weights, shrunk toward the best member as calibrated alone."""
+    ones = np.ones(len(status))
+    alone = [
+        fit_logistic(np.c_[ones, column], status, offset=offset + column, ridge=1.0)
+        for column in scores.T
+    ]
+    slopes = np.array([1 + fit.coefficients[1] for fit in alone])
+    evidence = np.array([fit.log_likelihood for fit in alone]) - 1e3 * (slopes <= 0)
+    prior = np.r_[0, softmax(evidence / TEMPERATURE) * slopes.clip(1e-3)]
+    design = np.c_[ones, scores]
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        log_odds, gap = offset + design @ weights, weights - prior
+        value = log_loss(log_odds, status).sum() + shrinkage / 2 * gap @ gap
+        return value, design.T @ (expit(log_odds) - status) + shrinkage * gap
+
+    bounds = [(None, None), *[(0, None)] * scores.shape[1]]
+    weights = minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12).x
+    return weights[0], weights[1:] if weights[1:].any() else prior[1:]
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    total = np.full(genotypes.people, weights["intercept"][0])
+    for name in sorted(key.removesuffix("/share") for key in weights if key.endswith("/share")):
+        prefix = f"{name}/weights/"
+        own = {
+            key.removeprefix(prefix): array
+            for key, array in weights.items()
+            if key.startswith(prefix)
+        }
+        total += weights[f"{name}/share"] * registry.load(name).score(
+            own, genotypes.take(weights[f"{name}/variants"])
+        )
+    return total

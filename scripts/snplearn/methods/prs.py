@@ -1,0 +1,71 @@
+"""A Bayesian polygenic score, after LDAK's Bolt-Predict."""
+
+from typing import Any
+
+import numpy as np
+
+from snplearn.arrays import Floats
+from snplearn.errors import InputError
+from snplearn.methods.calibration import calibrate
+from snplearn.methods.logistic import score as score
+from snplearn.methods.view import Fitted, Part, View, ranked
+from snplearn.parallel import Pool
+from snplearn.stats.linear import residuals
+from snplearn.stats.mixture_regression import PROBES, MixtureRegression, Prior
+
+PRIORS = [Prior(p, f2) for p in (0.5, 0.2, 0.1, 0.05, 0.02, 0.01) for f2 in (0.5, 0.3, 0.1)]
+GENOME_WIDE_CHI2 = 29.72  # p = 5e-8
+LARGE_EFFECT = 0.01  # of heritability; without it APOE is shrunk like any other variant
+
+
+def fit(view: View, settings: dict[str, Any]) -> Fitted:
+    """Choose a prior on validation people, then refit on them too. Importance is |effect| per SD."""
+    places = np.sort(view.common(settings["min_maf"]))
+    if not len(places):
+        raise InputError(
+            "prs: no variant of this SNP set reaches prs.min_maf. Lower it, or drop prs."
+        )
+    with Pool(view.threads) as pool:
+
+        def regression(part: Part) -> MixtureRegression:
+            ordered = part.in_store_order()
+            return MixtureRegression(
+                view.genotypes_of(ordered, places), ordered.status, ordered.covariates, pool
+            )
+
+        tuning = regression(view.fit)
+        expected, noise = _expected_heritability(view, tuning, places, settings["alpha"])
+        effects = tuning.fit(expected, noise, PRIORS)
+        scores = tuning.predict(view.genotypes_of(view.validation, places), effects)
+        trait = view.residual(view.validation) / max(view.residual(view.fit).std(), 1e-9)
+        best = (
+            np.square(residuals(trait[:, None] - scores, view.validation.covariates))
+            .sum(axis=0)
+            .argmin()
+        )
+        del tuning
+        final = regression(view.fit.joined(view.validation))
+        effect = final.fit(expected, noise, [PRIORS[best]], start=effects[:, best])[:, 0]
+
+    intercept, slope = calibrate(view, scores[:, best])
+    weights = {
+        "mean": final.mean,
+        "intercept": np.array([intercept]),
+        "effects": slope * effect * final.scale,
+    }
+    return Fitted(
+        places, weights, ranked(places, np.abs(effect)), intercept + slope * scores[:, best]
+    )
+
+
+def _expected_heritability(
+    view: View, regression: MixtureRegression, places: Any, alpha: float
+) -> tuple[Floats, float]:
+    """Each variant's share of the trait's variance, and the variance of the noise."""
+    frequency = view.variants["frequency"].to_numpy()[places]
+    shares = (frequency * (1 - frequency)) ** (1 + alpha)
+    shares /= shares.sum()
+    probes = view.random("probes").choice([-1, 1], (len(view.fit.people), PROBES))
+    heritability = regression.heritability(shares, probes[np.argsort(view.fit.people)])
+    large = regression.marginal**2 > GENOME_WIDE_CHI2 * regression.squares.clip(1e-3)
+    return np.maximum(heritability * shares, LARGE_EFFECT * large), 1 - heritability

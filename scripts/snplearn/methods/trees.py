@@ -1,0 +1,73 @@
+"""What the tree models share: XGBoost on the status residual, saved as plain bytes."""
+
+import json
+from typing import Any
+
+import numpy as np
+import xgboost
+
+from snplearn.arrays import Array, Floats, Weights
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.calibration import calibrate
+from snplearn.methods.view import Fitted, View, ranked
+
+SHAP_PEOPLE = 2000
+# Calls need three bins. The rest are for dosages.
+BINS = 16
+
+
+def features(genotypes: Genotypes) -> Array:
+    """Dense (people, variants) dosages with NaN for missing: in a sparse matrix, 0 would be missing."""
+    return np.ascontiguousarray(genotypes.dosages().T)
+
+
+def training_matrix(
+    values: Array, labels: Floats, threads: int, like: Any = None
+) -> xgboost.QuantileDMatrix:
+    return xgboost.QuantileDMatrix(values, labels, max_bin=BINS, nthread=threads, ref=like)
+
+
+def parameters(view: View, *item: str | int, **chosen: Any) -> dict[str, Any]:
+    seed = int(view.random("trees", *item).integers(2**31))
+    fixed = {
+        "objective": "reg:squarederror",
+        "tree_method": "hist",
+        "max_bin": BINS,
+        "base_score": 0.0,
+    }
+    return fixed | {"nthread": view.threads, "seed": seed} | chosen
+
+
+def shap_values(booster: xgboost.Booster, values: Array, interactions: bool = False) -> Array:
+    """Per person, each variant's share of the output and then the bias. They sum to the output."""
+    matrix = xgboost.DMatrix(values, nthread=1)
+    return booster.predict(matrix, pred_contribs=not interactions, pred_interactions=interactions)
+
+
+def shap_people(view: View) -> Array:
+    """The rows of the fit people that explanations use."""
+    return np.sort(view.random("explained").permutation(len(view.fit.people))[:SHAP_PEOPLE])
+
+
+def fitted(
+    view: View, booster: xgboost.Booster, importance: Floats, chosen: dict[str, Any]
+) -> Fitted:
+    margin = booster.inplace_predict(features(view.genotypes_of(view.validation)))
+    weights = {
+        "trees": np.frombuffer(booster.save_raw("ubj"), np.uint8),
+        "tuned": np.frombuffer(json.dumps(chosen).encode(), np.uint8),
+        "calibration": calibrate(view, margin),
+    }
+    return Fitted(view.places, weights, ranked(view.places, importance))
+
+
+def load(weights: Weights, threads: int = 1) -> tuple[xgboost.Booster, dict[str, Any]]:
+    """The trees, and the parameters that tuning chose."""
+    booster = xgboost.Booster({"nthread": threads}, model_file=bytearray(weights["trees"]))
+    return booster, json.loads(weights["tuned"].tobytes())
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    intercept, slope = weights["calibration"]
+    log_odds: Floats = intercept + slope * load(weights)[0].inplace_predict(features(genotypes))
+    return log_odds

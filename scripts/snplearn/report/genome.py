@@ -1,0 +1,47 @@
+"""Plots along the genome."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from snplearn.genotypes.sites import chromosome_key
+
+_SHADES = ["#1f5f8b", "#7fb2d5"]
+
+
+class GenomeAxis:
+    """Lays the study's chromosomes end to end."""
+
+    def __init__(self, variants: pd.DataFrame) -> None:
+        spans = variants.groupby("chrom")["pos"].agg(["min", "max"])
+        spans = spans.loc[sorted(spans.index, key=chromosome_key)]
+        widths = spans["max"] - spans["min"] + 1
+        widths += widths.sum() // 200
+        self._middles, self._total = widths.cumsum() - widths / 2, widths.sum()
+        self._x = (
+            variants["chrom"].map(widths.cumsum() - widths - spans["min"]) + variants["pos"]
+        ).to_numpy()
+        self._odd = (
+            variants["chrom"].map({chrom: n % 2 for n, chrom in enumerate(spans.index)}).to_numpy()
+        )
+
+    def draw(
+        self,
+        axis: Axes,
+        places: np.ndarray,
+        values: np.ndarray,
+        shades: list[str] = _SHADES,
+        size: float = 5,
+    ) -> None:
+        """Points that would fall on one pixel are drawn once."""
+        known = np.isfinite(values)
+        places, values = places[known], values[known]
+        rows = np.rint(values / max(values.max(initial=0), 1e-12) * 300)
+        shown = np.unique(
+            np.rint(self._x[places] / self._total * 1200) * 1000 + rows, return_index=True
+        )[1]
+        colour = np.take(shades, self._odd[places[shown]])
+        axis.scatter(self._x[places[shown]], values[shown], size, colour, lw=0, rasterized=True)
+        ticks = self._middles[np.diff(self._middles, prepend=-self._total) > self._total / 90][:30]
+        axis.set_xticks(ticks, ticks.index, fontsize=7)
+        axis.set(xlim=(-0.01 * self._total, 1.01 * self._total), xlabel="Chromosome")

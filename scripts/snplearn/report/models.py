@@ -1,0 +1,159 @@
+"""The models side by side, on the first SNP set."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+from snplearn.report.style import CASE, CONTROL, GREY, colours, legend, short
+
+TAIL = 0.05
+CALIBRATION_BINS = 10
+MOST_LEVELS = 12
+
+
+def describe_models(page: Page, results: Results) -> None:
+    predictions = results["predictions"]
+    main = predictions[predictions["snp_set"] == results.main_set]
+    _calibration(page, main)
+    _by_covariate(page, results, main)
+    if len(results.config["models"]) > 1:
+        _differences(page, results)
+        _tails(page, results, main[main["split"] == 1])
+
+
+def _differences(page: Page, results: Results) -> None:
+    models, table = results.config["models"], results["comparisons"]
+    table = table[(table["snp_set"] == results.main_set) & (table["split"] == 1)]
+    panels = {
+        "delong_p": "DeLong p of the AUC difference",
+        "pearson": "Pearson correlation",
+        "spearman": "Rank correlation",
+    }
+    caption = (
+        "Every two models in the first split, on adjusted scores. A small DeLong p means that their "
+        "AUCs really differ. Models that correlate weakly see different things, and stack well."
+    )
+    size = len(models) - 1
+    with page.figure(
+        "model_differences",
+        caption,
+        results.source("comparisons"),
+        3,
+        height=1.6 + 0.2 * size,
+        sharey=True,
+    ) as axes:
+        for axis, (column, title) in zip(axes, panels.items(), strict=True):
+            grid = table.pivot(index="other_model", columns="model", values=column).reindex(
+                index=models[1:], columns=models[:-1]
+            )
+            shade = -np.log10(grid.clip(lower=1e-6)) / 6 if column == "delong_p" else grid
+            axis.imshow(shade, "Blues", vmin=0, vmax=1.8, aspect="auto")
+            for (row, place), value in np.ndenumerate(grid.to_numpy()):
+                if np.isfinite(value):
+                    text = (
+                        "<.001"
+                        if 0 <= value < 0.001
+                        else f"{value:.{3 if 0 < value < 0.01 else 2}f}".replace("0.", ".")
+                    )
+                    axis.text(
+                        place, row, text, ha="center", va="center", fontsize=8 if size < 6 else 6
+                    )
+            axis.set_xticks(range(size), models[:-1], rotation=45, ha="right")
+            axis.set_yticks(range(size), models[1:])
+            axis.set_title(title)
+
+
+def _tails(page: Page, results: Results, test: pd.DataFrame) -> None:
+    leader = "xgboost" if "xgboost" in results.config["models"] else results.best_model
+    models = [leader, *(model for model in results.config["models"] if model != leader)]
+    ranks = 100 * test.pivot(index="sample", columns="model", values="score_adjusted")[models].rank(
+        pct=True
+    )
+    order, count = ranks[leader].argsort().to_numpy(), max(round(TAIL * len(ranks)), 1)
+    caption = (
+        f"The 5% of test people whom {leader} scores highest and lowest, traced through the other "
+        "models. Lines that stay at the edges are people on whom the models agree."
+    )
+    with page.figure("tails", caption, "predictions.tsv.gz") as (axis,):
+        for name, rows, shade in (
+            ("top 5%", order[-count:], CASE),
+            ("bottom 5%", order[:count], CONTROL),
+        ):
+            axis.plot(
+                ranks.iloc[rows[:: -(-count // 150)]].to_numpy().T, color=shade, lw=0.5, alpha=0.3
+            )
+            axis.plot(
+                ranks.iloc[rows].median().to_numpy(),
+                "o-",
+                color=shade,
+                lw=2,
+                label=f"{name}, median",
+            )
+        axis.set_xticks(range(len(models)), models)
+        axis.set(ylabel="Percentile of adjusted score")
+        legend(axis)
+
+
+def _calibration(page: Page, test: pd.DataFrame) -> None:
+    caption = (
+        "The share of cases against the predicted probability, in tenths of test people. Points "
+        "on the diagonal can be taken at face value, in a sample with the training set's share of cases."
+    )
+    with page.figure("calibration", caption, "predictions.tsv.gz", height=3.4) as (axis,):
+        axis.plot([0, 1], [0, 1], "--", color=GREY, lw=1)
+        for model, shade in colours(test["model"].unique()).items():
+            rows = test[test["model"] == model]
+            means = rows.groupby(np.ceil(rows["probability"].rank(pct=True) * CALIBRATION_BINS))[
+                ["probability", "status"]
+            ].mean()
+            axis.plot(
+                means["probability"], means["status"], "o-", ms=3, lw=1, color=shade, label=model
+            )
+        axis.set(xlabel="Predicted probability", ylabel="Share of cases", aspect=1)
+        legend(axis)
+
+
+def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
+    people, model = results.cohort.people, results.best_model
+    levels = {"Cohort": people["cohort"]} | {
+        str(name): _levels(values) for name, values in results["covariates"].items()
+    }
+    test = test[test["model"] == model]
+    person = pd.Index(people["sample"]).get_indexer(test["sample"])
+    shares = pd.DataFrame(
+        {"called": test["score"].to_numpy() > 0, "status": test["status"].to_numpy()}
+    )
+    panels = [
+        (name, shares.groupby(values.array.take(person), observed=True).mean().head(MOST_LEVELS))
+        for name, values in levels.items()
+    ]
+    panels = [(name, table) for name, table in panels if len(table) > 1][:6]
+    if not panels:
+        return
+    caption = (
+        f"The share of test people whom {model} calls a case, by cohort and covariate. Calls that "
+        "follow these as closely as status does may reflect them and not the disease."
+    )
+    height = 1.2 + 0.2 * max(len(table) for _, table in panels)
+    with page.figure(
+        "calls_by_covariate", caption, "predictions.tsv.gz", len(panels), height=height, sharex=True
+    ) as axes:
+        for axis, (name, table) in zip(axes, panels, strict=True):
+            rows = np.arange(len(table))
+            axis.barh(rows - 0.2, table["called"], 0.4, color=CONTROL, label="called a case")
+            axis.barh(rows + 0.2, table["status"], 0.4, color=GREY, label="is a case")
+            axis.set_yticks(rows, [short(level, 18) for level in table.index])
+            axis.set(title=short(name), xlabel="Share of people", ylim=(len(table) - 0.5, -0.5))
+        legend(axes[0])
+
+
+def _levels(values: pd.Series) -> pd.Series:
+    """A number with many values is cut at its quartiles."""
+    if not pd.api.types.is_numeric_dtype(values) or values.nunique() <= 4:
+        return values
+    edges = values.quantile([0, 0.25, 0.5, 0.75, 1]).unique()
+    labels = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
+    return pd.cut(values, edges, labels=labels, include_lowest=True, ordered=False)

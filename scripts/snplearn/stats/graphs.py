@@ -1,0 +1,32 @@
+"""Groups and independent sets among items that are linked in pairs."""
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import connected_components
+
+from snplearn.arrays import Flags, Indices
+
+
+def linked_groups(count: int, first: Indices, second: Indices) -> Indices:
+    """Number the groups that the pairs link."""
+    labels: Indices = connected_components(_links(count, first, second), directed=False)[1]
+    return labels
+
+
+def greedy_independent(
+    count: int, first: Indices, second: Indices, order: Indices | None = None
+) -> Flags:
+    """A set with no pair in it. Items are taken in `order`, or else those with fewest links first."""
+    links = _links(count, first, second)
+    degree = np.diff(links.indptr)
+    order = np.argsort(degree, kind="stable") if order is None else order
+    chosen = np.ones(count, bool)
+    for item in order[degree[order] > 0]:
+        if chosen[item]:
+            chosen[links.indices[links.indptr[item] : links.indptr[item + 1]]] = False
+    return chosen
+
+
+def _links(count: int, first: Indices, second: Indices) -> csr_array:
+    ends = np.r_[first, second], np.r_[second, first]
+    return coo_array((np.ones(2 * len(first), bool), ends), shape=(count, count)).tocsr()

@@ -1,0 +1,173 @@
+"""The logistic score test of many variants in many sets of people, by matrix products."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.special import expit, log_ndtr
+
+from snplearn.arrays import Array, Flags, Floats, Indices
+from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.stats.linear import orthonormal_basis
+from snplearn.stats.logistic import RIDGE, fit_logistic
+
+# With fewer minor alleles than this expected in the smaller class, normal theory overstates.
+FEW_ALLELES = 20
+PROMISING_CHI2 = 3.0
+SPARSE_BELOW = 0.01  # mean dosage
+
+
+class Sample(NamedTuple):
+    people: Indices
+    status: Floats
+    covariates: Floats
+
+
+class Scores(NamedTuple):
+    """Each is (variants, samples). A variant with no variation has NaN."""
+
+    chi2: Floats
+    effect: Floats  # log odds per ALT allele, to first order
+    few: Flags  # too few minor alleles for normal theory
+
+
+def neg_log10_p(chi2: Floats) -> Floats:
+    """On one degree of freedom. Finite however small p is."""
+    values: Floats = np.abs(math.log(2) + log_ndtr(-np.sqrt(chi2))) / math.log(10)
+    return values
+
+
+class ScoreTests:
+    """The null model of each sample is fitted once. A missing call takes the variant's mean."""
+
+    def __init__(self, people: int, samples: list[Sample]) -> None:
+        terms = 1 + max(sample.covariates.shape[1] for sample in samples)
+        # Per person and sample: membership, the null's error, and a basis orthonormal in its weights.
+        columns = np.zeros((people, len(samples), 2 + terms), np.float32)
+        self._weights = np.zeros((people, len(samples)), np.float32)
+        self._log_odds, self._status = np.full((2, len(samples), people), np.nan, np.float32)
+        for index, (members, status, covariates) in enumerate(samples):
+            basis = orthonormal_basis(covariates) * np.sqrt(len(members))
+            null = fit_logistic(basis, status, ridge=RIDGE)
+            log_odds = basis @ null.coefficients
+            chance = expit(log_odds)
+            weights = chance * (1 - chance)
+            whitened = np.linalg.solve(np.linalg.cholesky(null.information), basis.T * weights).T
+            columns[members, index, : 2 + basis.shape[1]] = np.c_[
+                np.ones(len(members)), status - chance, whitened
+            ]
+            self._weights[members, index] = weights
+            self._log_odds[index, members], self._status[index, members] = log_odds, status
+        self._columns = columns.reshape(people, -1)
+        self._sizes = np.array([len(sample.people) for sample in samples])
+        self._smaller_share = np.array(
+            [0.5 - abs(sample.status.mean() - 0.5) for sample in samples]
+        )
+
+    def test(self, values: Array) -> Scores:
+        """`values` is (variants, people), as `Genotypes.exact` gives them."""
+        mean = mean_dosage(values)
+        sparse = mean < SPARSE_BELOW
+        products = np.empty((len(values), self._columns.shape[1]), np.float32)
+        squares = np.empty((len(values), self._weights.shape[1]), np.float32)
+        # The intercept makes centring immaterial, so rare variants skip it and cost only their carriers.
+        _add_carriers(
+            values, np.flatnonzero(sparse), mean, self._columns, self._weights, products, squares
+        )
+        dense = centred(values[~sparse] if sparse.any() else values, mean[~sparse])
+        products[~sparse] = dense @ self._columns
+        squares[~sparse] = np.square(dense, out=dense) @ self._weights
+
+        by_sample = products.reshape(len(values), len(self._sizes), -1).astype(float)
+        alt = by_sample[..., 0] + (mean * ~sparse)[:, None] * self._sizes
+        minor = np.minimum(alt, 2 * self._sizes - alt)
+        variance = squares - np.vecdot(by_sample[..., 2:], by_sample[..., 2:])
+        variance[(variance <= 1e-4 * squares) | (minor < 0.5)] = np.nan
+        effect = by_sample[..., 1] / variance
+        scores = Scores(
+            effect * by_sample[..., 1], effect, minor * self._smaller_share < FEW_ALLELES
+        )
+
+        row, sample = np.nonzero(scores.few & (scores.chi2 > PROMISING_CHI2))
+        refits = _firth_on_carriers(values, row, sample, mean, self._log_odds, self._status)
+        # The refit holds the covariates fixed. This restores the information that they take.
+        correction = refits[:, 2] / variance[row, sample]
+        scores.chi2[row, sample] = refits[:, 0] * np.minimum(correction, 2)
+        scores.effect[row, sample] = refits[:, 1]
+        return scores
+
+
+@njit(cache=True, nogil=True)
+def _add_carriers(
+    values: Array,
+    rows: Indices,
+    mean: Floats,
+    columns: Array,
+    weights: Array,
+    products: Array,
+    squares: Array,
+) -> None:
+    for row in rows:
+        products[row], squares[row] = 0, 0
+        for person in range(values.shape[1]):
+            if values[row, person] != 0:
+                dosage = np.float32(values[row, person]) if values[row, person] > 0 else mean[row]
+                for column in range(columns.shape[1]):
+                    products[row, column] += dosage * columns[person, column]
+                for sample in range(weights.shape[1]):
+                    squares[row, sample] += dosage * dosage * weights[person, sample]
+
+
+@njit(cache=True, nogil=True)
+def _firth_on_carriers(
+    values: Array, rows: Indices, samples: Indices, mean: Floats, log_odds: Array, status: Array
+) -> Floats:
+    """Per test: Firth's likelihood-ratio chi-square, the effect, and the information at 0."""
+    results = np.zeros((len(rows), 3))
+    carriers = np.empty((values.shape[1], 3))
+    for test in range(len(rows)):
+        row, sample, count = rows[test], samples[test], 0
+        major = 0 if mean[row] <= 1 else 2
+        for person in range(values.shape[1]):
+            value = values[row, person]
+            if value != major and value >= 0 and not np.isnan(status[sample, person]):
+                carriers[count, 0] = value - major
+                carriers[count, 1], carriers[count, 2] = (
+                    log_odds[sample, person],
+                    status[sample, person],
+                )
+                count += 1
+        effect, (null, gradient, information) = 0.0, _penalised(carriers[:count], 0.0)
+        best, results[test, 2] = null, information
+        step = max(min(gradient / information, 2.0), -2.0)
+        for _ in range(60):
+            if abs(step) < 1e-4:
+                break
+            value, gradient, information = _penalised(carriers[:count], effect + step)
+            if value > best:
+                best, effect, step = (
+                    value,
+                    effect + step,
+                    max(min(gradient / information, 2.0), -2.0),
+                )
+            else:
+                step /= 2
+        results[test, 0], results[test, 1] = 2 * (best - null), effect
+    return results
+
+
+@njit(cache=True)
+def _penalised(carriers: Floats, effect: float) -> tuple[float, float, float]:
+    """Firth's log-likelihood in one effect, with its gradient and information."""
+    value = gradient = skew = 0.0
+    information = 1e-12
+    for index in range(len(carriers)):
+        dosage, status = carriers[index, 0], carriers[index, 2]
+        log_odds = carriers[index, 1] + effect * dosage
+        chance = 1 / (1 + math.exp(-log_odds))
+        value += status * log_odds - np.logaddexp(0, log_odds)
+        gradient += dosage * (status - chance)
+        information += dosage**2 * chance * (1 - chance)
+        skew += dosage**3 * chance * (1 - chance) * (1 - 2 * chance)
+    return value + math.log(information) / 2, gradient + skew / (2 * information), information

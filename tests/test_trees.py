@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from snplearn.methods import boruta, trees
+from support import DEFAULTS, draw_status, random_calls, view_of, with_members
+
+
+@pytest.fixture(scope="module")
+def view():
+    rng = np.random.default_rng(1)
+    calls = random_calls(rng, 60, 4000, missing=0.02)
+    risk = 0.7 * calls[0].clip(0) + 1.0 * (calls[1] == 1) + 1.6 * ((calls[2] > 0) & (calls[3] > 0))
+    return with_members(view_of(calls, draw_status(rng, risk))[0], "xgboost")
+
+
+def test_shap_values_sum_to_the_saved_models_output(view):
+    weights, genotypes = view.members["xgboost"].model.weights, view.genotypes.of(view.test[:200])
+    booster, (intercept, slope) = trees.load(weights)[0], weights["calibration"]
+    output = (trees.score(weights, genotypes) - intercept) / slope
+    for interactions in (False, True):
+        shap = trees.shap_values(booster, trees.features(genotypes), interactions)
+        np.testing.assert_allclose(shap.reshape(200, -1).sum(axis=1), output, atol=1e-5)
+
+
+def test_probabilities_are_calibrated_on_validation_people(view):
+    chance = 1 / (1 + np.exp(-view.members["xgboost"].validation_scores))
+    assert chance.mean() == pytest.approx(view.validation.status.mean(), abs=1e-3)
+
+
+def test_boruta_keeps_planted_variants_rejects_noise_and_finds_the_pair(view):
+    tables = boruta.assess(view, DEFAULTS["boruta"])
+    decision = tables["variants"].set_index("place")["decision"]
+    assert (decision[[0, 1, 2, 3]] == 1).all()
+    assert (decision.drop([0, 1, 2, 3]) == 1).sum() <= 2
+    assert (decision == -1).sum() > 0.7 * len(decision)
+    assert set(tables["importance"].query("partner >= 0").iloc[0][["place", "partner"]]) == {2, 3}
