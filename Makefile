@@ -30,6 +30,7 @@ format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile rules
+	$(BIN)/python -m snplearn.workflow.reference > docs/config.md
 
 # `make bench ONLY="import fisher"` runs some of them.
 bench: $(READY)

@@ -5,7 +5,8 @@ import yaml
 
 from snplearn.errors import InputError
 from snplearn.genotypes.files import find_files
-from snplearn.workflow.config import settle
+from snplearn.workflow.config import PRESETS, settle
+from snplearn.workflow.reference import reference
 from support import ROOT
 
 
@@ -64,3 +65,15 @@ def test_the_conda_environment_lists_the_projects_dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     environment = yaml.safe_load((ROOT / "envs" / "snplearn.yaml").read_text())
     assert environment["dependencies"][-1]["pip"] == project["dependencies"]
+
+
+def test_the_config_reference_is_current():
+    assert (ROOT / "docs" / "config.md").read_text() == reference(), "run `make format`"
+
+
+def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
+    assert settled((ROOT / "config" / "config.yaml").read_text())["splits"]["count"] == 4
+    for path in PRESETS.glob("*.yaml"):
+        config = settle({"preset": path.stem, "splits": {"count": 3}, "snp_sets": {"mine": {}}})
+        assert config["models"] == yaml.safe_load(path.read_text())["models"]
+        assert (config["splits"]["count"], list(config["snp_sets"])) == (3, ["mine"])
