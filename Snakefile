@@ -2,14 +2,16 @@ import sys
 
 sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 
-from snplearn.methods.registry import MODELS, RANKERS, SCORES, STUDIES
+from snplearn.methods.registry import FOLLOW_UPS, MODELS, RANKERS, SCORES, STUDIES
+from snplearn.workflow.annotation import DOWNLOADS, given_files
 from snplearn.workflow.code import code_of
-from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, WORK, Plan, flat
+from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, ONTOLOGY, WORK, Plan, flat
 
 
 include: "rules/common.smk"
 include: "rules/demo.smk"
 include: "rules/import.smk"
+include: "rules/annotation.smk"
 include: "rules/qc.smk"
 include: "rules/methods.smk"
 include: "rules/analyses.smk"
@@ -28,7 +30,7 @@ rule all:
 rule check:
     input:
         "results/check.txt",
-        [f"{WORK}/genes.parquet"] if "genes" in settings["annotation"] else [],
+        plan.annotation_checks(),
 
 
 rule compress:
@@ -73,3 +75,4 @@ rule discover:
         rules.split.input,
         "results/hits.tsv",
         expand("results/scores/{score}.tsv", score=plan.score_names),
+        plan.follow_ups().values(),

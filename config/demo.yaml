@@ -20,9 +20,13 @@ snp_sets:
 annotation:
   genes: simulated/genes.gtf
   known_loci: simulated/known_loci.txt
+  ontology: simulated/ontology.obo
+  gene_terms: simulated/gene_terms.gaf
+  gene_sets: simulated/gene_sets.gmt
+scores: [netsnp, interactions]
 studies: [qq, cohort_check, learning_curve, simulated_diseases]
 learning_curve: {splits: 1}
 simulated_diseases: {diseases: 6}
-models: [mlp, logistic, stepwise, xgboost, forest, prs, ensemble]
+models: [mlp, logistic, stepwise, xgboost, forest, mbmdr, gennet, prs, ensemble]
 xgboost: {draws: 4}
 boruta: {rounds: 12}

@@ -156,6 +156,17 @@ properties:
     properties:
       genes: {<<: *text, description: A GTF of the same build.}
       known_loci: {<<: *text, description: "A file of gene symbols, in place of the published Alzheimer's loci."}
+      ontology: {<<: *text, description: The Gene Ontology as an OBO file.}
+      gene_terms: {<<: *text, description: A GAF file of genes and their terms.}
+      gene_sets: {<<: *text, description: "A GMT file of gene sets, such as cell types."}
+      replication: {<<: *text, description: An outside GWAS-SSF file in which to look the hits up.}
+      download: {description: "Download `genes`, `ontology` and `gene_terms` where they are unset.", type: boolean, default: false}
+      urls:
+        <<: *section
+        properties:
+          genes: &url {description: "Where to download it, in place of the pinned release.", type: string, pattern: "^(https?|ftp)://"}
+          ontology: *url
+          gene_terms: *url
   seed: {description: Seeds every random choice., type: integer, default: 1}
 
   screen:
@@ -211,6 +222,20 @@ properties:
       depth: {<<: *count, description: Their greatest depth., default: 6}
       leaf_size: {<<: *count, description: The fewest people in a leaf., default: 10}
       variant_share: {description: The share of variants tried at each node., type: number, exclusiveMinimum: 0, maximum: 1, default: 0.2}
+  mbmdr:
+    <<: *section
+    properties:
+      select: {<<: *from_screen, description: The ranker that gives the pairs. Single variants are all scanned.}
+      top: {<<: *top, default: 6000}
+  gennet:
+    <<: *section
+    properties:
+      min_maf: *min_maf
+      batch: {description: Batch sizes to try., type: array, items: {type: integer, multipleOf: 256, minimum: 256}, minItems: 1, default: [256, 1024]}
+      rate: {description: Learning rates to try., type: array, items: {type: number, exclusiveMinimum: 0}, minItems: 1, default: [0.001, 0.01]}
+      lasso: {description: "Strengths to try of the lasso on variants, in standard errors.", type: array, items: {type: number, minimum: 0}, minItems: 1, default: [1.5, 3]}
+      epochs: {<<: *epochs, description: The most epochs., default: 100}
+      patience: {<<: *patience, description: Stop after this many epochs with no gain on validation people., default: 10}
   prs:
     <<: *section
     properties:
@@ -219,11 +244,15 @@ properties:
   ensemble:
     <<: *section
     properties:
-      shrinkage: {description: How strongly the weights are pulled toward the best member., type: number, exclusiveMinimum: 0, default: 10}
+      shrinkage: {description: How strongly the weights are pulled toward the best member., type: number, exclusiveMinimum: 0, default: 50}
   boruta:
     <<: *section
     properties:
       rounds: {<<: *count, description: The most refits against shuffled copies., default: 30}
+  interactions:
+    <<: *section
+    properties:
+      top: {<<: *count, description: "How many loci to pair, from the best confirmed down.", default: 40}
   netsnp:
     <<: *section
     properties:

@@ -10,8 +10,10 @@ dependencies:
       - jinja2>=3.1
       - jsonschema>=4.20
       - matplotlib>=3.10
+      - networkx>=3.0
       - numba>=0.61
-      - numpy>=2.0
+      - numpy>=2.2
+      - obonet>=1.0
       - pandas>=3.0
       - pgenlib>=0.95
       - pyarrow>=27

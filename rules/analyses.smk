@@ -5,6 +5,7 @@ rule compare_models:
         predictions="results/predictions.tsv.gz",
     output:
         comparisons="results/classifier/comparisons.tsv",
+        parts="results/classifier/parts.tsv",
         quantiles="results/classifier/accuracy_by_quantile.tsv",
         predictive_values="results/classifier/predictive_values.tsv",
     log:

@@ -4,7 +4,7 @@ if plan.is_demo:
         output:
             genotypes=DEMO_GENOTYPES,
             phenotypes="simulated/phenotypes.tsv",
-            annotation=list(settings["annotation"].values()),
+            annotation=[settings["annotation"][key] for key in given_files(settings)],
             truth=["simulated/truth_variants.tsv", "simulated/truth_people.tsv"],
         log:
             "logs/simulate.log",

@@ -1,45 +1,3 @@
-rule read_genes:
-    input:
-        unpack(lazy(plan.gene_sources)),
-    output:
-        genes=f"{WORK}/genes.parquet",
-        known=f"{WORK}/known_genes.parquet",
-    log:
-        "logs/read_genes.log",
-    priority: 100
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15),
-    params:
-        build=settings["build"],
-        required="known_loci" in settings["annotation"],
-        code=code_of("read_genes"),
-    script:
-        "../scripts/read_genes.py"
-
-
-rule annotate_variants:
-    input:
-        variants=f"{WORK}/variants.parquet",
-        genes=f"{WORK}/genes.parquet",
-        known=f"{WORK}/known_genes.parquet",
-    output:
-        variant_genes=f"{WORK}/variant_genes.parquet",
-    log:
-        "logs/annotate_variants.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory(1000, 10),
-        runtime=minutes(15),
-    params:
-        code=code_of("annotate_variants"),
-    script:
-        "../scripts/annotate_variants.py"
-
-
 rule assess_variants:
     input:
         unpack(lazy(plan.selected_inputs, "{score}", "{snp_set}")),
@@ -97,6 +55,8 @@ rule confirm_hits:
         hits="results/hits.tsv",
         candidates="results/discovery/candidates.tsv.gz",
         nominees="results/discovery/nominees.tsv.gz",
+        recovery="results/discovery/recovery.tsv",
+        pair_risks="results/discovery/pair_risks.tsv",
         power="results/discovery/power.tsv",
     log:
         "logs/confirm_hits.log",
@@ -112,3 +72,28 @@ rule confirm_hits:
         code=code_of("confirm"),
     script:
         "../scripts/confirm.py"
+
+
+rule follow_up:
+    input:
+        unpack(lazy(plan.follow_up_inputs, "{analysis}")),
+        hits="results/hits.tsv",
+        candidates="results/discovery/candidates.tsv.gz",
+    output:
+        table="results/{folder}/{analysis}.tsv",
+    log:
+        "logs/{folder}/{analysis}.log",
+    wildcard_constraints:
+        folder="biology|scores",
+        analysis="|".join(FOLLOW_UPS),
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        mem_mb=memory(3000, 2),
+        runtime=minutes(30, 0.1),
+    params:
+        plan=lazy(plan.follow_up_job, "{analysis}"),
+        code=code_of("follow_up"),
+    script:
+        "../scripts/follow_up.py"

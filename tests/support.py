@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from snplearn.biology.ontology import Ontology
 from snplearn.cohort.splits import FIT, TEST
 from snplearn.cohort.study import Cohort, Study
 from snplearn.genotypes import apoe
@@ -49,6 +50,13 @@ def program(name, *arguments):
         pytest.skip(f"needs the program {name}")
     command = [name, *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def simulated_annotation(folder):
+    names = {"genes": "genes.gtf", "ontology": "ontology.obo", "gene_terms": "gene_terms.gaf"}
+    return {
+        key: str(folder / name) for key, name in (names | {"gene_sets": "gene_sets.gmt"}).items()
+    }
 
 
 def simulated_config(design, folder, name="genotypes.bed", **settings):
@@ -128,8 +136,35 @@ def view_of(calls, status, covariates=None, *, seed=1, variants=None):
     parts = [Part(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
     if variants is None:
         variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
+    if "gene" not in variants:
+        variants = variants.assign(gene=[f"G{place // 2}" for place in range(len(variants))])
     genotypes, pool = Genotypes.in_memory(calls), np.arange(len(calls))
-    return View((seed, "test", 1), variants, genotypes, *parts, test, pool, pool), test
+    return View(
+        (seed, "test", 1),
+        variants,
+        genotypes,
+        *parts,
+        test,
+        pool,
+        pool,
+        ontology=toy_ontology(variants),
+    ), test
+
+
+def toy_ontology(variants):
+    """Three terms under the root and one under two of those. The last gene has no term."""
+    terms = pd.DataFrame(
+        {"term": ["root", "a", "b", "c", "deep"], "name": "toy", "depth": [0, 1, 1, 1, 2]}
+    )
+    parents = pd.DataFrame(
+        {"term": ["a", "b", "c", "deep", "deep"], "parent": [*["root"] * 3, "a", "b"]}
+    )
+    genes = variants["gene"].dropna().unique()[:-1]
+    return Ontology(
+        terms,
+        parents,
+        pd.DataFrame({"gene": genes, "term": np.resize(["a", "deep", "c"], len(genes))}),
+    )
 
 
 def study_of(calls, status, cohort, covariates):

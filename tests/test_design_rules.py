@@ -11,7 +11,7 @@ from snplearn.genotypes.store import Store
 from snplearn.methods.registry import MODELS, RANKERS, SCORES
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
-from support import Workflow, read, simulated_config
+from support import Workflow, read, simulated_annotation, simulated_config
 
 RANKINGS = [f"results/work/rankings/{ranker}/_every.parquet" for ranker in RANKERS]
 QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
@@ -23,8 +23,9 @@ def baseline(tmp_path_factory):
     folder = tmp_path_factory.mktemp("baseline")
     design = Design(people=600, variants=1400, block_size=2, cohorts=2, duplicates=0, siblings=20)
     config = simulated_config(
-        design, folder, models=MODELS, scores=SCORES, splits={"column": "role"}, pcs=3, **QUICK
+        design, folder, models=MODELS, splits={"column": "role"}, pcs=3, **QUICK
     )
+    config |= {"annotation": simulated_annotation(folder), "scores": [*SCORES, "interactions"]}
     phenotypes = read(folder / "phenotypes.tsv")
     phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")
     phenotypes.to_csv(folder / "phenotypes.tsv", sep="\t", index=False)

@@ -1,20 +1,23 @@
 """The GWAS, the pair scan, the polygenic score and the ensemble."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.bench_honesty import cohorts
-from benchmarks.timing import BENCH, THREADS, plink, step, versus
+from benchmarks.timing import BENCH, THREADS, cost, plink, step, versus
 from gibbs import gibbs_effects
 from snplearn.genotypes.plink import open_plink
 from snplearn.methods import prs
 from snplearn.simulate.design import Design
 from snplearn.stats.roc import auc
 from support import DEFAULTS, Workflow, read, simulated_config, view_of
+from test_gennet import planted_pathway
 
 ARRAY = Design(rare_share=0, duplicates=0, siblings=0, cohorts=1, confounding=0, batch_variants=0)
+GWAS = replace(ARRAY, people=29_180, variants=20_000)
 LDAK_SECONDS = (
     20  # Bolt-Predict 6.2 on this kind of machine. It is not in Debian, so it is not rerun.
 )
@@ -45,7 +48,7 @@ def for_plink(workflow):
 
 def bench_gwas():
     """29,180 people x 20,000 variants x 22 covariates."""
-    workflow = one_split("gwas", replace(ARRAY, people=29_180, variants=20_000), 20_000)
+    workflow = one_split("gwas", GWAS, 20_000)
     ours = step(workflow, "gwas", "associate")
     covariates = ["--covar", workflow.folder / "people.tsv", "--covar-name", "c0-c21"]
     peer = plink("plink2", *for_plink(workflow), *covariates, "--glm", "hide-covar", repeats=1)
@@ -134,7 +137,7 @@ def bench_ensemble():
     """Mean adjusted AUC over 10 cohorts of 4,000 per architecture, with 4 XGBoost draws."""
     settings = {"splits": {"count": 1, "max_kinship": None}, "pcs": 0, "xgboost": {"draws": 4}}
     for name, design in ARCHITECTURES.items():
-        runs = cohorts(name, design, range(1, 11), "results/metrics.tsv", **settings)
+        runs = cohorts(name, design, range(11, 21), "results/metrics.tsv", **settings)
         means = (
             pd.concat([run.table("metrics.tsv") for run in runs])
             .groupby("model")["auc_adjusted"]
@@ -145,3 +148,50 @@ def bench_ensemble():
             name,
             f"ensemble {means['ensemble']:.4f}, best member {members.idxmax()} {members.max():.4f}",
         )
+
+
+def bench_non_additive():
+    """Default settings on 8,000 x 6,000: APOE, 6 additive loci, 4 heterozygote-only loci and 4 pairs."""
+    design = replace(
+        ARCHITECTURES["non_additive"], people=8000, variants=6000, causal_frequency=(0.45, 0.5)
+    )
+    for run in cohorts("nineteen", design, (101, 102), "results/hits.tsv", "results/metrics.tsv"):
+        truth = read(run.folder / "truth_variants.tsv")
+        # A simulated block of LD spans under 1,000 bases, as do the two APOE variants.
+        causal = set(truth["chrom"] + ":" + (truth["pos"] // 1000).astype(str))
+        hits = run.table("hits.tsv")
+        for method in ("any", "gwas"):
+            names = hits.loc[hits["method"] == method, ["variant", "partner"]].stack().dropna()
+            found = {f"{chrom}:{int(pos) // 1000}" for chrom, pos, *_ in names.str.split(":")}
+            yield (
+                f"{method}: true of {len(causal)}, and false",
+                f"{len(found & causal)}, {len(found - causal)}",
+            )
+        means = run.table("metrics.tsv").groupby("model")["auc"].mean()
+        tested = (
+            run.table("predictions.tsv.gz")
+            .query("model == 'prs'")
+            .merge(read(run.folder / "truth_people.tsv"))
+        )
+        best = np.mean(
+            [
+                auc(t["genetic_log_odds"].to_numpy(), t["status"].to_numpy() == 1)
+                for _, t in tested.groupby("split")
+            ]
+        )
+        yield (
+            "AUC of prs, ensemble and truth",
+            f"{means['prs']:.3f}, {means['ensemble']:.3f}, {best:.3f}",
+        )
+        yield "share of the gap closed", (means["ensemble"] - means["prs"]) / (best - means["prs"])
+
+
+def bench_gennet():
+    """Planted pathways on the real GO; then one epoch at 29,180 x 215,193."""
+    for seed in (2, 3, 4):
+        genes, term = planted_pathway(seed, people=4000)
+        yield "ranks of the five planted genes, and of their term", f"{genes}, {term}"
+    store = one_split("gwas", GWAS, 20_000).run("compress").results / "genotypes/genotypes.pgen"
+    whole = cost(sys.executable, "-m", "benchmarks.gennet_epoch", store)
+    yield "reading, one epoch and validation, s", whole.seconds
+    yield "MB", round(whole.megabytes)

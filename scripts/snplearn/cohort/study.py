@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Array, Flags, Floats, Indices
+from snplearn.biology.ontology import Ontology
 from snplearn.cohort.kinship import pairs_among
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
@@ -60,12 +61,15 @@ class Study:
     cohort: Cohort
     variants: pd.DataFrame  # those that passed QC, in genome order
     genotypes: Genotypes  # of those variants and people
+    ontology: Ontology | None = None
 
     @classmethod
     def load(cls, files: Mapping[str, Any]) -> "Study":
         cohort, variants = Cohort.load(files), load_variants(files)
         genotypes = Store(files["store"]).genotypes(cohort.people["sample"])
-        return cls(cohort, variants, genotypes.take(variants["row"].to_numpy()))
+        return cls(
+            cohort, variants, genotypes.take(variants["row"].to_numpy()), Ontology.load(files)
+        )
 
 
 def load_variants(files: Mapping[str, Any]) -> pd.DataFrame:

@@ -41,9 +41,13 @@ def associate(study: Study, build: str, threads: int) -> pd.DataFrame:
             neg_log10_p(chi2),
             np.zeros(len(chi2)),
         ]
-        for row in np.flatnonzero(chi2 > np.where(few, REFIT_FEW_CHI2, REFIT_CHI2)):
+        promising = np.flatnonzero(chi2 > np.where(few, REFIT_FEW_CHI2, REFIT_CHI2))
+        for row, beta, error in zip(promising, *tests.refit(values[promising]), strict=True):
             firth = bool(few[row]) or _is_separated(counts[row], counter.sizes)
-            results[row] = *exact.additive(values[row], firth=firth), 1 + firth
+            if firth or np.isnan(beta):
+                results[row] = *exact.additive(values[row], firth=firth), 1 + firth
+            else:
+                results[row] = beta, error, neg_log10_p((beta / error) ** 2), 1
         return results, counts
 
     results, counts = map(np.concatenate, zip(*genotypes.scan(block, threads, "GWAS"), strict=True))

@@ -79,18 +79,23 @@ def retest(study: Study, nominees: pd.DataFrame, threads: int) -> pd.DataFrame:
     return nominees.merge(pd.concat(tested))
 
 
+def locate(tested: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
+    """Define loci once for all splits, since those may pick different tags. The strongest come first."""
+    distinct = tested.drop_duplicates(["split", *_NOMINEE])
+    strength = distinct.groupby(_NOMINEE)["neg_log10_p"].sum().rename("strength")
+    tested = tested.join(strength, on=_NOMINEE)
+    return with_loci(
+        tested.sort_values(["strength", *_NOMINEE], ascending=[False, True, True]), variants
+    )
+
+
 def combine(tested: pd.DataFrame, variants: pd.DataFrame, splits: int) -> pd.DataFrame:
     """A row per method and locus, with its best nominee and `p_confirmed` over the splits.
 
     With k = ceil(splits / 2), that is splits / k times the k-th smallest adjusted p, which
     controls family-wise error however the splits overlap (Rüger 1978).
     """
-    distinct = tested.drop_duplicates(["split", *_NOMINEE])
-    strength = distinct.groupby(_NOMINEE)["neg_log10_p"].sum().rename("strength")
-    tested = tested.join(strength, on=_NOMINEE).sort_values(
-        ["strength", *_NOMINEE], ascending=[False, True, True]
-    )
-    tested = with_loci(tested, variants)
+    tested = locate(tested, variants)
     tested["evidence"] = (tested["neg_log10_p"] - np.log10(tested["tests"])).clip(lower=0)
     tested = pd.concat([tested.assign(method=ANY, importance=np.nan), tested])
 

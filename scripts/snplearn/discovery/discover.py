@@ -5,8 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from snplearn.cohort.study import Study
-from snplearn.discovery.confirm import ALPHA, combine, nominate, retest
-from snplearn.discovery.hits import describe_hits, name_loci, smallest_odds_ratios
+from snplearn.discovery.confirm import ALPHA, combine, locate, nominate, retest
+from snplearn.discovery.hits import (
+    describe_hits,
+    name_loci,
+    pair_risks,
+    recovery,
+    smallest_odds_ratios,
+)
 from snplearn.methods.running import read_score
 
 
@@ -23,23 +29,29 @@ def read_importance(sources: dict[str, list[str]]) -> dict[str, pd.DataFrame]:
 def discover(
     study: Study, importance: dict[str, pd.DataFrame], splits: int, threads: int
 ) -> dict[str, pd.DataFrame]:
-    """hits, candidates (every nominated locus), nominees (per split) and power."""
+    """hits, candidates (every nominated locus), nominees (per split) and more."""
     nominees = pd.concat(
         nominate(table[table["split"] <= splits], study.variants).assign(method=method)
         for method, table in importance.items()
     )
     tested = retest(study, nominees, threads)
     loci = combine(tested, study.variants, splits)
-    candidates, confirmed = name_loci(loci, study.variants), loci[loci["p_confirmed"] <= ALPHA]
-    names = study.variants["variant"].array
-    listed = tested.assign(
-        variant=names.take(tested["place"]), partner=names.take(tested["partner"], allow_fill=True)
+    confirmed = loci[loci["p_confirmed"] <= ALPHA]
+    candidates = name_loci(
+        loci,
+        study.variants,
+        ["importance", "splits_selected", "p_confirmed", "neg_log10_p_confirmed"],
+    )
+    listed = name_loci(
+        locate(tested, study.variants),
+        study.variants,
+        ["split", "importance", "neg_log10_p", "tests"],
     )
     return {
         "hits": candidates.join(describe_hits(study, confirmed), how="inner"),
         "candidates": candidates,
-        "nominees": listed[
-            ["method", "split", "variant", "partner", "importance", "neg_log10_p", "tests"]
-        ],
+        "nominees": listed.sort_index(),
+        "recovery": recovery(listed.sort_index(), study.variants, splits),
+        "pair_risks": pair_risks(study, confirmed),
         "power": smallest_odds_ratios(study, tested, splits),
     }

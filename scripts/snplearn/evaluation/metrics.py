@@ -119,3 +119,18 @@ def _groups(people: pd.DataFrame) -> Iterator[tuple[str, str, Flags]]:
     for grouping, labels in {"cohort": people["cohort"], "sex": people["sex"], "e4": e4}.items():
         for group in sorted(labels.dropna().unique()):
             yield grouping, group, (labels == group).to_numpy()
+
+
+def metrics_by_part(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+    """For models whose score is a sum of named parts: each part's results alone."""
+    rows = [
+        dict(zip(KEYS, key, strict=True))
+        | {"part": str(name).removeprefix("part_")}
+        | measure_scores(cohort, test["person"].to_numpy(), values.to_numpy())
+        for key, test in scores[scores["role"] == TEST].groupby(KEYS, sort=False)
+        for name, values in test.filter(like="part_").dropna(axis=1).items()
+    ]
+    return pd.DataFrame(
+        rows,
+        columns=[*KEYS, "part", "auc", "auc_adjusted", "auc_adjusted_low", "auc_adjusted_high"],
+    )

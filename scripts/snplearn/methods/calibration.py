@@ -7,6 +7,8 @@ from snplearn.methods.view import View
 from snplearn.stats.linear import with_intercept
 from snplearn.stats.logistic import fit_logistic
 
+# Validation log-likelihoods are noisy, so they are halved before they weigh rival fits.
+TEMPERATURE = 2
 LEAST_SLOPE = 1e-3  # per standard deviation
 
 

@@ -12,9 +12,6 @@ from snplearn.methods import registry
 from snplearn.methods.view import Fitted, View, ranked
 from snplearn.stats.logistic import fit_logistic, log_loss
 
-# Validation log-likelihoods are noisy, so they are halved before they say which member is best.
-TEMPERATURE = 2
-
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """The saved model holds its members whole. It nominates nothing of its own."""
@@ -51,7 +48,7 @@ def stack(scores: Floats, status: Floats, offset: Floats, shrinkage: float) -> t
     ]
     slopes = np.array([1 + fit.coefficients[1] for fit in alone])
     evidence = np.array([fit.log_likelihood for fit in alone]) - 1e3 * (slopes <= 0)
-    prior = np.r_[0, softmax(evidence / TEMPERATURE) * slopes.clip(1e-3)]
+    prior = np.r_[0, softmax(evidence) * slopes.clip(1e-3)]
     design = np.c_[ones, scores]
 
     def loss(weights: Floats) -> tuple[float, Floats]:

@@ -10,13 +10,11 @@ from torch import Tensor
 from snplearn.arrays import Array, Floats, Weights
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.calibration import TEMPERATURE
 from snplearn.methods.view import Fitted, Part, View, ranked
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
 from snplearn.networks.scg import Stopping
-
-# Validation log-likelihoods are noisy, so they are halved before they weigh the networks.
-TEMPERATURE = 2
 
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:

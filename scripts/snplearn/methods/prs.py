@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from snplearn.arrays import Floats
 from snplearn.errors import InputError
-from snplearn.methods.calibration import calibrate
+from snplearn.methods.calibration import TEMPERATURE, calibrate
 from snplearn.methods.logistic import score as score
 from snplearn.methods.view import Fitted, Part, View, ranked
 from snplearn.parallel import Pool
@@ -14,12 +15,14 @@ from snplearn.stats.linear import residuals
 from snplearn.stats.mixture_regression import PROBES, MixtureRegression, Prior
 
 PRIORS = [Prior(p, f2) for p in (0.5, 0.2, 0.1, 0.05, 0.02, 0.01) for f2 in (0.5, 0.3, 0.1)]
+PRIORS += [Prior(p, 0.01) for p in (0.05, 0.02, 0.01, 0.005)]  # for traits with few causal variants
+BLENDED = 4  # of the best priors, since a few validation people cannot single one out
 GENOME_WIDE_CHI2 = 29.72  # p = 5e-8
 LARGE_EFFECT = 0.01  # of heritability; without it APOE is shrunk like any other variant
 
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
-    """Choose a prior on validation people, then refit on them too. Importance is |effect| per SD."""
+    """Choose priors on validation people, then refit on them too. Importance is |effect| per SD."""
     places = np.sort(view.common(settings["min_maf"]))
     if not len(places):
         raise InputError(
@@ -38,24 +41,25 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
         effects = tuning.fit(expected, noise, PRIORS)
         scores = tuning.predict(view.genotypes_of(view.validation, places), effects)
         trait = view.residual(view.validation) / max(view.residual(view.fit).std(), 1e-9)
-        best = (
-            np.square(residuals(trait[:, None] - scores, view.validation.covariates))
-            .sum(axis=0)
-            .argmin()
+        errors = np.square(residuals(trait[:, None] - scores, view.validation.covariates)).sum(
+            axis=0
         )
+        best = np.argsort(errors)[:BLENDED]
+        blend = softmax(-errors[best] / errors.mean() * len(trait) / 2 / TEMPERATURE)
         del tuning
         final = regression(view.fit.joined(view.validation))
-        effect = final.fit(expected, noise, [PRIORS[best]], start=effects[:, best])[:, 0]
+        effect = (
+            final.fit(expected, noise, [PRIORS[index] for index in best], effects[:, best]) @ blend
+        )
 
-    intercept, slope = calibrate(view, scores[:, best])
+    honest = scores[:, best] @ blend
+    intercept, slope = calibrate(view, honest)
     weights = {
         "mean": final.mean,
         "intercept": np.array([intercept]),
         "effects": slope * effect * final.scale,
     }
-    return Fitted(
-        places, weights, ranked(places, np.abs(effect)), intercept + slope * scores[:, best]
-    )
+    return Fitted(places, weights, ranked(places, np.abs(effect)), intercept + slope * honest)
 
 
 def _expected_heritability(

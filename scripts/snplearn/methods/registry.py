@@ -17,8 +17,11 @@ class Method:
     scores: tuple[str, ...] = ()  # the tables that it writes, its own name first
     builds_on: tuple[str, ...] = ()  # models; a score runs whenever they do
     stacks: bool = False  # builds on every other configured model
+    needs: tuple[str, ...] = ()  # keys of `annotation`
     adjusts: bool = True  # whether it needs covariates, cohort and PCs
 
+
+GO = ("genes", "ontology", "gene_terms")
 
 METHODS = {
     "fisher": Method(ranks=True, adjusts=False),
@@ -29,10 +32,13 @@ METHODS = {
     "stepwise": Method(fits=True),
     "xgboost": Method(fits=True),
     "forest": Method(fits=True),
+    "mbmdr": Method(fits=True),
+    "gennet": Method(fits=True, needs=GO),
     "prs": Method(fits=True),
     "ensemble": Method(fits=True, stacks=True),
     "netsnp": Method(scores=("netsnp", "netsnp_spread", "netsnp_apoe")),
     "boruta": Method(scores=("boruta", "shap_interactions", "shap_umap"), builds_on=("xgboost",)),
+    "gennet_paths": Method(scores=("gennet_paths",), builds_on=("gennet",), needs=GO),
 }
 
 # Side analyses, in snplearn.studies, each with the methods that it runs.
@@ -41,6 +47,13 @@ STUDIES: dict[str, list[str]] = {
     "cohort_check": ["mlp"],
     "learning_curve": ["mlp"],
     "simulated_diseases": ["netsnp"],
+}
+# What is asked of the hits, with the annotation that makes each run. `scores` asks for the last.
+FOLLOW_UPS = {
+    "replication": ("replication",),
+    "go_enrichment": GO,
+    "set_enrichment": ("genes", "gene_sets"),
+    "interactions": (),
 }
 # These nominate for confirmation whatever else is configured.
 BASELINES = ["gwas", "fisher", "screen"]

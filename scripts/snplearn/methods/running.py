@@ -140,6 +140,11 @@ def run_model(
             if not np.isfinite(scores).all():
                 raise InputError(f"{name} gave scores that are not numbers. Check its settings.")
             tables.append(pd.DataFrame({"person": people, "role": role, "score": scores}))
+        if hasattr(model, "parts"):
+            parts = model.parts(saved.weights, genotypes.of(view.test))
+            tables[-1] = tables[-1].assign(
+                **{f"part_{part}": values for part, values in parts.items()}
+            )
         variants_and_pairs = fitted.importance.groupby(fitted.importance["partner"] == NO_PARTNER)
         return pd.concat(tables).astype({"score": float}), variants_and_pairs.head(MOST_IMPORTANT)
 

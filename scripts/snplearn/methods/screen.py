@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from snplearn.arrays import Array, Floats, Indices
 from snplearn.discovery.loci import first_clear_of
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import View, ranked
-from snplearn.parallel import parallel, spans
+from snplearn.stats.cells import moments, pair_cells, variant_cells
 from snplearn.stats.pair_scan import PairScan
 from snplearn.stats.score_test import neg_log10_p
 
@@ -38,7 +37,8 @@ def _screen(view: View, settings: dict[str, Any]) -> pd.DataFrame:
     first, second, _ = PairScan(genotypes, part.status == 1, view.threads).best(
         anchors, first_clear_of(view.variants.iloc[places]), SHORTLIST * settings["pairs"]
     )
-    half = adjusted_pair_statistic(genotypes, codes, residual, first, second, view.threads) / 2
+    cells = pair_cells(genotypes, first, second, moments(residual)[1:], view.threads)
+    half = _pair_statistic(cells, codes[first], codes[second]) / 2
     pair_evidence = (half - np.log1p(half)) / math.log(10)  # chi-square on 4 degrees of freedom
     best = _best(pair_evidence, settings["pairs"])
     first, second, pair_evidence = first[best], second[best], pair_evidence[best]
@@ -61,11 +61,11 @@ def _single_scans(
     genotypes: Genotypes, residual: Floats, threads: int
 ) -> tuple[Floats, Floats, Array]:
     """-log10 p of the 1-df and 2-df tests, and each variant's (2, 4) codes by call, missing last."""
-    weights = np.array([np.ones(len(residual)), residual, residual**2], np.float32)
+    weights = moments(residual)
 
     def scan(span: slice) -> tuple[Floats, Array]:
         # Sums per genotype are all that both codes need.
-        count, total, squares = _sums_by_call(genotypes.calls(span), weights)
+        count, total, squares = variant_cells(genotypes.calls(span), weights)
         codes = Coding.of_counts(count).by_call()
         score = np.vecdot(codes[..., :3], total[:, None])
         # The larger of the two variances, since a rare class can make its own one too small.
@@ -77,61 +77,9 @@ def _single_scans(
     return neg_log10_p(chi2[:, 0]), chi2.sum(axis=1) / (2 * math.log(10)), codes
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _sums_by_call(calls: Array, weights: Array) -> Floats:
-    """(weights, variants, 3)."""
-    sums = np.empty((len(weights), len(calls), 3))
-    for variant in range(len(calls)):
-        for kind in range(len(weights)):
-            none = one = two = zero = np.float32(0)
-            for person in range(calls.shape[1]):
-                call, weight = calls[variant, person], weights[kind, person]
-                none += weight if call == 0 else zero
-                one += weight if call == 1 else zero
-                two += weight if call == 2 else zero
-            sums[kind, variant, 0], sums[kind, variant, 1], sums[kind, variant, 2] = none, one, two
-    return sums
-
-
-def adjusted_pair_statistic(
-    genotypes: Genotypes,
-    codes: Array,
-    residual: Floats,
-    first: Indices,
-    second: Indices,
-    threads: int,
-) -> Floats:
-    """T of each pair, on the status residual and with missing calls at the mean."""
-
-    def block(span: slice) -> Floats:
-        one, other = first[span], second[span]
-        calls = genotypes.calls(one), genotypes.calls(other)
-        return _pair_statistic(*calls, codes[one], codes[other], residual.astype(np.float32))
-
-    return np.concatenate([np.zeros(0), *parallel(block, spans(len(first), 256), threads)])
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _pair_statistic(first: Array, second: Array, u: Array, v: Array, residual: Floats) -> Floats:
-    statistic = np.zeros(len(first))
-    for pair in range(len(first)):
-        for a in range(2):
-            for b in range(2):
-                total = squares = np.float32(0)
-                one, other = u[pair, a], v[pair, b]
-                for person in range(len(residual)):
-                    term = (
-                        residual[person]
-                        * _code(one, first[pair, person])
-                        * _code(other, second[pair, person])
-                    )
-                    total += term
-                    squares += term * term
-                statistic[pair] += total**2 / (squares + 1e-12)
+def _pair_statistic(cells: Floats, first_codes: Array, second_codes: Array) -> Floats:
+    """T of each pair, from its cells' sums of the residual and of its square."""
+    u, v = first_codes[..., :3], second_codes[..., :3]
+    score, variance = u @ cells[0] @ v.mT, u**2 @ cells[1] @ (v**2).mT
+    statistic: Floats = (score**2 / (variance + 1e-12)).sum(axis=(1, 2))
     return statistic
-
-
-@njit(cache=True, inline="always")
-def _code(by_call: Array, call: int) -> float:
-    none, one, two, missing = by_call[0], by_call[1], by_call[2], by_call[3]
-    return none if call == 0 else one if call == 1 else two if call == 2 else missing

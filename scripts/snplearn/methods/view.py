@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Array, Floats, Indices, Weights
+from snplearn.biology.ontology import Ontology
 from snplearn.cohort.splits import FIT, TEST, VALIDATION
 from snplearn.cohort.study import Study
 from snplearn.genotypes.matrix import Genotypes
@@ -60,6 +61,7 @@ class View:
     places: Indices  # those that the method is to use; best first if a ranker chose them
     pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
     members: dict[str, Member] = field(default_factory=dict)
+    ontology: Ontology | None = None
     threads: int = 1
 
     @classmethod
@@ -68,7 +70,15 @@ class View:
         members = (cohort.members(split, role) for role in (FIT, VALIDATION))
         fit, validation = (Part(m, cohort.status[m], cohort.covariates[m]) for m in members)
         people = fit, validation, cohort.members(split, TEST)
-        return cls((seed, method, split), study.variants, study.genotypes, *people, pool, pool)
+        return cls(
+            (seed, method, split),
+            study.variants,
+            study.genotypes,
+            *people,
+            pool,
+            pool,
+            ontology=study.ontology,
+        )
 
     @property
     def split(self) -> int:

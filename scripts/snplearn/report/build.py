@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from snplearn.report.agreement import describe_agreement
+from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.gwas import describe_gwas
@@ -25,6 +27,8 @@ SECTIONS = [
     describe_ranking,
     describe_netsnp,
     describe_shap,
+    describe_agreement,
+    describe_biology,
     describe_traits,
     describe_study,
     describe_checks,

@@ -25,6 +25,16 @@ class GenomeAxis:
             variants["chrom"].map({chrom: n % 2 for n, chrom in enumerate(spans.index)}).to_numpy()
         )
 
+    def visible(self, places: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Of points that would fall on one pixel, keep one."""
+        known = np.isfinite(values)
+        places, values = places[known], values[known]
+        rows = np.rint(values / max(values.max(initial=0), 1e-12) * 300)
+        shown = np.unique(
+            np.rint(self._x[places] / self._total * 1200) * 1000 + rows, return_index=True
+        )[1]
+        return places[shown], values[shown]
+
     def draw(
         self,
         axis: Axes,
@@ -33,15 +43,12 @@ class GenomeAxis:
         shades: list[str] = _SHADES,
         size: float = 5,
     ) -> None:
-        """Points that would fall on one pixel are drawn once."""
-        known = np.isfinite(values)
-        places, values = places[known], values[known]
-        rows = np.rint(values / max(values.max(initial=0), 1e-12) * 300)
-        shown = np.unique(
-            np.rint(self._x[places] / self._total * 1200) * 1000 + rows, return_index=True
-        )[1]
-        colour = np.take(shades, self._odd[places[shown]])
-        axis.scatter(self._x[places[shown]], values[shown], size, colour, lw=0, rasterized=True)
+        places, values = self.visible(places, values)
+        for odd, shade in enumerate(shades):
+            chosen = self._odd[places] == odd
+            axis.scatter(
+                self._x[places[chosen]], values[chosen], size, shade, lw=0, rasterized=True
+            )
         ticks = self._middles[np.diff(self._middles, prepend=-self._total) > self._total / 90][:30]
         axis.set_xticks(ticks, ticks.index, fontsize=7)
         axis.set(xlim=(-0.01 * self._total, 1.01 * self._total), xlabel="Chromosome")

@@ -17,6 +17,16 @@ MOST_LEVELS = 12
 def describe_models(page: Page, results: Results) -> None:
     predictions = results["predictions"]
     main = predictions[predictions["snp_set"] == results.main_set]
+    if len(parts := results["parts"]):
+        means = parts.groupby(["snp_set", "model", "part"], sort=False, as_index=False)[
+            ["auc_adjusted", "auc"]
+        ].mean()
+        table = means.set_axis(["SNP set", "Model", "Part", "Adjusted AUC", "Raw AUC"], axis=1)
+        page.table(
+            table,
+            "Each part of a summed score alone: variants (1d) and pairs (2d).",
+            results.source("parts"),
+        )
     _calibration(page, main)
     _by_covariate(page, results, main)
     if len(results.config["models"]) > 1:

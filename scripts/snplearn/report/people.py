@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.cohort.splits import DROPPED_COHORT, FIT, VALIDATION
+from snplearn.cohort.splits import DROPPED_COHORT, FIT, TEST, VALIDATION
 from snplearn.genotypes import apoe
 from snplearn.report.page import Page
 from snplearn.report.results import Results
@@ -23,6 +23,7 @@ def describe_study(page: Page, results: Results) -> None:
     _cohorts(page, results)
     _ancestry(page, results)
     _covariates(page, results)
+    _train_against_test(page, results)
 
 
 def _dropped(page: Page, results: Results) -> None:
@@ -154,3 +155,37 @@ def _covariates(page: Page, results: Results) -> None:
                 "comes from how people were recruited, as when controls were chosen for being old, "
                 "adjusting for it can distort genetic effects."
             )
+
+
+def _train_against_test(page: Page, results: Results) -> None:
+    cohort = results.cohort
+    groups = {
+        "Cohort": cohort.people[["cohort"]],
+        "Sex": cohort.people[["sex"]],
+        "PCs": results["pcs"].drop(columns="sample"),
+    }
+    groups |= {
+        f"Covariate {name}": values.to_frame() for name, values in results["covariates"].items()
+    }
+    sides = [
+        side / side.sum(axis=1, keepdims=True)
+        for side in (np.isin(cohort.fates, [FIT, VALIDATION]), cohort.fates == TEST)
+    ]
+    rows = []
+    for name, columns in groups.items():
+        values = (
+            pd.get_dummies(columns, dtype=float)
+            if columns.notna().any(axis=None)
+            else columns.iloc[:, :0]
+        )
+        values = ((values - values.mean()) / values.std()).dropna(axis=1, how="all").fillna(0)
+        if values.shape[1]:
+            rows.append(
+                (name, np.abs((sides[0] - sides[1]) @ values.to_numpy()).max(axis=1).mean())
+            )
+    if rows:
+        caption = (
+            "How far training and test people differ, in standard deviations, in an average split. "
+            "Under about 0.1 they are alike. Balancing and whole-cohort splits part them on purpose."
+        )
+        page.table(pd.DataFrame(rows, columns=["", "Largest difference"]), caption, "splits.tsv")

@@ -74,6 +74,19 @@ class Associations:
         effect, error = fit.coefficients[-1], fit.standard_errors[-1]
         return effect, error, neg_log10_chi2((effect / error) ** 2, 1)
 
+    def product(self, calls: Calls) -> tuple[float, float, float]:
+        """The coefficient of two variants' product beside their dosages, its error and Wald's p."""
+        called = calls.min(axis=0) >= 0
+        dosages = calls[:, called].T.astype(float)
+        design, status, start, kept = self._model(
+            dosages.prod(axis=1, keepdims=True), dosages, called
+        )
+        if not kept.any():
+            return np.nan, np.nan, np.nan
+        fit = fit_logistic(design, status, ridge=RIDGE, start=start)
+        effect, error = fit.coefficients[-1], fit.standard_errors[-1]
+        return effect, error, chdtrc(1, (effect / error) ** 2)
+
     def effects(
         self, terms: Floats, given: Floats | None = None, called: Flags | None = None
     ) -> list[Effect]:

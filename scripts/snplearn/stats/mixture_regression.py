@@ -105,7 +105,7 @@ class MixtureRegression:
         effects = np.zeros((len(expected), len(priors)), np.float32)
         residuals = np.tile(self._trait, (len(priors), 1))
         if start is not None:
-            effects[:] = start[:, None]
+            effects[:] = start
             residuals -= self.predict(self._genotypes, effects).T
         live, last = np.arange(len(priors)), np.full(len(priors), np.inf)
         for _ in range(MOST_SWEEPS):

@@ -15,6 +15,7 @@ from snplearn.stats.logistic import RIDGE, fit_logistic
 # With fewer minor alleles than this expected in the smaller class, normal theory overstates.
 FEW_ALLELES = 20
 PROMISING_CHI2 = 3.0
+REFIT_STEPS = 4
 SPARSE_BELOW = 0.01  # mean dosage
 
 
@@ -60,6 +61,7 @@ class ScoreTests:
             self._weights[members, index] = weights
             self._log_odds[index, members], self._status[index, members] = log_odds, status
         self._columns = columns.reshape(people, -1)
+        self._first_basis = columns[:, 0, 2:] / self._weights[:, :1].clip(1e-30)
         self._sizes = np.array([len(sample.people) for sample in samples])
         self._smaller_share = np.array(
             [0.5 - abs(sample.status.mean() - 0.5) for sample in samples]
@@ -96,6 +98,33 @@ class ScoreTests:
         scores.chi2[row, sample] = refits[:, 0] * np.minimum(correction, 2)
         scores.effect[row, sample] = refits[:, 1]
         return scores
+
+    def refit(self, values: Array) -> tuple[Floats, Floats]:
+        """Maximum-likelihood effects and their errors without missing calls, if the first sample is everyone.
+
+        Newton's method keeps the null's curvature in the covariates, which makes each step a
+        matrix product. An effect too large for that, or one that has not settled, is NaN.
+        """
+        weighted = self._columns.reshape(*self._weights.shape, -1)[:, 0, 2:]
+        basis, called = self._first_basis, values >= 0
+        dosages = centred(values, mean_dosage(values))
+        dosages -= dosages @ weighted @ basis.T
+        log_odds, effect = np.tile(self._log_odds[0], (len(values), 1)), np.zeros(len(values))
+        for _ in range(REFIT_STEPS):
+            chance = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+            error, pull = (
+                (self._status[0] - chance) * called,
+                chance * (1 - chance) * called * dosages,
+            )
+            gradient, overlap = error @ basis, pull @ basis
+            information = (np.vecdot(pull, dosages) - np.vecdot(overlap, overlap)).clip(1e-6)
+            step = (np.vecdot(error, dosages) - np.vecdot(overlap, gradient)) / information
+            log_odds += step[:, None] * dosages + (gradient - step[:, None] * overlap) @ basis.T
+            effect += step
+        settled = (step**2 * information < 1e-5) & (
+            np.vecdot(overlap, overlap) < 0.005 * information
+        )
+        return np.where(settled, effect, np.nan), 1 / np.sqrt(information)
 
 
 @njit(cache=True, nogil=True)

@@ -28,7 +28,7 @@ def schema() -> Config:
     whole: Config = read_yaml(ROOT / "config" / "schema.yaml")
     keys, shared = whole["properties"], whole["$defs"]
     keys["models"]["items"]["enum"] = MODELS
-    keys["scores"]["items"]["enum"] = SCORES
+    keys["scores"]["items"]["enum"] = [*SCORES, "interactions"]
     keys["studies"]["items"]["enum"] = list(STUDIES)
     keys["preset"]["enum"] = sorted(path.stem for path in PRESETS.glob("*.yaml"))
     for name, method in METHODS.items():

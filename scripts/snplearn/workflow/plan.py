@@ -8,7 +8,15 @@ from typing import Any
 
 from snplearn.errors import InputError
 from snplearn.genotypes.files import companions, find_files
-from snplearn.methods.registry import BASELINES, DEFAULT_RANKER, METHODS, SCORES, STUDIES
+from snplearn.methods.registry import (
+    BASELINES,
+    DEFAULT_RANKER,
+    FOLLOW_UPS,
+    METHODS,
+    SCORES,
+    STUDIES,
+)
+from snplearn.workflow.annotation import given_files, plan_downloads
 from snplearn.workflow.config import Config, read_yaml, settle
 from snplearn.workflow.paths import RESOURCES, ROOT
 from snplearn.workflow.words import is_file
@@ -18,6 +26,7 @@ DEMO_GENOTYPES = "simulated/genotypes.vcf.gz"
 # The pool of every SNP set that filters nothing. No user's set can have this name.
 EVERY_VARIANT = "_every"
 RANKING_DEPTH = 1000
+ONTOLOGY = {name: f"{WORK}/ontology/{name}.parquet" for name in ("terms", "parents", "gene_terms")}
 
 Files = dict[str, Any]
 
@@ -30,9 +39,17 @@ class Plan:
             path = ROOT / "config" / "demo.yaml" if self.is_demo else Path("config.yaml")
             given = read_yaml(path)
         self.config = settle(given)
-        self.notes = list(self._set_aside_snp_sets().values())
         if not self.is_demo:
             self._require_files()
+        self.downloads = plan_downloads(self.config)
+        self.notes = list(self._set_aside_snp_sets().values())
+        for method in self.config["models"] + self.score_names:
+            if absent := [
+                key for key in METHODS[method].needs if key not in self.config["annotation"]
+            ]:
+                raise InputError(
+                    f"{method} needs `annotation.{absent[0]}` in the config, or `annotation.download: true`."
+                )
 
     def need(self, key: str) -> Any:
         """A setting with no default, such as annotation.genes."""
@@ -105,10 +122,57 @@ class Plan:
         given = "genes" in self.config["annotation"]
         return {"variant_genes": f"{WORK}/variant_genes.parquet"} if given else {}
 
+    def annotation_for(self, keys: tuple[str, ...]) -> Files:
+        """What a step reads of these keys of `annotation`."""
+        annotation = self.config["annotation"]
+        files: Files = {}
+        if "genes" in keys:
+            files |= self.variant_genes() | {"genes": f"{WORK}/genes.parquet"}
+        if "ontology" in keys:
+            files |= ONTOLOGY
+        named = {"gene_sets": "gene_sets", "replication": "statistics"}
+        return files | {name: annotation[key] for key, name in named.items() if key in keys}
+
+    def annotation_checks(self) -> list[str]:
+        """The tables whose making shows that the annotation can be read."""
+        given = self.config["annotation"].keys()
+        keys = ("genes",) * ("genes" in given) + ("ontology",) * (
+            given >= {"ontology", "gene_terms"}
+        )
+        return [path for name, path in self.annotation_for(keys).items() if name != "variant_genes"]
+
+    def follow_ups(self) -> Files:
+        """The tables of the follow-ups that this config allows or asks for."""
+        names = [
+            name
+            for name, keys in FOLLOW_UPS.items()
+            if keys and self.config["annotation"].keys() >= set(keys)
+        ]
+        tables = {name: f"results/biology/{name}.tsv" for name in names}
+        asked = "interactions" in self.config["scores"]
+        return tables | ({"interactions": "results/scores/interactions.tsv"} if asked else {})
+
+    def follow_up_job(self, analysis: str) -> Config:
+        pools = {name: f"{WORK}/pools/{self.pool_of(name)}.npy" for name in self.discovery_sets}
+        return {"pools": pools} | {
+            key: self.config[key] for key in ("build", "seed", analysis) if key in self.config
+        }
+
+    def follow_up_inputs(self, analysis: str) -> Files:
+        pools = {"pools": list(self.follow_up_job(analysis)["pools"].values())}
+        return (
+            self.study() | self.variant_genes() | self.annotation_for(FOLLOW_UPS[analysis]) | pools
+        )
+
     def method_inputs(self, method: str, pool: str) -> Files:
         study = self.study(covariates=METHODS[method].adjusts)
         genes = self.variant_genes() if METHODS[method].scores else {}
-        return study | genes | {"pool": f"{WORK}/pools/{pool}.npy"}
+        return (
+            study
+            | genes
+            | self.annotation_for(METHODS[method].needs)
+            | {"pool": f"{WORK}/pools/{pool}.npy"}
+        )
 
     def selection(self, method: str, snp_set: str) -> tuple[str, int, int] | None:
         """The ranker of a method's variants, with the first and last rank. None means all."""
@@ -199,7 +263,9 @@ class Plan:
             for name in SCORES
             if METHODS[name].builds_on and models >= set(METHODS[name].builds_on)
         ]
-        return list(dict.fromkeys(self.config["scores"] + implied))
+        return list(
+            dict.fromkeys([name for name in self.config["scores"] if name in SCORES] + implied)
+        )
 
     def score_tables(self, score: str) -> Files:
         return {name: f"results/scores/{name}.tsv" for name in METHODS[score].scores}
@@ -243,6 +309,7 @@ class Plan:
     def optional_tables(self) -> Files:
         """The tables that only some configs make, by the report's names for them."""
         tables = {name: f"results/studies/{name}.tsv" for name in self.config["studies"]}
+        tables |= self.follow_ups()
         for score in self.score_names:
             tables |= self.score_tables(score)
         if self.need("phenotypes").keys() & {"onset_age", "pathology"}:
@@ -273,11 +340,8 @@ class Plan:
         config = self.config
         if "genotypes" in config:
             _ = self.parts
-        places = [
-            (f"{name}.{key}", config[name], key)
-            for name in ("samples", "annotation")
-            for key in config[name]
-        ]
+        places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
+        places += [(f"annotation.{key}", config["annotation"], key) for key in given_files(config)]
         if "p_values" in config["clump"]:
             places.append(("clump.p_values", config["clump"], "p_values"))
         if "phenotypes" in config:

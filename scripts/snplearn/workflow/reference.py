@@ -27,7 +27,9 @@ def _rows(section: Config, prefix: str) -> Iterator[str]:
             if "default" in rules:
                 default = f"`{json.dumps(rules['default']).replace(chr(34), '')}`"
             choices = rules.get("enum") or rules.get("items", {}).get("enum")
-            listed = f" Choices: {', '.join(f'`{choice}`' for choice in choices)}." if choices else ""
+            listed = (
+                f" Choices: {', '.join(f'`{choice}`' for choice in choices)}." if choices else ""
+            )
             yield f"| `{prefix}{key}` | {default} | {rules['description']}{listed} |\n"
         if "properties" in rules:
             yield from _rows(rules, f"{prefix}{key}.")

@@ -1,0 +1,80 @@
+rule download:
+    output:
+        file=f"{DOWNLOADS}/{{key}}",
+    log:
+        "logs/download/{key}.log",
+    wildcard_constraints:
+        key="|".join(plan.downloads) or "none",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(30),
+    params:
+        url=lazy(plan.downloads.get, "{key}"),
+        code=code_of("download"),
+    script:
+        "../scripts/download.py"
+
+
+rule read_genes:
+    input:
+        unpack(lazy(plan.gene_sources)),
+    output:
+        genes=f"{WORK}/genes.parquet",
+        known=f"{WORK}/known_genes.parquet",
+    log:
+        "logs/read_genes.log",
+    priority: 100
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(2000),
+        runtime=minutes(15),
+    params:
+        build=settings["build"],
+        required="known_loci" in settings["annotation"],
+        code=code_of("read_genes"),
+    script:
+        "../scripts/read_genes.py"
+
+
+rule annotate_variants:
+    input:
+        variants=f"{WORK}/variants.parquet",
+        genes=f"{WORK}/genes.parquet",
+        known=f"{WORK}/known_genes.parquet",
+    output:
+        variant_genes=f"{WORK}/variant_genes.parquet",
+    log:
+        "logs/annotate_variants.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(1000, 10),
+        runtime=minutes(15),
+    params:
+        code=code_of("annotate_variants"),
+    script:
+        "../scripts/annotate_variants.py"
+
+
+rule read_ontology:
+    input:
+        obo=lazy(plan.need, "annotation.ontology"),
+        gaf=lazy(plan.need, "annotation.gene_terms"),
+    output:
+        **ONTOLOGY,
+    log:
+        "logs/read_ontology.log",
+    priority: 100
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory(3000),
+        runtime=minutes(15),
+    params:
+        code=code_of("read_ontology"),
+    script:
+        "../scripts/read_ontology.py"

@@ -1,0 +1,42 @@
+"""GenNet's path importance of each gene and GO term."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from snplearn.methods import gennet
+from snplearn.methods.view import View, ranked
+
+
+def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    """It nominates nothing: gennet has nominated its variants."""
+    member = view.members["gennet"]
+    _, nodes = gennet.wiring_of(view, member.places)
+    nodes["importance"] = gennet.path_importance(member.model.weights)[1]
+    # Which of a gene's many terms carries its signal is arbitrary: all routes predict alike. So
+    # terms are ranked by the whole importance of their genes, in excess of as many average ones.
+    assert view.ontology is not None
+    genes = nodes[nodes["kind"] == "gene"].set_index("key")["importance"]
+    below = view.ontology.propagated(genes.index)
+    held = (genes - genes.mean())[below["gene"]].groupby(below["term"].to_numpy())
+    nodes["genes"] = nodes["key"].map(held.size()).fillna(1).astype(int)
+    nodes["focus"] = nodes["key"].map(held.sum() / np.sqrt(held.size())).fillna(nodes["importance"])
+    return {"nodes": nodes, "importance": ranked(member.places[:0], np.zeros(0))}
+
+
+def summarise(
+    tables: dict[str, pd.DataFrame], variants: pd.DataFrame, people: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """Means over splits, scaled so that the best of each kind is 1, and ranked by focus."""
+    measures = ["importance", "focus"]
+    nodes = (
+        tables["nodes"]
+        .groupby(["kind", "key", "name", "depth", "genes"], as_index=False)[measures]
+        .mean()
+    )
+    nodes[measures] /= nodes.groupby("kind")[measures].transform("max").clip(lower=1e-30)
+    nodes = nodes.sort_values(
+        ["kind", "focus", "depth"], ascending=[True, False, False], kind="stable"
+    )
+    return {"gennet_paths": nodes.assign(rank=nodes.groupby("kind").cumcount() + 1)}

@@ -1,0 +1,139 @@
+"""What the confirmed loci mean: pairs, replication, pathways and cell types."""
+
+import numpy as np
+
+from snplearn.discovery.confirm import ALPHA
+from snplearn.report.page import Page
+from snplearn.report.results import Results
+from snplearn.report.style import CASE, GREY, short
+
+SHOWN = 12
+MOST_PAIRS_DRAWN = 24
+
+
+def describe_biology(page: Page, results: Results) -> None:
+    page.section("What do the loci mean?")
+    _pair_risks(page, results)
+    _interactions(page, results)
+    _replication(page, results)
+    _enrichment(
+        page,
+        results,
+        "go_enrichment",
+        "name",
+        "GO biological processes",
+        "`annotation.genes`, `ontology` and `gene_terms`",
+    )
+    _enrichment(
+        page,
+        results,
+        "set_enrichment",
+        "gene_set",
+        "gene sets",
+        "`annotation.genes` and `gene_sets`",
+    )
+    _paths(page, results)
+
+
+def _pair_risks(page: Page, results: Results) -> None:
+    table = results["pair_risks"].drop_duplicates(
+        ["variant", "partner", "copies", "partner_copies"]
+    )
+    pairs = list(table.groupby(["variant", "partner"], sort=False))[:MOST_PAIRS_DRAWN]
+    if not pairs:
+        return
+    caption = (
+        "The share of cases in each genotype of a confirmed pair, in all unrelated people. "
+        "A chequered pattern is risk that neither variant shows alone. Cells of under five people are blank."
+    )
+    middle = results.cohort.status.mean()
+    with page.figure(
+        "pair_risks", caption, results.source("pair_risks"), len(pairs), columns=4, height=2.3
+    ) as axes:
+        for axis, ((variant, partner), cells) in zip(axes, pairs, strict=True):
+            grid = cells["case_share"].to_numpy(float).reshape(3, 3)
+            axis.imshow(grid, "RdBu_r", vmin=middle - 0.6, vmax=middle + 0.6, origin="lower")
+            for (row, column), share in np.ndenumerate(grid):
+                axis.text(
+                    column, row, "" if np.isnan(share) else f"{share:.0%}", ha="center", va="center"
+                )
+            axis.set(xticks=range(3), yticks=range(3), xlabel=short(partner), ylabel=short(variant))
+
+
+def _interactions(page: Page, results: Results) -> None:
+    if "interactions" not in results:
+        page.absent("Add interactions to `scores` to test every pair of the leading variants.")
+        return
+    table = results.first_set_of("interactions")
+    page.table(
+        table.head(SHOWN)[["variant", "partner", "beta", "p", "p_bh"]].set_axis(
+            ["Variant", "Partner", "Beta", "p", "BH p"], axis=1
+        ),
+        f"Of {len(table):,} pairs of leading variants, {(table['p_bh'] <= ALPHA).sum():,} "
+        "interact at a false discovery rate of 5%. "
+        "The same people chose the variants, so this explores and does not confirm.",
+        results.source("interactions"),
+    )
+
+
+def _replication(page: Page, results: Results) -> None:
+    if "replication" not in results:
+        page.absent(
+            "Supply `annotation.replication`, an outside GWAS-SSF file, to look the hits up in it."
+        )
+    elif len(table := results["replication"]):
+        columns = [
+            "SNP set",
+            "Variant",
+            "Locus",
+            "Gene",
+            "Novel",
+            "Odds ratio",
+            "Outside odds ratio",
+            "p",
+            "BH p",
+            "Outcome",
+        ]
+        caption = (
+            "Confirmed variants in the outside GWAS. That tests allele counts, "
+            "so it can miss a locus that acts in heterozygotes."
+        )
+        page.table(table.set_axis(columns, axis=1), caption, results.source("replication"))
+
+
+def _enrichment(page: Page, results: Results, name: str, label: str, what: str, needs: str) -> None:
+    if name not in results:
+        page.absent(f"Supply {needs} to test {what} for enrichment.")
+        return
+    table = results.first_set_of(name).query("found > 0").head(SHOWN)
+    if table.empty:
+        page.say(f"No confirmed locus lies in the {what} that were tested.")
+        return
+    caption = (
+        f"The {what} in which confirmed loci gather most, with how many each holds. "
+        "Only orange ones pass a false discovery rate of 5%."
+    )
+    with page.figure(name, caption, results.source(name), height=1 + 0.2 * len(table)) as (axis,):
+        axis.barh(
+            range(len(table)),
+            -np.log10(table["p"]),
+            color=np.where(table["p_bh"] <= ALPHA, CASE, GREY),
+        )
+        axis.set_yticks(
+            range(len(table)),
+            [f"{short(text, 60)} ({n})" for text, n in table[[label, "found"]].to_numpy()],
+        )
+        axis.set(xlabel="-log10 p", ylim=(len(table) - 0.5, -0.5))
+
+
+def _paths(page: Page, results: Results) -> None:
+    if "gennet_paths" not in results:
+        return
+    nodes = results.first_set_of("gennet_paths")
+    leaders = nodes[(nodes["rank"] <= SHOWN // 2) & (nodes["focus"] > 0)]
+    page.table(
+        leaders[["kind", "name", "genes", "importance", "focus"]].rename(columns=str.capitalize),
+        "GenNet's leading genes and GO terms. Importance is what flows through each; focus is how "
+        "much importance its genes hold for their number. A rank is no finding.",
+        results.source("gennet_paths"),
+    )

@@ -1,0 +1,38 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from snplearn.methods import mbmdr
+from snplearn.stats.mbmdr import label_cells
+from snplearn.stats.roc import auc
+from support import DEFAULTS, draw_status, public_data, random_calls, read, view_of
+
+TRAIT_VARIANCE = 0.23338  # see the data's README
+
+
+@pytest.mark.parametrize(("dimension", "tables"), [(1, 999), (2, 978)])
+def test_labels_and_f_match_the_mbmdr_program(dimension, tables):
+    oracle = read(public_data("mbmdr_oracle/tables.tsv")).query("dim == @dimension")
+    counts, means = (
+        oracle[name].str.split(",", expand=True).to_numpy(float) for name in ("counts", "means")
+    )
+    people, totals = counts.sum(axis=1), counts * means
+    labels, statistic = label_cells(
+        counts, totals, TRAIT_VARIANCE * (people - 1) + totals.sum(axis=1) ** 2 / people
+    )
+    assert len(oracle) == tables
+    assert ["".join(row) for row in np.array(list("OHL"))[labels]] == oracle["labels"].tolist()
+    np.testing.assert_allclose(statistic, oracle["F"], rtol=0.001)
+
+
+def test_each_part_finds_its_own_kind_of_risk(rng):
+    calls = random_calls(rng, 30, 5000, (0.45, 0.5), missing=0.01)
+    centred = np.where(calls < 0, 0, calls - 1)
+    status = draw_status(rng, 1.0 * (calls[0] == 1) + 1.0 * centred[5] * centred[9])
+    view, test = view_of(calls, status)
+    fitted = mbmdr.fit(replace(view, pairs=np.array([[1, 2], [5, 9], [0, 20]])), DEFAULTS["mbmdr"])
+    leaders = fitted.importance.groupby(fitted.importance["partner"] >= 0).head(1)
+    assert leaders[["place", "partner"]].to_numpy().tolist() == [[0, -1], [5, 9]]
+    for part in mbmdr.parts(fitted.weights, view.genotypes.take(fitted.places).of(test)).values():
+        assert auc(part, status[test] == 1) > 0.58
