@@ -1,6 +1,7 @@
 """Each step against the best outside program, at equal threads."""
 
 import gzip
+import time
 
 import numpy as np
 import pysam
@@ -68,6 +69,38 @@ def bench_import_gatk():
         add_read_depths(exome().config["genotypes"], BENCH / "unfinished", 20_000)
         (BENCH / "unfinished").rename(path)
     yield from import_against_plink2(Workflow(BENCH / "gatk", {"genotypes": str(path)}))
+
+
+def bench_store():
+    """The other formats of that cohort (BCF: 20,000 variants), and look-ups in its store."""
+    pgen = exome().run("compress").results / "genotypes/genotypes.pgen"
+    for label, fetch in {
+        "one person": lambda s: s.person("sim000007"),
+        "one region": lambda s: s.region("19", 0, 10**6),
+    }.items():
+        start = time.perf_counter()
+        fetch(Store([pgen]))
+        yield f"{label}, opening included, s", time.perf_counter() - start
+    for form, flag, making in (
+        ("bed", "--bfile", ["--make-bed"]),
+        ("bcf", "--bcf", ["--chr", "1-2", "--thin-count", 20_000, "--export", "bcf"]),
+    ):
+        cost(
+            "plink2",
+            "--pfile",
+            pgen.with_suffix(""),
+            *making,
+            "--memory",
+            2000,
+            "--out",
+            BENCH / "other",
+        )
+        workflow = Workflow(BENCH / form, {"genotypes": str(BENCH / f"other.{form}")})
+        ours = step(workflow, "compress", "compress_part", repeats=1)
+        peer = plink(
+            "plink2", flag, BENCH / ("other" if form == "bed" else "other.bcf"), "--make-pgen"
+        )
+        yield f".{form}: snplearn and plink2, s", f"{ours.seconds:.2f}, {peer.seconds:.2f}"
 
 
 def bench_fisher():

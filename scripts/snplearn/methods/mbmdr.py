@@ -47,7 +47,12 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
         members = best_per_locus(ranking, view.variants).head(SIZES[-1])[columns].to_numpy()
         cells = tables(members)[0]
         size = _best_size(view, members, cells)
-        chosen[name] = members[:size], cells[:size]
+        members, cells = members[:size], cells[:size]
+        # Each part is scaled by its worth, or pairs of pure noise would drown the variants.
+        worth = calibrate(
+            view, _terms(view.genotypes.of(view.validation.people), members, cells).sum(axis=0)
+        )[1]
+        chosen[name] = members, worth * cells
 
     places = np.unique(np.concatenate([members.ravel() for members, _ in chosen.values()]))
     saved = {"calibration": np.array([0.0, 1.0])}

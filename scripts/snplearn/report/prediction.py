@@ -2,12 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from snplearn.arrays import Floats
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, GREY, colours, legend, short
-from snplearn.stats.roc import counts_above
+from snplearn.stats.roc import Z_95, counts_above
 
 CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
 _GRID = np.linspace(0, 1, 201)
@@ -30,9 +31,12 @@ def _headline(page: Page, results: Results) -> None:
     rows = means[means["model"] == model].set_index("snp_set")
     main = rows.loc[results.main_set]
     interval = f"95% interval {main['auc_adjusted_low']:.3f} to {main['auc_adjusted_high']:.3f}"
+    # The best of several models must clear a higher bar than one alone.
+    error = (main["auc_adjusted"] - main["auc_adjusted_low"]) / Z_95
+    bar = 0.5 - error * ndtri(0.025 / len(results.config["models"]))
     verdict = (
         "Genotypes predict status better than chance."
-        if main["auc_adjusted_low"] > 0.5
+        if main["auc_adjusted"] > bar
         else "No model predicts status from genotypes clearly better than chance."
     )
     page.findings.append(

@@ -12,6 +12,7 @@ from snplearn.cohort.phenotypes import Phenotypes, match_people
 from snplearn.cohort.qc import filter_calls
 from snplearn.cohort.splits import draw_splits
 from snplearn.cohort.study import Cohort, Study
+from snplearn.discovery.association import associate
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
@@ -43,6 +44,7 @@ def warm_up(folder: Path) -> None:
         views = views_of(study, ranker, np.arange(100), seed=1)
         run_ranker(views, config[ranker], depth=10, threads=1)
     prs.fit(views[0], config["prs"])
+    associate(study, build, threads=1)
     import_module("umap")
 
 
