@@ -5,7 +5,9 @@ sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 from snplearn.methods.registry import FOLLOW_UPS, MODELS, RANKERS, SCORES, STUDIES
 from snplearn.workflow.annotation import DOWNLOADS, given_files
 from snplearn.workflow.code import code_of
-from snplearn.workflow.plan import DEMO_GENOTYPES, EVERY_VARIANT, ONTOLOGY, WORK, Plan, flat
+from snplearn.workflow.inputs import DEMO_GENOTYPES, EVERY_VARIANT, ONTOLOGY, WORK
+from snplearn.workflow.plan import Plan, flat
+from snplearn.workflow.setup import set_up
 
 
 include: "rules/common.smk"
@@ -44,10 +46,12 @@ rule qc:
             "results/qc/{table}",
             table=["samples.tsv", "variants.tsv.gz", "kinship.tsv", "pcs.tsv"],
         ),
+        f"{WORK}/design.npy",
 
 
 rule split:
     input:
+        rules.qc.input,
         "results/check.txt",
         "results/splits.tsv",
 

@@ -31,7 +31,7 @@ def minutes(base, per_input_mb=0):
     return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
 
 
-plan = or_stop(Plan, config, is_given=bool(config or workflow.overwrite_configfiles))
+plan = Plan(or_stop(set_up, config, is_given=bool(config or workflow.overwrite_configfiles)))
 settings = plan.config
 
 

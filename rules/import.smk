@@ -1,6 +1,7 @@
 rule check_inputs:
     input:
         unpack(lazy(plan.people_sources)),
+        unpack(lazy(plan.outside_tables)),
     output:
         summary="results/check.txt",
     log:

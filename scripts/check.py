@@ -1,9 +1,10 @@
 from pathlib import Path
 
-from snplearn.cohort.check import check_inputs
+from snplearn.cohort.check import check_inputs, check_outside_tables
 from snplearn.workflow.step import log, start_step
 
 start_step(snakemake.log[0])
+check_outside_tables(dict(snakemake.input))
 summary = check_inputs(list(map(Path, snakemake.input.genotypes)), snakemake.params.config)
 log.info(summary)
 Path(snakemake.output.summary).write_text(summary, encoding="utf-8")

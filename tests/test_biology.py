@@ -10,7 +10,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from snplearn.biology.enrichment import enriched_sets, enriched_terms, read_gene_sets
+from snplearn.biology.enrichment import enriched_sets, enriched_terms
+from snplearn.biology.gene_sets import read_gene_sets
 from snplearn.biology.genes import annotate, read_genes
 from snplearn.biology.ontology import read_ontology
 from snplearn.discovery.follow_up import interactions, replicate

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -147,3 +148,30 @@ def test_the_preset_says_what_to_supply_and_markup_stays_text(study):
         "apoe_only",
     }
     assert "too few to tell duplicates" in report
+
+
+def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path):
+    design = Design(people=1200, variants=300, cohorts=3, e4_odds_ratio=6, missing_rate=0)
+    config = simulated_config(
+        design, tmp_path, "genotypes.vcf.gz", models=["logistic", "prs"], scores=[]
+    )
+    text = gzip.decompress((tmp_path / "genotypes.vcf.gz").read_bytes()).replace(
+        b"\tGT\t", b"\tDS\t"
+    )
+    for call, dosage in {b"0/0": b"0", b"0/1": b"0.8", b"1/1": b"1.9"}.items():
+        text = text.replace(call, dosage)
+    (tmp_path / "dosages.vcf").write_bytes(text)
+    study = Workflow(tmp_path, config | {"genotypes": "dosages.vcf", "splits": {"by": "cohort"}})
+    shutil.copy(study.run("gwas").results / "association/gwas.tsv.gz", tmp_path / "outside.tsv.gz")
+    study.config |= {"clump": {"enabled": True, "r2": 0.5, "p_values": "outside.tsv.gz"}}
+    study.config |= {"annotation": {"replication": "phenotypes.tsv"}}
+    assert "phenotypes.tsv is not GWAS-SSF" in study.error("check")
+    study.config["annotation"]["replication"] = "outside.tsv.gz"
+    assert (
+        study.run().table("biology/replication.tsv").set_index("variant").at[E4, "outcome"]
+        == "replicated"
+    )
+    assert (study.table("qc/variants.tsv.gz")["reason"] == "in LD with a kept variant").sum() > 50
+    assert study.table("metrics_by_group.tsv").query("grouping == 'cohort'").groupby("split")[
+        "group"
+    ].nunique().tolist() == [1, 1, 1]

@@ -87,7 +87,7 @@ def as_numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
     plain = plain.where(
         plain.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
     )
-    return plain.astype(float)
+    return plain.str.removeprefix("+").astype("float64[pyarrow]").astype(float)
 
 
 def _fold(name: str) -> str:

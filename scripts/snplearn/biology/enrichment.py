@@ -1,7 +1,5 @@
 """Whether confirmed loci gather in GO terms or in gene sets, such as cell types."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control, hypergeom
@@ -9,8 +7,6 @@ from scipy.stats import false_discovery_control, hypergeom
 from snplearn.arrays import Flags, Indices
 from snplearn.biology.genes import nearest_genes
 from snplearn.biology.ontology import Ontology
-from snplearn.errors import InputError
-from snplearn.genotypes.text import open_bytes, reporting_damage
 
 TERM_SIZES = (5, 500)
 UPSTREAM, DOWNSTREAM = 35_000, 10_000
@@ -48,22 +44,6 @@ def enriched_terms(variants: pd.DataFrame, leads: Indices, ontology: Ontology) -
     return table.reset_index().merge(ontology.terms[["term", "name"]])[
         ["term", "name", *table.columns]
     ]
-
-
-def read_gene_sets(path: Path) -> dict[str, list[str]]:
-    """A GMT file: each line is a name, a description and the genes."""
-    with reporting_damage(path), open_bytes(path) as file:
-        lines = file.read().decode("utf-8-sig", errors="replace").splitlines()
-    sets = {}
-    for number, cells in enumerate((line.strip().split("\t") for line in lines), start=1):
-        if len(cells) > 2:
-            sets[cells[0]] = cells[2:]
-        elif any(cells):
-            raise InputError(
-                f"annotation.gene_sets: {path}, line {number:,}, "
-                "needs a name, a description and genes, with tabs between."
-            )
-    return sets
 
 
 def enriched_sets(

@@ -50,20 +50,26 @@ def match_statistics(path: Path, variants: pd.DataFrame, build: str) -> pd.DataF
     return found[["neg_log10_p", "beta"]].set_axis(variants.index)
 
 
-def _read(path: Path) -> pd.DataFrame:
+def read_header(path: Path) -> list[str]:
     with reporting_damage(path), open_bytes(path) as file:
         header = file.readline().decode("utf-8-sig", errors="replace").split()
-        if not set(_SITE) <= set(header) or not set(_NUMBERS[:2]) & set(header):
-            raise InputError(
-                f"{path} is not GWAS-SSF: it needs {', '.join(_SITE)}, and p_value or "
-                f"neg_log_10_p_value. It has {examples(header, 12)}."
-            )
+    if not set(_SITE) <= set(header) or not set(_NUMBERS[:2]) & set(header):
+        raise InputError(
+            f"{path} is not GWAS-SSF: it needs {', '.join(_SITE)}, and p_value or "
+            f"neg_log_10_p_value. It has {examples(header, 12)}."
+        )
+    return header
+
+
+def _read(path: Path) -> pd.DataFrame:
+    header = read_header(path)
+    with reporting_damage(path), open_bytes(path) as file:
         types = dict.fromkeys(_SITE, pa.string()) | {"base_pair_location": pa.int64()}
         types |= {name: pa.float64() for name in _NUMBERS if name in header}
         try:
             table: pd.DataFrame = csv.read_csv(
                 file,
-                csv.ReadOptions(column_names=header),
+                csv.ReadOptions(column_names=header, skip_rows=1),
                 csv.ParseOptions(delimiter="\t"),
                 csv.ConvertOptions(
                     column_types=types, include_columns=list(types), null_values=["NA", "#NA", ""]

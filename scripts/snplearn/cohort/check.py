@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from snplearn.biology.gene_sets import read_gene_sets
+from snplearn.biology.summary_statistics import read_header
 from snplearn.cohort.covariates import read_covariates, read_traits
 from snplearn.cohort.phenotypes import NOT_GENOTYPED, Phenotypes, count_reasons, match_people
 from snplearn.cohort.splits import draw_splits, read_fixed_roles
@@ -32,3 +34,10 @@ def check_inputs(genotypes: list[Path], config: dict[str, Any]) -> str:
         f"Going to QC: {(people['status'] == 1).sum():,} cases and "
         f"{(people['status'] == 0).sum():,} controls in {people['cohort'].nunique():,} cohort(s).\n"
     )
+
+
+def check_outside_tables(files: dict[str, str]) -> None:
+    if "gene_sets" in files:
+        read_gene_sets(Path(files["gene_sets"]))
+    for key in files.keys() & {"replication", "p_values"}:
+        read_header(Path(files[key]))

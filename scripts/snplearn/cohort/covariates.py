@@ -8,7 +8,7 @@ import pandas as pd
 from snplearn.arrays import Floats
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError
-from snplearn.sheets import as_numbers
+from snplearn.sheets import as_numbers, is_missing
 from snplearn.stats.linear import independent_columns
 
 log = logging.getLogger(__name__)
@@ -23,11 +23,13 @@ def read_covariates(phenotypes: Phenotypes, samples: "pd.Series[str]") -> pd.Dat
     for name in phenotypes.settings.get("covariates", []):
         if name.casefold() == phenotypes.settings["status"].casefold():
             raise InputError(f"{_SETTING}: {name!r} is the status itself. Remove it.")
-        labels = phenotypes.text(name, _SETTING)
+        cells = phenotypes.sheet.column(name, _SETTING)
         # Decimal commas count as numbers here, so that they are refused and not made categories.
-        numeric = as_numbers(labels.dropna().str.replace(",", ".")).notna().mean() > 0.5
-        columns[name] = phenotypes.numbers(name, _SETTING) if numeric else labels
-        if not numeric and labels.nunique() > min(MAX_LEVELS, max(len(labels) // 2, 2)):
+        if as_numbers(cells[~is_missing(cells)].str.replace(",", ".")).notna().mean() > 0.5:
+            columns[name] = phenotypes.numbers(name, _SETTING)
+            continue
+        columns[name] = labels = phenotypes.text(name, _SETTING)
+        if labels.nunique() > min(MAX_LEVELS, max(len(labels) // 2, 2)):
             raise InputError(
                 f"{_SETTING}: {name!r} in {phenotypes.sheet.path} is text with {labels.nunique():,} "
                 f"different values, such as {labels.dropna().iloc[0]!r}. Make it a number, or "

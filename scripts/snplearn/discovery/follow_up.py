@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Indices
-from snplearn.biology.enrichment import enriched_sets, enriched_terms, read_gene_sets, with_bh
+from snplearn.biology.enrichment import enriched_sets, enriched_terms, with_bh
+from snplearn.biology.gene_sets import read_gene_sets
 from snplearn.biology.summary_statistics import match_statistics
 from snplearn.cohort.study import Study
 from snplearn.discovery.confirm import ALPHA, ANY

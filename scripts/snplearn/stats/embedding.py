@@ -16,7 +16,7 @@ def embed(points: Floats) -> Floats:
     # Given the neighbours, UMAP has no search of its own to compile.
     distances, neighbours = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(points).kneighbors(points)
     start = "pca" if points.shape[1] > 1 else "random"
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with warnings.catch_warnings(action="ignore"):  # about features that are not used here
         layout: Floats = UMAP(
             NEIGHBOURS,
             random_state=0,

@@ -1,6 +1,7 @@
 """The items that a SNP set's `include` and `exclude` may list."""
 
 import re
+from typing import Any
 
 # Each with the column of the study's variants that it stands for.
 KEYWORDS = {
@@ -10,6 +11,10 @@ KEYWORDS = {
     "imputed": "imputed",
 }
 REGION = re.compile(r"(?P<chrom>[^:/\s]+):(?P<start>\d[\d,]*)-(?P<end>\d[\d,]*)")
+
+
+def listed_items(snp_set: dict[str, Any]) -> list[str]:
+    return [*snp_set.get("include", []), *snp_set.get("exclude", [])]
 
 
 def is_file(item: str) -> bool:

@@ -1,0 +1,84 @@
+"""From what the user gave to the config that runs. Mistakes stop here, before any job."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from snplearn.errors import InputError
+from snplearn.genotypes.files import find_files
+from snplearn.methods.registry import METHODS
+from snplearn.workflow.annotation import given_files, plan_downloads
+from snplearn.workflow.config import Config, read_yaml, settle
+from snplearn.workflow.paths import ROOT
+from snplearn.workflow.words import is_file, listed_items
+
+
+class Setup(NamedTuple):
+    config: Config
+    is_demo: bool
+    downloads: dict[str, str]  # URLs, by key of `annotation`
+    notes: list[str]  # on the SNP sets that were left out
+
+
+def set_up(given: Config, is_given: bool) -> Setup:
+    """With no config given, a config.yaml in the working directory runs, or else the demo."""
+    is_demo = not is_given and not Path("config.yaml").exists()
+    if not is_given:
+        given = read_yaml(ROOT / "config" / "demo.yaml" if is_demo else Path("config.yaml"))
+    config = settle(given)
+    if not is_demo:
+        _require_files(config)
+    downloads = plan_downloads(config)
+    _require_annotation(config)
+    return Setup(config, is_demo, downloads, _set_aside_snp_sets(config))
+
+
+def _require_files(config: Config) -> None:
+    """Check every path, and make it absolute."""
+    if "genotypes" in config:
+        find_files(config["genotypes"], "genotypes")
+    places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
+    places += [(f"annotation.{key}", config["annotation"], key) for key in given_files(config)]
+    if "p_values" in config["clump"]:
+        places.append(("clump.p_values", config["clump"], "p_values"))
+    if "phenotypes" in config:
+        places.append(("phenotypes.file", config["phenotypes"], "file"))
+    for name, snp_set in config["snp_sets"].items():
+        for key in snp_set.keys() & {"include", "exclude"}:
+            files = [index for index, item in enumerate(snp_set[key]) if is_file(item)]
+            places += [(f"snp_sets.{name}.{key}", snp_set[key], index) for index in files]
+    for setting, holder, key in places:
+        path = Path(holder[key]).expanduser()
+        if not path.is_file():
+            raise InputError(
+                f"{setting}: there is no file {holder[key]!r}, starting from {Path.cwd()}."
+            )
+        holder[key] = str(path.absolute())
+
+
+def _require_annotation(config: Config) -> None:
+    for name in METHODS.keys() & {*config["models"], *config["scores"]}:
+        for key in METHODS[name].needs:
+            if key not in config["annotation"]:
+                raise InputError(
+                    f"{name} needs `annotation.{key}` in the config, or `annotation.download: true`."
+                )
+
+
+def _set_aside_snp_sets(config: Config) -> list[str]:
+    """Drop the SNP sets that an absent optional input leaves undefined, and say why."""
+    lacking = {}
+    if "genes" not in config["annotation"]:
+        lacking["known_loci"] = "`annotation.genes`, a GTF of the same build"
+    if config["build"] == "other":
+        lacking |= dict.fromkeys(["apoe", "apoe_variants"], "a human `build`")
+    sets = config["snp_sets"]
+    notes = {
+        name: f"The SNP set {name} needs {lacking[item]}."
+        for name, snp_set in sets.items()
+        for item in listed_items(snp_set)
+        if item in lacking
+    }
+    if (first := next(iter(sets))) in notes:
+        raise InputError(notes[first])
+    config["snp_sets"] = {name: sets[name] for name in sets if name not in notes}
+    return list(notes.values())
