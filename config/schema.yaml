@@ -233,7 +233,7 @@ properties:
       min_maf: *min_maf
       batch: {description: Batch sizes to try., type: array, items: {type: integer, multipleOf: 256, minimum: 256}, minItems: 1, default: [256, 1024]}
       rate: {description: Learning rates to try., type: array, items: {type: number, exclusiveMinimum: 0}, minItems: 1, default: [0.001, 0.01]}
-      lasso: {description: "Strengths to try of the lasso on variants, in standard errors.", type: array, items: {type: number, minimum: 0}, minItems: 1, default: [1.5, 3]}
+      lasso: {description: "Strengths to try of the lasso on variants, in standard errors.", type: array, items: {type: number, minimum: 0}, minItems: 1, default: [2, 4]}
       epochs: {<<: *epochs, description: The most epochs., default: 100}
       patience: {<<: *patience, description: Stop after this many epochs with no gain on validation people., default: 10}
   prs:

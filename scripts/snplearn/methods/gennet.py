@@ -26,6 +26,7 @@ from snplearn.stats.logistic import log_loss
 TUNING_CHUNKS = 20  # about 5,000 people
 FIRST_CULL = 3  # epochs; the field halves there, and again at each doubling
 SCORED_AT_ONCE = 4096
+UPPER_EPSILON = 1e-3
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,9 @@ class Trial:
         )
         self._rng, self._scale = view.random("batches"), _per_standard_deviation(mean)
         self._first, self._layers = torch.zeros(len(mean), requires_grad=True), UpperLayers(wiring)
-        self._optimiser = torch.optim.Adam([self._first, *self._layers.parameters()], rate)
+        # Batch norm leaves most biases almost no gradient, which Adam would blow up into a random walk.
+        upper = {"params": self._layers.parameters(), "eps": UPPER_EPSILON}
+        self._optimiser = torch.optim.Adam([{"params": [self._first]}, upper], rate)
         # In standard errors of a weight's gradient, so that one grid suits every size of study.
         self._lasso = (
             lasso * training.status.std() / np.sqrt(min(chunks * CHUNK, len(training.status)))
@@ -137,7 +140,7 @@ class Trial:
             log_odds = _log_odds(
                 self._layers, self._mean, effects, people.chunks, len(people.status)
             )
-            loss = float(log_loss(log_odds + people.offset, people.status).mean())
+            loss = float(log_loss(log_odds - log_odds.mean() + people.offset, people.status).mean())
             require_finite(tensor([loss]))
             if loss < min(self.losses, default=np.inf):
                 self.kept = effects, copy.deepcopy(self._layers)

@@ -13,15 +13,18 @@ def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
     """It nominates nothing: gennet has nominated its variants."""
     member = view.members["gennet"]
     _, nodes = gennet.wiring_of(view, member.places)
-    nodes["importance"] = gennet.path_importance(member.model.weights)[1]
+    of_variants, nodes["importance"] = gennet.path_importance(member.model.weights)
+    # A plain sum favours long genes, whose many variants each hold a little noise.
+    is_gene = nodes["kind"] == "gene"
+    squares = np.bincount(member.model.weights["gene_of"], of_variants**2)
+    genes = pd.Series(np.sqrt(squares), nodes.loc[is_gene, "key"])
     # Which of a gene's many terms carries its signal is arbitrary: all routes predict alike. So
-    # terms are ranked by the whole importance of their genes, in excess of as many average ones.
+    # terms are ranked by all that their genes hold, in excess of as many average ones.
     assert view.ontology is not None
-    genes = nodes[nodes["kind"] == "gene"].set_index("key")["importance"]
     below = view.ontology.propagated(genes.index)
     held = (genes - genes.mean())[below["gene"]].groupby(below["term"].to_numpy())
     nodes["genes"] = nodes["key"].map(held.size()).fillna(1).astype(int)
-    nodes["focus"] = nodes["key"].map(held.sum() / np.sqrt(held.size())).fillna(nodes["importance"])
+    nodes["focus"] = nodes["key"].map(pd.concat([genes, held.sum() / np.sqrt(held.size())]))
     return {"nodes": nodes, "importance": ranked(member.places[:0], np.zeros(0))}
 
 
