@@ -120,7 +120,7 @@ class Trial:
         self._rng, self._scale = view.random("batches"), _per_standard_deviation(mean)
         self._first, self._layers = torch.zeros(len(mean), requires_grad=True), UpperLayers(wiring)
         # Batch norm leaves most biases almost no gradient, which Adam would blow up into a random walk.
-        upper = {"params": self._layers.parameters(), "eps": UPPER_EPSILON}
+        upper: dict[str, Any] = {"params": self._layers.parameters(), "eps": UPPER_EPSILON}
         self._optimiser = torch.optim.Adam([{"params": [self._first]}, upper], rate)
         # In standard errors of a weight's gradient, so that one grid suits every size of study.
         self._lasso = (
