@@ -34,7 +34,6 @@ rule read_genes:
         runtime=minutes(15),
     params:
         build=settings["build"],
-        required="known_loci" in settings["annotation"],
         code=code_of("read_genes"),
     script:
         "../scripts/read_genes.py"

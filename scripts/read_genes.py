@@ -5,6 +5,6 @@ from snplearn.workflow.step import start_step
 
 start_step(snakemake.log[0])
 genes = read_genes(Path(snakemake.input.gtf), snakemake.params.build)
-known = read_known_genes(Path(snakemake.input.known_loci), genes, snakemake.params.required)
+known = read_known_genes(genes, snakemake.input.get("known_loci"))
 genes.to_parquet(snakemake.output.genes)
 known.to_parquet(snakemake.output.known)

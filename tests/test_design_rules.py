@@ -108,9 +108,12 @@ def test_a_config_edit_reruns_only_what_depends_on_it(baseline, edit, rerun, spa
         assert not pending & {"compress_part", *spared}
 
 
-def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path):
+@pytest.mark.parametrize(
+    "edited", ["scripts/snplearn/report/style.py", "resources/report/report.css"]
+)
+def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path, edited):
     ignored = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench", "__pycache__")
     root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=ignored)
-    with open(root / "scripts/snplearn/report/style.py", "a") as file:
-        file.write("# edited\n")
+    with open(root / edited, "a") as file:
+        file.write("\n")
     assert Workflow(baseline.folder, baseline.config, root).pending() == {"write_report"}

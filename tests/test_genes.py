@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from snplearn.biology.genes import annotate, nearest_genes, read_genes, read_known_genes
 from snplearn.errors import InputError
-from snplearn.workflow.paths import RESOURCES
 from support import public_data, read
 
 
@@ -26,7 +25,7 @@ def test_nearest_genes_match_brute_force(spans, positions):
 @pytest.mark.parametrize("build", ["GRCh37", "GRCh38"])
 def test_published_variants_get_their_genes(build):
     genes = read_genes(public_data(f"annotation/genes.{build}.gtf.gz"), build)
-    known = read_known_genes(RESOURCES / "known_loci.txt", genes, required=True)
+    known = read_known_genes(genes)
     loci = read(public_data("ad_loci/bellenguez2022.tsv"))
     found = annotate(loci.assign(pos=loci[f"pos_{build.lower()}"]), genes, known)
     assert (found["gene"] == loci["gene"]).mean() > 0.75

@@ -13,6 +13,7 @@ from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.text import open_bytes, reporting_damage
 from snplearn.sheets import read_text
+from snplearn.workflow.paths import RESOURCES
 
 log = logging.getLogger(__name__)
 
@@ -79,13 +80,14 @@ def _require_build(path: Path, genes: pd.DataFrame, build: str) -> None:
             )
 
 
-def read_known_genes(path: Path, genes: pd.DataFrame, required: bool) -> pd.DataFrame:
-    """The rows of `genes` that a file of symbols lists. `#` starts a comment."""
+def read_known_genes(genes: pd.DataFrame, own_list: str | None = None) -> pd.DataFrame:
+    """The rows of `genes` that a file of symbols lists: the user's, or else the published loci."""
+    path = own_list or RESOURCES / "known_loci.txt"
     lines = (line.partition("#")[0] for line in read_text(path).split("\n"))
     symbols = {word.strip('"').upper() for line in lines for word in line.replace(",", " ").split()}
     known = genes[genes["gene"].str.upper().isin(symbols)]
     absent = sorted(symbols - set(known["gene"].str.upper()))
-    if known.empty and required:
+    if known.empty and own_list:
         raise InputError(
             f"None of the genes in {path}, such as {examples(absent)}, is in annotation.genes. "
             "Set annotation.known_loci to a file of gene symbols, one per line."

@@ -8,6 +8,8 @@ import pandas as pd
 from snplearn.methods import gennet
 from snplearn.methods.view import View, ranked
 
+SMALLEST_PATHWAY = 3  # genes; a smaller term only repeats what its genes say
+
 
 def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
     """It nominates nothing: gennet has nominated its variants."""
@@ -24,7 +26,8 @@ def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
     below = view.ontology.propagated(genes.index)
     held = (genes - genes.mean())[below["gene"]].groupby(below["term"].to_numpy())
     nodes["genes"] = nodes["key"].map(held.size()).fillna(1).astype(int)
-    nodes["focus"] = nodes["key"].map(pd.concat([genes, held.sum() / np.sqrt(held.size())]))
+    terms = (held.sum() / np.sqrt(held.size())).where(held.size() >= SMALLEST_PATHWAY)
+    nodes["focus"] = nodes["key"].map(pd.concat([genes, terms]))
     return {"nodes": nodes, "importance": ranked(member.places[:0], np.zeros(0))}
 
 

@@ -6,14 +6,15 @@ from hashlib import sha256
 from pathlib import Path
 
 from snplearn.methods.registry import module_name
-from snplearn.workflow.paths import PACKAGE, ROOT
+from snplearn.workflow.paths import PACKAGE, RESOURCES, ROOT
 
 _IMPORT = re.compile(r"^\s*from (snplearn[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_RESOURCE = re.compile(r'RESOURCES / "([^"]+)"')
 
 
 @cache
 def code_of(script: str, *methods: str) -> str:
-    """Hash what scripts/`script`.py and the `methods` import, directly or not."""
+    """Hash what scripts/`script`.py and the `methods` import, directly or not, with its resources."""
     todo = [ROOT / "scripts" / f"{script}.py", *(_path(module_name(name)) for name in methods)]
     seen: set[Path] = set()
     while todo:
@@ -31,7 +32,11 @@ def _read(path: Path) -> tuple[str, list[Path]]:
         for package, names in _IMPORT.findall(source)
         for name in (package, *(f"{package}.{word}" for word in re.findall(r"\w+", names)))
     ]
-    return sha256(source.encode()).hexdigest(), [p for p in map(_path, modules) if p.is_file()]
+    digest = sha256(source.encode())
+    for name in _RESOURCE.findall(source):
+        for resource in sorted(RESOURCES.glob(f"{name}/*")) or [RESOURCES / name]:
+            digest.update(resource.read_bytes())
+    return digest.hexdigest(), [p for p in map(_path, modules) if p.is_file()]
 
 
 def _path(module: str) -> Path:

@@ -7,7 +7,6 @@ from typing import Any
 from snplearn.errors import InputError
 from snplearn.genotypes.files import companions, find_files
 from snplearn.workflow.config import Config
-from snplearn.workflow.paths import RESOURCES
 from snplearn.workflow.setup import Setup
 from snplearn.workflow.words import is_file, listed_items
 
@@ -86,9 +85,7 @@ class Inputs:
         return genes | {"lists": [item for item in items if is_file(item)]}
 
     def gene_sources(self) -> Files:
-        published = str(RESOURCES / "known_loci.txt")
-        known = self.config["annotation"].get("known_loci", published)
-        return {"gtf": self.need("annotation.genes"), "known_loci": known}
+        return {"gtf": self.need("annotation.genes")} | self.section("annotation", "known_loci")
 
     def variant_genes(self) -> Files:
         """What `load_variants` adds when there is annotation."""
