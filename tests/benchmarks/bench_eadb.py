@@ -188,7 +188,7 @@ def bench_non_additive():
 
 def bench_gennet():
     """Planted pathways on the real GO; then one epoch at 29,180 x 215,193."""
-    for seed in (2, 3, 4):
+    for seed in (5, 6, 7):
         genes, term = planted_pathway(seed, people=4000)
         yield "ranks of the five planted genes, and of their term", f"{genes}, {term}"
     store = one_split("gwas", GWAS, 20_000).run("compress").results / "genotypes/genotypes.pgen"

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.timing import BENCH
-from snplearn.methods.registry import MODELS
+from snplearn.methods.registry import METHODS, MODELS
 from snplearn.simulate.design import Design
 from support import Workflow, read, simulated_config
 from test_real_data import mouse_config
@@ -115,9 +115,13 @@ def bench_mlp():
 
 
 def bench_mice():
-    """Every model on both coat colours: mean AUC (adjusted AUC) over 4 splits."""
+    """Every model that needs no annotation, on both coat colours: mean AUC (adjusted AUC) over 4 splits."""
     for colour in ("albino", "black"):
-        config = mouse_config(colour, models=MODELS, splits={"max_kinship": 0.25})
+        config = mouse_config(
+            colour,
+            models=[name for name in MODELS if not METHODS[name].needs],
+            splits={"max_kinship": 0.25},
+        )
         metrics = Workflow(BENCH / colour, config).run("results/metrics.tsv").table("metrics.tsv")
         for model, means in (
             metrics.groupby("model", sort=False)[["auc", "auc_adjusted"]].mean().iterrows()

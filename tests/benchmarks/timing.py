@@ -13,7 +13,7 @@ THREADS = 2
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float  # of the largest process
+    megabytes: float  # of the largest process; never less than the peak of the one that measures
 
 
 def cost(*command):

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import kl_div
 
 from snplearn.methods import gennet
 from snplearn.methods.view import View, ranked
-
-SMALLEST_PATHWAY = 3  # genes; a smaller term only repeats what its genes say
 
 
 def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
@@ -21,12 +20,13 @@ def assess(view: View, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
     squares = np.bincount(member.model.weights["gene_of"], of_variants**2)
     genes = pd.Series(np.sqrt(squares), nodes.loc[is_gene, "key"])
     # Which of a gene's many terms carries its signal is arbitrary: all routes predict alike. So
-    # terms are ranked by all that their genes hold, in excess of as many average ones.
+    # terms are ranked by what their genes hold against as many average ones, by Poisson deviance.
     assert view.ontology is not None
     below = view.ontology.propagated(genes.index)
-    held = (genes - genes.mean())[below["gene"]].groupby(below["term"].to_numpy())
+    held = genes[below["gene"]].groupby(below["term"].to_numpy())
     nodes["genes"] = nodes["key"].map(held.size()).fillna(1).astype(int)
-    terms = (held.sum() / np.sqrt(held.size())).where(held.size() >= SMALLEST_PATHWAY)
+    expected = held.size() * genes.mean()
+    terms = kl_div(np.maximum(held.sum(), expected), expected)
     nodes["focus"] = nodes["key"].map(pd.concat([genes, terms]))
     return {"nodes": nodes, "importance": ranked(member.places[:0], np.zeros(0))}
 
