@@ -78,8 +78,7 @@ def _band(page: Page, results: Results, scores: pd.DataFrame) -> None:
 
 
 def _spread(page: Page, results: Results, main: pd.DataFrame) -> None:
-    table = results["netsnp_spread"]
-    table = table[table["snp_set"] == main["snp_set"].iloc[0]].set_index(["variant", "genotype"])
+    table = results.first_set_of("netsnp_spread").set_index(["variant", "genotype"])
     shown = main.loc[main["variant"].isin(table.index.levels[0]), "variant"].head(3)
     caption = (
         "Validation people's classifier values when a leading target is set to each homozygote. "
@@ -100,13 +99,13 @@ def _spread(page: Page, results: Results, main: pd.DataFrame) -> None:
 
 
 def _apoe(page: Page, results: Results) -> None:
-    table = results["netsnp_apoe"]
+    table = results.first_set_of("netsnp_apoe")
     if table.empty:
         page.absent(
             "The APOE experiment needs rs429358 and rs7412 among the genotypes, and a human build."
         )
         return
-    table = table[(table["snp_set"] == table["snp_set"].iloc[0]) & (table["n"] >= FEWEST_CARRIERS)]
+    table = table[table["n"] >= FEWEST_CARRIERS]
     caption = (
         "Every test person given each APOE genotype in turn, beside its true carriers. If the "
         "network has learnt APOE rightly, the two boxes of each pair match."
