@@ -5,8 +5,9 @@ sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 from snplearn.methods.registry import FOLLOW_UPS, MODELS, RANKERS, SCORES, STUDIES
 from snplearn.workflow.annotation import DOWNLOADS, given_files
 from snplearn.workflow.code import code_of
-from snplearn.workflow.inputs import DEMO_GENOTYPES, EVERY_VARIANT, ONTOLOGY, WORK
-from snplearn.workflow.plan import Plan, flat
+from snplearn.workflow.forecast import forecast
+from snplearn.workflow.inputs import DEMO_GENOTYPES, NEW_VARIANTS, ONTOLOGY, TYPED_APOE, WORK
+from snplearn.workflow.jobs import Jobs
 from snplearn.workflow.setup import set_up
 
 
@@ -19,6 +20,7 @@ include: "rules/methods.smk"
 include: "rules/analyses.smk"
 include: "rules/discover.smk"
 include: "rules/report.smk"
+include: "rules/new_people.smk"
 
 
 rule all:
@@ -26,18 +28,20 @@ rule all:
     input:
         "results/check.txt",
         "results/splits.tsv",
+        f"{WORK}/pools_checked",
+        "results/models",
         "results/report.html",
 
 
 rule check:
     input:
         "results/check.txt",
-        plan.annotation_checks(),
+        plan.other_checks(),
 
 
 rule compress:
     input:
-        unpack(lazy(plan.store)),
+        unpack(lazy(plan.imported)),
 
 
 rule qc:
@@ -70,6 +74,8 @@ rule gwas:
 rule evaluate:
     input:
         rules.split.input,
+        f"{WORK}/pools_checked",
+        "results/models",
         "results/metrics.tsv",
         "results/classifier/comparisons.tsv",
 
@@ -77,6 +83,17 @@ rule evaluate:
 rule discover:
     input:
         rules.split.input,
+        f"{WORK}/pools_checked",
         "results/hits.tsv",
         expand("results/scores/{score}.tsv", score=plan.score_names),
         plan.follow_ups().values(),
+
+
+rule predict:
+    input:
+        "results/new_samples/predictions.tsv",
+
+
+rule family_risk:
+    input:
+        plan.family_tables(),

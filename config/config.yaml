@@ -1,28 +1,30 @@
-# A starting point for your own study. Copy it to a working folder as config.yaml.
-# Relative paths start at that folder. docs/config.md lists every setting.
-
+# A snplearn study. Relative paths start at the folder of this file.
+# `snplearn run check` finds mistakes, and `snplearn run` does the study.
+# docs/config.md lists every setting.
 genotypes: data/chr*.vcf.gz # a path, glob or list: .vcf, .vcf.gz, .bcf, .bed or .pgen
 build: GRCh38 # GRCh37, GRCh38 or other
-
 phenotypes:
-  file: data/people.tsv
+  file: data/people.tsv # text or .xlsx, with a row per person
   id: IID
   status: diagnosis
   case: AD
   control: CN
-  # cohort: site          # training is balanced within it; a list crosses columns
-  # covariates: [sex]     # not age, if controls were chosen for being old
+  # cohort: site # training is balanced within it; a list crosses columns
+  # covariates: [sex] # not age, if controls were chosen for being old
   # onset_age: onset
   # pathology: braak
+  # apoe: apoe_typed # lab-typed genotypes, such as e3/e4
 
-# preset: netsnp          # every analysis of one paper; your own settings win
+# preset: netsnp # every analysis of one paper: netsnp, swat or eadb. Settings here win.
 
-splits:
-  count: 4
-
-snp_sets:
-  all: {}
-  no_apoe: {exclude: [apoe]}
-
+# splits:
+#   count: 4
+#   max_kinship: 0.0884 # closer relatives stay on one side of a split
+# snp_sets:
+#   all: {}
+#   no_apoe: {exclude: [apoe]}
+# models: [mlp, logistic, stepwise, xgboost, prs, ensemble]
 # annotation:
 #   genes: data/genes.gtf.gz
+# predict:
+#   genotypes: data/new_people.vcf.gz

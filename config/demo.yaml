@@ -23,10 +23,14 @@ annotation:
   ontology: simulated/ontology.obo
   gene_terms: simulated/gene_terms.gaf
   gene_sets: simulated/gene_sets.gmt
-scores: [netsnp, interactions]
-studies: [qq, cohort_check, learning_curve, simulated_diseases]
+scores: [netsnp, swat, interactions]
+studies: [qq, cohort_check, learning_curve, simulated_diseases, window_study, top_sweep]
 learning_curve: {splits: 1}
 simulated_diseases: {diseases: 6}
-models: [mlp, logistic, stepwise, xgboost, forest, mbmdr, gennet, prs, ensemble]
+models: [mlp, logistic, stepwise, xgboost, forest, cnn, mbmdr, gennet, prs, ensemble]
 xgboost: {draws: 4}
+swat: {fewest_kept: 5}
+cnn: {top: 200}
+window_study: {widths: [10, 20, 40]}
+top_sweep: {sizes: [50, 200, 1000], splits: 1}
 boruta: {rounds: 12}

@@ -48,7 +48,7 @@ properties:
     type: object
     required: [file, status, case, control]
     properties:
-      file: {<<: *text, description: A table with a header and one row per person.}
+      file: {<<: *text, description: "A table with a header and one row per person: text or .xlsx."}
       id: {<<: *text, description: The column of sample IDs., default: IID}
       status: {<<: *text, description: The column that says who is a case.}
       case: {<<: *texts, description: "The value, or values, that mean a case.", minItems: 1}
@@ -58,6 +58,7 @@ properties:
       sex: {<<: *text, description: "The column of sex. If unset: a column named sex or gender, or else the .fam or .psam."}
       onset_age: {<<: *text, description: The column of age at onset.}
       pathology: {<<: *text, description: "The column of a numeric measure of pathology, such as Braak stage."}
+      apoe: {<<: *text, description: "The column of lab-typed APOE genotypes, such as e3/e4. They fill the two APOE variants."}
   samples:
     <<: *section
     properties:
@@ -68,6 +69,7 @@ properties:
     properties:
       min_gq: {description: Calls with a lower GQ become missing., type: number, minimum: 0, default: 0}
       min_dp: {description: Calls with a lower DP become missing., type: number, minimum: 0, default: 0}
+      prefer_dosages: {description: "Read DS in place of GT, where a record has both.", type: boolean, default: false}
   qc:
     <<: *section
     properties:
@@ -80,6 +82,8 @@ properties:
         enum: [excess_heterozygotes, two_sided]
         default: excess_heterozygotes
       min_r2: {<<: *share, description: "The lowest imputation r², where the file gives one.", default: 0.3}
+      sex_check: {description: Drop people whose heterozygosity on X contradicts their sex., type: boolean, default: true}
+      drop_ancestry_outliers: {description: Drop the few people who lie far from the rest on a principal component., type: boolean, default: false}
   clump:
     <<: *section
     properties:
@@ -119,7 +123,7 @@ properties:
     additionalProperties:
       type: object
       properties:
-        include: {<<: *texts, description: "Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`, `chrom:start-end`, or a file of variant names or IDs."}
+        include: {<<: *texts, description: "Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`, `new_samples` (what `predict.genotypes` has), `chrom:start-end`, or a file of variant names or IDs."}
         exclude: {<<: *texts, description: Leave these out. The forms are the same.}
         ranks: {description: "Use these ranks, such as `[51, 100]`, in place of a model's `top`.", type: array, items: *count, minItems: 2, maxItems: 2}
   models:
@@ -139,7 +143,6 @@ properties:
     <<: *section
     properties:
       splits: {<<: *count, description: Scores and confirmation use at most this many splits., default: 20}
-      splits_per_job: {<<: *count, description: A score is computed in jobs of at most this many splits., default: 10}
   studies:
     description: Side analyses, each with a table and a figure. They use the first SNP set.
     type: array
@@ -167,7 +170,42 @@ properties:
           genes: &url {description: "Where to download it, in place of the pinned release.", type: string, pattern: "^(https?|ftp)://"}
           ontology: *url
           gene_terms: *url
+  predict:
+    <<: *section
+    properties:
+      genotypes: {<<: *texts, description: "The new cohort's files, in the forms of `genotypes`.", minItems: 1}
+      models: {<<: *text, description: "A folder of saved models. If unset, this run's."}
+      build: {description: "The new cohort's build, to check against the models'. If unset, `build`.", enum: [GRCh37, GRCh38, other]}
+      absent:
+        description: What a variant counts as when the files lack it. `reference` suits a sequencing VCF that lists only non-reference sites.
+        enum: [missing, reference]
+        default: missing
+      min_overlap: {<<: *share, description: The share of a model's variants that must be found., default: 0.5}
+      prevalence: {description: Of the disease where the new people come from., type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.1}
+      phenotypes:
+        description: The new cohort's table, for outside validation. A path, or these keys; unset ones are as in `phenotypes`.
+        type: object
+        required: [file]
+        properties: {file: *text, id: *text, status: *text, case: *texts, control: *texts, cohort: *texts, covariates: *texts, sex: *text}
+  family_risk:
+    <<: *section
+    properties:
+      pedigree: {<<: *text, description: A table with one row per relative.}
+      subject: {<<: *text, description: "Whose risk is wanted. If unset: the person called `subject`, or the only one with no child."}
+      validation: {<<: *text, description: "A table of many families or unrelated people, in which to test the predictions."}
+      mode: {description: "`default` is exact inference; `paper` gives the published numbers.", enum: [default, paper], default: default}
+      e4_frequency: {description: Of the allele in the population., type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.137}
+      other_causes: {<<: *share, description: The chance that a relative's record is a wrong diagnosis or has another cause., default: 0.2}
   seed: {description: Seeds every random choice., type: integer, default: 1}
+  device:
+    description: Where networks and trees train. `auto` takes a GPU if the job has one.
+    enum: [auto, cpu, cuda]
+    default: auto
+  jobs:
+    <<: *section
+    properties:
+      minutes: {description: "Scans and fits are cut into jobs of about this long, on 2 cores. No result depends on it.", type: number, exclusiveMinimum: 0, default: 10}
+      most: {<<: *count, description: The most jobs that share one scan or fit., default: 200}
 
   screen:
     <<: *section
@@ -188,7 +226,7 @@ properties:
       select: *select
       top: *top
       hidden: &hidden {description: Units per hidden layer., type: array, items: *count, minItems: 1, default: [50, 10]}
-      heterozygosity: {description: Give the network each variant's heterozygosity beside its dosage., type: boolean, default: true}
+      heterozygosity: &heterozygosity {description: Give the network each variant's heterozygosity beside its dosage., type: boolean, default: true}
       weight_decay: &decay {description: The L2 penalty., type: number, minimum: 0, default: 0.3}
       sparsity:
         description: Strengths of the lasso that switches inputs off. One network is trained with each.
@@ -222,6 +260,45 @@ properties:
       depth: {<<: *count, description: Their greatest depth., default: 6}
       leaf_size: {<<: *count, description: The fewest people in a leaf., default: 10}
       variant_share: {description: The share of variants tried at each node., type: number, exclusiveMinimum: 0, maximum: 1, default: 0.2}
+  swat:
+    <<: *section
+    properties:
+      min_maf: *min_maf
+      window: {description: Variants per fragment and per window., type: integer, minimum: 2, maximum: 1000, default: 40}
+      metric:
+        description: What a window is measured by, in people that it did not train on. The paper has `accuracy`.
+        enum: [gain, accuracy]
+        default: gain
+      rescored_share: {<<: *share, description: The share of fragments that are measured again in the other four turns of the folds., default: 0.1}
+      kept_share: {<<: *share, description: The share of fragments to slide windows over., default: 0.015}
+      fewest_kept: {<<: *count, description: The fewest fragments to slide windows over., default: 20}
+      heterozygosity: *heterozygosity
+      emphasis: {description: "Scale each input by its association in the people that the window trains on. The paper does not.", type: boolean, default: true}
+      kernel: &kernel {<<: *count, description: Variants per filter., default: 10}
+      filters: &filters {<<: *count, description: Filters of the convolution., default: 20}
+      dense: &dense {<<: *count, description: Units of the dense layer., default: 64}
+      batch: &batch {<<: *count, description: The most people in one step of Adam., default: 32}
+      rate: &rate {description: Adam's learning rate., type: number, exclusiveMinimum: 0, default: 0.001}
+      epochs: {<<: *count, description: The most epochs., default: 30}
+      patience: &calm_epochs {<<: *count, description: Stop after this many epochs with no gain., default: 3}
+      grace:
+        description: Stop a window that has not beaten the covariates alone after this many epochs. `null` never does.
+        type: [integer, "null"]
+        minimum: 1
+        default: 1
+  cnn:
+    <<: *section
+    properties:
+      select: &from_swat {<<: *select, default: swat}
+      top: {<<: *top, default: 1000}
+      heterozygosity: *heterozygosity
+      kernel: {<<: *kernel, default: 5}
+      filters: *filters
+      dense: *dense
+      batch: *batch
+      rate: *rate
+      epochs: {<<: *count, description: The most epochs., default: 100}
+      patience: {<<: *calm_epochs, default: 5}
   mbmdr:
     <<: *section
     properties:
@@ -288,3 +365,27 @@ properties:
     <<: *section
     properties:
       diseases: {<<: *count, description: How many diseases to make up., default: 33}
+  window_study:
+    <<: *section
+    properties:
+      select: {<<: *from_swat, description: "The ranker whose best variant is the centre, unless `region` is set."}
+      region: {description: "`chrom:start-end`. Its middle variant is the centre.", type: string, pattern: "^[^:]+:[0-9][0-9,]*-[0-9][0-9,]*$"}
+      widths: {description: Variants per window., type: array, items: *count, minItems: 1, default: [10, 20, 40, 60, 100, 200]}
+  top_sweep:
+    <<: *section
+    properties:
+      select: *from_swat
+      sizes:
+        description: How many of its best variants to try.
+        type: array
+        items: *count
+        minItems: 1
+        default: [100, 200, 300, 400, 500, 1000, 2000, 3000, 4000, 5000, 10000]
+      models:
+        description: The models to compare.
+        type: array
+        items: {type: string, enum: [cnn, xgboost, forest, mlp, logistic, stepwise]}
+        minItems: 1
+        uniqueItems: true
+        default: [cnn, xgboost, forest]
+      splits: {<<: *few_splits, default: 10}

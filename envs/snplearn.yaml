@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - flask>=3.1
       - isal>=1.7
       - jinja2>=3.1
       - jsonschema>=4.20
@@ -14,6 +15,7 @@ dependencies:
       - numba>=0.61
       - numpy>=2.2
       - obonet>=1.0
+      - openpyxl>=3.1
       - pandas>=3.0
       - pgenlib>=0.95
       - pyarrow>=27
@@ -22,7 +24,8 @@ dependencies:
       - safetensors>=0.5
       - scikit-learn>=1.6
       - scipy>=1.15
-      - snakemake>=9.27,<10
+      - snakemake-executor-plugin-slurm>=2.8
+      - snakemake[reports]>=9.27,<10
       - statsmodels>=0.14
       - threadpoolctl>=3.5
       - torch==2.13.0

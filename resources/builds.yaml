@@ -1,6 +1,8 @@
-# Positions of the two APOE variants on chromosome 19, and chromosome lengths.
+# Positions of the two APOE variants on chromosome 19, the part of X between its
+# pseudoautosomal regions, and chromosome lengths.
 GRCh37:
   apoe: {rs429358: 45411941, rs7412: 45412079}
+  x_outside_par: [2699521, 154931043]
   lengths:
     1: 249250621
     2: 243199373
@@ -27,6 +29,7 @@ GRCh37:
     X: 155270560
 GRCh38:
   apoe: {rs429358: 44908684, rs7412: 44908822}
+  x_outside_par: [2781480, 155701382]
   lengths:
     1: 248956422
     2: 242193529

@@ -1,7 +1,7 @@
 rule compare_models:
     input:
         unpack(lazy(plan.cohort)),
-        scores=lazy(plan.scores),
+        fits=lazy(plan.all_fits),
         predictions="results/predictions.tsv.gz",
     output:
         comparisons="results/classifier/comparisons.tsv",
@@ -13,8 +13,8 @@ rule compare_models:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 30),
-        runtime=minutes(15, 0.1),
+        mem_mb=memory("compare_models"),
+        runtime=minutes("compare_models"),
     params:
         cost_ratio=settings["cost_ratio"],
         code=code_of("compare_models"),
@@ -25,10 +25,10 @@ rule compare_models:
 rule regress_traits:
     input:
         unpack(lazy(plan.phenotype_file)),
+        unpack(lazy(plan.burdens)),
         people=f"{WORK}/people.parquet",
         pcs="results/qc/pcs.tsv",
-        scores=lazy(plan.scores),
-        burdens=flat(plan.burdens()),
+        fits=lazy(plan.all_fits),
     output:
         slopes="results/traits/slopes.tsv",
         boxes="results/traits/boxes.tsv",
@@ -37,12 +37,11 @@ rule regress_traits:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 30),
-        runtime=minutes(15),
+        mem_mb=memory("regress_traits"),
+        runtime=minutes("regress_traits"),
     params:
         phenotypes=lazy(plan.section, "phenotypes", "file", "id", "onset_age", "pathology"),
         model=settings["models"][0],
-        burdens=plan.burdens(),
         code=code_of("regress_traits"),
     script:
         "../scripts/regress_traits.py"
@@ -50,7 +49,7 @@ rule regress_traits:
 
 rule run_study:
     input:
-        unpack(lazy(plan.study_inputs)),
+        unpack(lazy(plan.study_inputs, "{study}")),
     output:
         table="results/studies/{study}.tsv",
     log:
@@ -59,8 +58,8 @@ rule run_study:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(4000, 1),
-        runtime=minutes(60, 0.5),
+        mem_mb=memory("{study}"),
+        runtime=minutes("{study}"),
     params:
         config=lazy(plan.study_config, "{study}"),
         code=lambda wildcards: code_of(

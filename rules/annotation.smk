@@ -9,8 +9,8 @@ rule download:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(500),
-        runtime=minutes(30),
+        mem_mb=memory("download"),
+        runtime=minutes("download"),
     params:
         url=lazy(plan.downloads.get, "{key}"),
         code=code_of("download"),
@@ -30,8 +30,8 @@ rule read_genes:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15),
+        mem_mb=memory("read_genes"),
+        runtime=minutes("read_genes"),
     params:
         build=settings["build"],
         code=code_of("read_genes"),
@@ -51,8 +51,8 @@ rule annotate_variants:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(1000, 10),
-        runtime=minutes(15),
+        mem_mb=memory("annotate_variants"),
+        runtime=minutes("annotate_variants"),
     params:
         code=code_of("annotate_variants"),
     script:
@@ -71,8 +71,8 @@ rule read_ontology:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(3000),
-        runtime=minutes(15),
+        mem_mb=memory("read_ontology"),
+        runtime=minutes("read_ontology"),
     params:
         code=code_of("read_ontology"),
     script:

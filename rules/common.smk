@@ -23,15 +23,20 @@ def lazy(function, *arguments, **options):
     return answer
 
 
-def memory(base_mb, per_input_mb=0):
-    return lambda wildcards, input, attempt: attempt * int(base_mb + per_input_mb * input.size_mb)
+def growing(estimate, *step):
+    """A resource that follows the study's size, and doubles with each retry."""
+    return lambda wildcards, attempt: 2 ** (attempt - 1) * lazy(estimate, *step)(wildcards)
 
 
-def minutes(base, per_input_mb=0):
-    return lambda wildcards, input, attempt: attempt * int(base + per_input_mb * input.size_mb)
+def memory(*step):
+    return growing(plan.megabytes, *step)
 
 
-plan = Plan(or_stop(set_up, config, is_given=bool(config or workflow.overwrite_configfiles)))
+def minutes(*step):
+    return growing(plan.minutes, *step)
+
+
+plan = Jobs(or_stop(set_up, config, workflow.overwrite_configfiles or []))
 settings = plan.config
 
 
@@ -48,4 +53,5 @@ wildcard_constraints:
     model="|".join(MODELS),
     score="|".join(SCORES),
     study="|".join(STUDIES),
-    shard=r"\d+",
+    step=r"\d+",
+    shard=r"\d+of\d+",

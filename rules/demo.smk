@@ -11,8 +11,8 @@ if plan.is_demo:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(1000),
-            runtime=minutes(10),
+            mem_mb=memory("simulate"),
+            runtime=minutes("simulate"),
         params:
             code=code_of("simulate"),
         script:

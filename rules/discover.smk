@@ -2,18 +2,18 @@ rule assess_variants:
     input:
         unpack(lazy(plan.selected_inputs, "{score}", "{snp_set}")),
     output:
-        tables=directory(f"{WORK}/assessed/{{score}}/{{snp_set}}/{{shard}}"),
+        folder=directory(f"{WORK}/assessed/{{score}}/{{snp_set}}/{{shard}}"),
     log:
         "logs/assess/{score}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(4000, 1),
-        runtime=minutes(60, 0.2),
+        mem_mb=memory("{score}"),
+        runtime=minutes("{score}"),
     params:
         settings=lazy(settings.get, "{score}"),
-        plan=lazy(plan.job, "{score}", "{snp_set}", "{shard}"),
+        job=lazy(plan.job, "{score}", "{snp_set}"),
         code=lazy(code_of, "assess", "{score}"),
     script:
         "../scripts/assess.py"
@@ -25,10 +25,9 @@ for name in plan.score_names:
         name:
             f"list_{name}"
         input:
-            unpack(lazy(plan.variant_genes)),
+            unpack(lazy(plan.score_inputs, name)),
             variants=f"{WORK}/variants.parquet",
             people=f"{WORK}/people.parquet",
-            shards=flat(plan.shards(name)),
         output:
             **plan.score_tables(name),
         log:
@@ -36,11 +35,10 @@ for name in plan.score_names:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory(2000, 10),
-            runtime=minutes(15),
+            mem_mb=memory("list_score"),
+            runtime=minutes("list_score"),
         params:
             score=name,
-            shards=plan.shards(name),
             code=code_of("list_score", name),
         script:
             "../scripts/list_score.py"
@@ -50,7 +48,7 @@ rule confirm_hits:
     input:
         unpack(lazy(plan.study)),
         unpack(lazy(plan.variant_genes)),
-        nominators=flat(plan.nominators()),
+        unpack(lazy(plan.nominators)),
     output:
         hits="results/hits.tsv",
         candidates="results/discovery/candidates.tsv.gz",
@@ -64,10 +62,9 @@ rule confirm_hits:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(3000, 1),
-        runtime=minutes(60, 0.1),
+        mem_mb=memory("confirm_hits"),
+        runtime=minutes("confirm_hits"),
     params:
-        nominators=plan.nominators(),
         splits=plan.discovery_splits,
         code=code_of("confirm"),
     script:
@@ -90,10 +87,30 @@ rule follow_up:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(3000, 2),
-        runtime=minutes(30, 0.1),
+        mem_mb=memory("follow_up"),
+        runtime=minutes("follow_up"),
     params:
-        plan=lazy(plan.follow_up_job, "{analysis}"),
+        plan=lazy(plan.follow_up_config, "{analysis}"),
         code=code_of("follow_up"),
     script:
         "../scripts/follow_up.py"
+
+
+rule list_regions:
+    input:
+        unpack(lazy(plan.locus_inputs)),
+        hits="results/hits.tsv",
+        gwas="results/association/gwas.tsv.gz",
+    output:
+        table="results/association/regions.tsv.gz",
+    log:
+        "logs/list_regions.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory("list_regions"),
+        runtime=minutes("list_regions"),
+    params:
+        code=code_of("list_regions"),
+    script:
+        "../scripts/list_regions.py"

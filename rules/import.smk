@@ -10,12 +10,14 @@ rule check_inputs:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15),
+        mem_mb=memory("check_inputs"),
+        runtime=minutes("check_inputs"),
     params:
         config={
-            key: settings.get(key) for key in ("build", "phenotypes", "samples", "splits", "seed")
+            key: settings.get(key)
+            for key in ("build", "phenotypes", "samples", "splits", "seed", "predict")
         },
+        forecast=lambda wildcards: or_stop(forecast, plan),
         code=code_of("check"),
     script:
         "../scripts/check.py"
@@ -33,11 +35,34 @@ rule compress_part:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(2000, 0.2),
-        runtime=minutes(15, 0.02),
+        mem_mb=memory("compress_part", "{part}"),
+        runtime=minutes("compress_part", "{part}"),
     params:
         build=settings["build"],
         masks=settings["import"],
         code=code_of("compress"),
     script:
         "../scripts/compress.py"
+
+
+rule fill_apoe:
+    input:
+        unpack(lazy(plan.imported)),
+        unpack(lazy(plan.phenotype_file)),
+    output:
+        pgen=TYPED_APOE,
+        tables=multiext(TYPED_APOE.removesuffix(".pgen"), ".pvar", ".psam", ".skipped.tsv"),
+        table="results/qc/apoe.tsv",
+    log:
+        "logs/fill_apoe.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory("fill_apoe"),
+        runtime=minutes("fill_apoe"),
+    params:
+        build=settings["build"],
+        phenotypes=lazy(plan.section, "phenotypes", "file", "id", "apoe"),
+        code=code_of("fill_apoe"),
+    script:
+        "../scripts/fill_apoe.py"

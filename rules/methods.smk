@@ -9,8 +9,8 @@ rule choose_pool:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(1000, 10),
-        runtime=minutes(10),
+        mem_mb=memory("choose_pool"),
+        runtime=minutes("choose_pool"),
     params:
         filters=lazy(plan.filters, "{pool}"),
         build=settings["build"],
@@ -19,23 +19,65 @@ rule choose_pool:
         "../scripts/choose_pool.py"
 
 
-rule rank_variants:
+rule check_pools:
     input:
-        unpack(lazy(plan.method_inputs, "{ranker}", "{pool}")),
+        unpack(lazy(plan.pools)),
+        variants=f"{WORK}/variants.parquet",
     output:
-        ranking=f"{WORK}/rankings/{{ranker}}/{{pool}}.parquet",
+        done=f"{WORK}/pools_checked",
     log:
-        "logs/rank/{ranker}/{pool}.log",
+        "logs/check_pools.log",
+    priority: 100
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory("check_pools"),
+        runtime=minutes("check_pools"),
+    params:
+        floors=plan.floors(),
+        code=code_of("check_pools"),
+    script:
+        "../scripts/check_pools.py"
+
+
+rule scan_variants:
+    input:
+        unpack(lazy(plan.ranker_inputs, "{ranker}", "{pool}", "{step}")),
+    output:
+        folder=directory(f"{WORK}/scans/{{ranker}}/{{pool}}/{{step}}/{{shard}}"),
+    log:
+        "logs/scan/{ranker}/{pool}/{step}_{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(3000, 1),
-        runtime=minutes(30, 0.2),
+        mem_mb=memory("{ranker}"),
+        runtime=minutes("{ranker}"),
+    params:
+        settings=lazy(settings.get, "{ranker}"),
+        job=lazy(plan.job, "{ranker}"),
+        code=lazy(code_of, "scan", "{ranker}"),
+    script:
+        "../scripts/scan.py"
+
+
+rule rank_variants:
+    input:
+        unpack(lazy(plan.ranker_inputs, "{ranker}", "{pool}")),
+    output:
+        folder=directory(f"{WORK}/rankings/{{ranker}}/{{pool}}/{{shard}}"),
+    log:
+        "logs/rank/{ranker}/{pool}/{shard}.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        mem_mb=memory("{ranker}"),
+        runtime=minutes("{ranker}"),
     params:
         settings=lazy(settings.get, "{ranker}"),
         depth=lazy(plan.depth, "{ranker}"),
-        plan=lazy(plan.ranker_job, "{ranker}"),
+        job=lazy(plan.job, "{ranker}"),
         code=lazy(code_of, "rank", "{ranker}"),
     script:
         "../scripts/rank.py"
@@ -43,7 +85,7 @@ rule rank_variants:
 
 rule list_fisher:
     input:
-        ranking=f"{WORK}/rankings/fisher/{EVERY_VARIANT}.parquet",
+        ranking=lazy(plan.ranking, "fisher"),
         variants=f"{WORK}/variants.parquet",
     output:
         table="results/association/fisher_top.tsv",
@@ -52,8 +94,8 @@ rule list_fisher:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(1000, 10),
-        runtime=minutes(10),
+        mem_mb=memory("list_fisher"),
+        runtime=minutes("list_fisher"),
     params:
         code=code_of("list_fisher"),
     script:
@@ -64,20 +106,18 @@ rule fit_model:
     input:
         unpack(lazy(plan.selected_inputs, "{model}", "{snp_set}")),
     output:
-        models=directory("results/models/{model}/{snp_set}"),
-        scores=f"{WORK}/scores/{{model}}/{{snp_set}}.parquet",
-        importance=f"{WORK}/importance/{{model}}/{{snp_set}}.parquet",
+        folder=directory(f"{WORK}/fits/{{model}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/fit/{model}/{snp_set}.log",
+        "logs/fit/{model}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(4000, 1),
-        runtime=minutes(60, 0.2),
+        mem_mb=memory("{model}"),
+        runtime=minutes("{model}"),
     params:
         settings=lazy(settings.get, "{model}"),
-        plan=lazy(plan.job, "{model}", "{snp_set}"),
+        job=lazy(plan.job, "{model}", "{snp_set}"),
         build=settings["build"],
         code=lazy(code_of, "fit", "{model}"),
     script:
@@ -87,7 +127,7 @@ rule fit_model:
 rule measure_models:
     input:
         unpack(lazy(plan.cohort)),
-        scores=lazy(plan.scores),
+        fits=lazy(plan.all_fits),
     output:
         predictions="results/predictions.tsv.gz",
         metrics="results/metrics.tsv",
@@ -97,8 +137,8 @@ rule measure_models:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 30),
-        runtime=minutes(15, 0.1),
+        mem_mb=memory("measure_models"),
+        runtime=minutes("measure_models"),
     params:
         code=code_of("measure"),
     script:
@@ -109,17 +149,34 @@ rule associate:
     input:
         unpack(lazy(plan.study, splits=False)),
     output:
-        table="results/association/gwas.tsv.gz",
+        table=temp(f"{WORK}/gwas/{{shard}}.tsv.gz"),
     log:
-        "logs/associate.log",
+        "logs/associate/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(3000, 2),
-        runtime=minutes(30, 0.2),
+        mem_mb=memory("associate"),
+        runtime=minutes("associate"),
     params:
         build=settings["build"],
         code=code_of("associate"),
     script:
         "../scripts/associate.py"
+
+
+rule join_gwas:
+    input:
+        lambda wildcards: [f"{shard}.tsv.gz" for shard in plan.shards("gwas", "associate")],
+    output:
+        "results/association/gwas.tsv.gz",
+    log:
+        "logs/join_gwas.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=100,
+        runtime=minutes("join_gwas"),
+    shell:
+        "cat {input:q} >{output:q} 2>{log:q}"

@@ -9,8 +9,8 @@ rule match_people:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15),
+        mem_mb=memory("match_people"),
+        runtime=minutes("match_people"),
     params:
         build=settings["build"],
         phenotypes=lazy(
@@ -38,11 +38,11 @@ rule filter_calls:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(2000, 2),
-        runtime=minutes(15, 0.02),
+        mem_mb=memory("filter_calls"),
+        runtime=minutes("filter_calls"),
     params:
         build=settings["build"],
-        qc=settings["qc"],
+        qc={key: value for key, value in settings["qc"].items() if key != "drop_ancestry_outliers"},
         clump=settings["clump"],
         code=code_of("filter_calls"),
     script:
@@ -65,10 +65,13 @@ rule find_kin:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(2000, 0.5),
-        runtime=minutes(15, 0.02),
+        mem_mb=memory("find_kin"),
+        runtime=minutes("find_kin"),
     params:
-        max_kinship=settings["splits"]["max_kinship"],
+        settings={
+            "max_kinship": settings["splits"]["max_kinship"],
+            "drop_outliers": settings["qc"]["drop_ancestry_outliers"],
+        },
         code=code_of("find_kin"),
     script:
         "../scripts/find_kin.py"
@@ -88,8 +91,8 @@ rule find_pcs:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15, 0.01),
+        mem_mb=memory("find_pcs"),
+        runtime=minutes("find_pcs"),
     params:
         pcs=settings["pcs"],
         code=code_of("find_pcs"),
@@ -102,6 +105,7 @@ rule make_design:
         unpack(lazy(plan.phenotype_file)),
         people=f"{WORK}/people.parquet",
         pcs="results/qc/pcs.tsv",
+        variants=f"{WORK}/variants.parquet",
     output:
         design=f"{WORK}/design.npy",
         covariates=f"{WORK}/covariates.parquet",
@@ -110,8 +114,8 @@ rule make_design:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 20),
-        runtime=minutes(15),
+        mem_mb=memory("make_design"),
+        runtime=minutes("make_design"),
     params:
         phenotypes=lazy(plan.section, "phenotypes", "file", "id", "status", "covariates"),
         code=code_of("make_design"),
@@ -131,8 +135,8 @@ rule draw_splits:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 50),
-        runtime=minutes(15),
+        mem_mb=memory("draw_splits"),
+        runtime=minutes("draw_splits"),
     params:
         phenotypes=lazy(plan.section, "phenotypes", "file", "id"),
         splits=settings["splits"],

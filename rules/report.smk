@@ -3,6 +3,7 @@ rule write_report:
         unpack(lazy(plan.cohort)),
         unpack(lazy(plan.optional_tables)),
         gwas="results/association/gwas.tsv.gz",
+        regions="results/association/regions.tsv.gz",
         hits="results/hits.tsv",
         nominees="results/discovery/nominees.tsv.gz",
         recovery="results/discovery/recovery.tsv",
@@ -30,8 +31,8 @@ rule write_report:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory(2000, 20),
-        runtime=minutes(15, 0.05),
+        mem_mb=memory("write_report"),
+        runtime=minutes("write_report"),
     params:
         config=settings | {"notes": plan.notes},
         code=code_of("report"),

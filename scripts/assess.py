@@ -1,10 +1,13 @@
-from pathlib import Path
-
 from snplearn.cohort.study import Study
-from snplearn.methods.running import prepared_views, run_score
+from snplearn.methods.running import run_score
+from snplearn.methods.shards import load_views, save_tables
+from snplearn.parallel import Shard
 from snplearn.workflow.step import start_step
 
 start_step(snakemake.log[0])
-files, params = dict(snakemake.input), snakemake.params
-views = prepared_views(Study.load(files), snakemake.wildcards.score, files, params.plan)
-run_score(views, params.settings, Path(snakemake.output.tables), snakemake.threads)
+files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
+study, shard = Study.load(files), Shard.named(names.shard)
+views = load_views(study, names.score, files, params.job, shard)
+save_tables(
+    run_score(views, params.settings, snakemake.threads) if views else {}, snakemake.output.folder
+)

@@ -6,5 +6,6 @@ from snplearn.workflow.step import log, start_step
 start_step(snakemake.log[0])
 check_outside_tables(dict(snakemake.input))
 summary = check_inputs(list(map(Path, snakemake.input.genotypes)), snakemake.params.config)
+summary += snakemake.params.forecast
 log.info(summary)
 Path(snakemake.output.summary).write_text(summary, encoding="utf-8")

@@ -11,7 +11,7 @@ start_step(snakemake.log[0])
 people = pd.read_parquet(snakemake.input.people)
 genotypes = Store(snakemake.input.store).genotypes(people.loc[people["reason"].isna(), "sample"])
 markers = pd.read_parquet(snakemake.input.markers)
-kin = find_kin(genotypes, people, markers, snakemake.params.max_kinship, snakemake.threads)
+kin = find_kin(genotypes, people, markers, threads=snakemake.threads, **snakemake.params.settings)
 
 write_table(kin.sample_table(), snakemake.output.table)
 write_table(kin.pairs, snakemake.output.kinship)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -55,3 +55,24 @@ def spans(count: int, size: int) -> list[slice]:
     """Cut range(count) into slices of at most `size`."""
     size = max(size, 1)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+class Shard(NamedTuple):
+    """One of several jobs that share a piece of work."""
+
+    number: int  # from 1
+    total: int
+
+    @classmethod
+    def named(cls, name: str) -> "Shard":
+        """From a name such as 2of3."""
+        return cls(*map(int, name.split("of")))
+
+    def of(self, count: int, unit: int = 1) -> slice:
+        """This job's share of range(count), in whole units. The first job's is never empty."""
+        units = -(-count // unit)
+        start, stop = (-(-units * n // self.total) * unit for n in (self.number - 1, self.number))
+        return slice(start, stop)
+
+
+EVERYTHING = Shard(1, 1)

@@ -1,16 +1,20 @@
-"""Tables that users write: any common separator, every cell kept as text."""
+"""Tables that users write: text with any common separator, or Excel, every cell kept as text."""
 
 import csv
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pandas as pd
 
 from snplearn.errors import InputError, examples
 
 MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "."]
+MAX_ROWS = 5_000_000
+MAX_BYTES = 2 << 30
 _SEPARATORS = ["\t", ",", ";", " "]
 _HEADER_WITHIN = 20  # rows, to allow for a title
 
@@ -53,18 +57,66 @@ class Sheet:
         return InputError(f"{self.path}, line {line:,}: {problem}")
 
 
-def read_sheet(path: str | Path, key: str, setting: str) -> Sheet:
-    """Read the table whose header holds the column `key`, which the config key `setting` names."""
+def read_sheet(path: str | Path, key: str | None, setting: str, most_rows: int = MAX_ROWS) -> Sheet:
+    """Read the table whose header holds the column `key`, which the config key `setting` names.
+
+    With no key, the header is the first row that is as wide as the one below it.
+    """
     path = Path(path)
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(
+            f"{path} is over the limit of 2 GiB for a table. Keep only the columns that are used."
+        )
+    firsts: list[list[str]] = [[]]
+    for rows in _readings(path):
+        top = list(islice(rows, _HEADER_WITHIN))
+        for index, (_, header) in enumerate(top):
+            below = top[index + 1 :]
+            fits = (
+                _fold(key) in map(_fold, header)
+                if key
+                else bool(below) and _width(header) >= _width(below[0][1]) - 1
+            )
+            if _width(header) > 1 and fits:
+                return Sheet(path, _cells(path, header, chain(below, rows), most_rows))
+        firsts += [cells for _, cells in top[:1]]
+    raise _no_such_column(
+        path,
+        key or "of IDs",
+        setting,
+        next((cells for cells in firsts if len(cells) > 1), firsts[-1]),
+    )
+
+
+def _readings(path: Path) -> Iterator[Iterator[Row]]:
+    """The file's rows as each worksheet, or as each separator, gives them."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path} is in a format that is not read. Save it as .xlsx or CSV UTF-8.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        yield from _worksheets(path)
+        return
     text = read_text(path)
-    for separator in _SEPARATORS:
-        rows = _rows(path, text, separator)
-        for _, (_, header) in zip(range(_HEADER_WITHIN), rows, strict=False):
-            if len(header) > 1 and _fold(key) in map(_fold, header):
-                return Sheet(path, _cells(path, header, rows))
-    firsts = [next(_rows(path, text, separator), (0, []))[1] for separator in _SEPARATORS[:3]]
-    widest = max(firsts, key=len)
-    raise _no_such_column(path, key, setting, widest if len(widest) != 1 else widest[0].split())
+    yield from (_rows(path, text, separator) for separator in _SEPARATORS)
+
+
+def _worksheets(path: Path) -> Iterator[Iterator[Row]]:
+    try:
+        sheets = pd.read_excel(
+            path, None, header=None, dtype=str, na_filter=False, engine="openpyxl"
+        )
+    except (BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise InputError(
+            f"{path} is no Excel workbook that can be read ({error}). Save it again as .xlsx."
+        ) from error
+    for sheet in sheets.values():
+        rows = enumerate(
+            ([cell.strip() for cell in row] for row in sheet.fillna("").to_numpy()), start=1
+        )
+        yield (row for row in rows if any(row[1]))
+
+
+def _width(cells: list[str]) -> int:
+    return sum(map(bool, cells))
 
 
 def read_text(path: str | Path) -> str:
@@ -104,19 +156,32 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
     if separator == " ":
         text = "\n".join(line.strip().replace("\t", " ") for line in text.split("\n"))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = width = 0
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
+            if reader.line_num > line + 1 and any(
+                cell.count(separator) >= max(width, 1) for cell in cells
+            ):
+                raise csv.Error(f"a quote that opens on line {line + 1:,} swallows the rows below")
+            line, width = reader.line_num, max(width, len(cells) - 1)
             if any(cells):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num:,}: {error}. Close its quotes.") from error
 
 
-def _cells(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFrame:
+def _cells(path: Path, header: list[str], rows: Iterator[Row], most_rows: int) -> pd.DataFrame:
     while not header[-1]:
         header.pop()
-    body = dict(rows)
+    body = dict(islice(rows, most_rows + 1))
+    if len(body) > most_rows:
+        raise InputError(f"{path} has more rows than the limit of {most_rows:,}.")
+    if all(
+        len(cells) == len(header) + 1 and cells[0].isdigit() and cells[-1]
+        for cells in body.values()
+    ):
+        header = ["", *header]  # R's write.table gives its row numbers no heading
     for line, cells in body.items():
         if len(cells) < len(header) or any(cells[len(header) :]):
             raise InputError(

@@ -11,34 +11,42 @@ from pyarrow import csv
 TEXT_COLUMNS = ["sample", "other_sample", "snp_set", "cohort", "group", "chrom", "chromosome"]
 
 
-def write_table(table: pd.DataFrame, path: str | Path) -> None:
-    """Write with a header, NA for missing and true or false for flags; gzip if named .gz."""
+def write_table(
+    table: pd.DataFrame, path: str | Path, header: bool = True, above: str = ""
+) -> None:
+    """Write with NA for missing and true or false for flags; gzip if named .gz."""
     columns = pa.Table.from_pandas(table, preserve_index=False)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+
+    def write(quoting: str) -> None:
+        options = csv.WriteOptions(
+            include_header=header,
+            delimiter="\t",
+            null_string="NA",
+            quoting_style=quoting,
+            quoting_header=quoting,
+        )
+        with open(path, "wb") as file:
+            packed = str(path).endswith(".gz")
+            with igzip.IGzipFile("", "wb", fileobj=file, mtime=0) if packed else file as target:
+                target.write(above.encode())
+                csv.write_csv(columns, target, options)
+
     try:
-        _write(columns, path, quoting="none")
+        write(quoting="none")
     except pa.ArrowInvalid:  # some text holds a tab, a quote or a line end
-        _write(columns, path, quoting="needed")
+        write(quoting="needed")
 
 
-def _write(columns: pa.Table, path: str | Path, quoting: str) -> None:
-    options = csv.WriteOptions(
-        delimiter="\t", null_string="NA", quoting_style=quoting, quoting_header=quoting
-    )
-    with open(path, "wb") as file:
-        if str(path).endswith(".gz"):
-            with igzip.IGzipFile("", "wb", fileobj=file, mtime=0) as packed:
-                csv.write_csv(columns, packed, options)
-        else:
-            csv.write_csv(columns, file, options)
-
-
-def read_table(path: str | Path) -> pd.DataFrame:
-    """Read what `write_table` wrote."""
+def read_table(path: str | Path, only: list[str] | None = None) -> pd.DataFrame:
+    """Read what `write_table` wrote, or `only` some columns of it."""
     types = dict.fromkeys(TEXT_COLUMNS, pa.string())
     columns = csv.read_csv(
         path,
         parse_options=csv.ParseOptions(delimiter="\t", newlines_in_values=True),
-        convert_options=csv.ConvertOptions(column_types=types, null_values=["NA"]),
+        convert_options=csv.ConvertOptions(
+            column_types=types, null_values=["NA"], include_columns=only
+        ),
     )
     table: pd.DataFrame = columns.to_pandas()
     for field in columns.schema:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Floats, Indices
+from snplearn.arrays import Flags, Floats, Indices
 from snplearn.genotypes.coding import centred
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.seeds import stream
@@ -13,6 +13,9 @@ from snplearn.seeds import stream
 PASSES = 10
 OVERSAMPLING = 6
 PEOPLE_PER_COMPONENT = 20
+OUTLIER_COMPONENTS = 10
+OUTLIER_DEVIATIONS = 6
+LARGEST_OUTLYING_SHARE = 0.1  # any more on one side of a component are a population
 
 
 @dataclass(frozen=True)
@@ -73,5 +76,21 @@ def principal_components(
     names = [f"PC{number + 1}" for number in range(fitted.loadings.shape[1])]
     loadings = pd.DataFrame(fitted.loadings, columns=names)
     loadings.insert(0, "mean", fitted.mean)
+    loadings.insert(0, "row", markers["row"].to_numpy())
     loadings.insert(0, "variant", markers["variant"].to_numpy())
     return pd.DataFrame(fitted.project(panel, threads), columns=names), loadings
+
+
+def outlying(pcs: Floats) -> Flags:
+    """Who lies far out on any component. The spread is robust, or outliers would hide each other."""
+    gaps = pcs[:, :OUTLIER_COMPONENTS] - np.median(pcs[:, :OUTLIER_COMPONENTS], axis=0)
+    limit = OUTLIER_DEVIATIONS * 1.4826 * np.median(np.abs(gaps), axis=0)
+    sides = np.hstack([gaps > limit, gaps < -limit])
+    return np.asarray(sides[:, sides.mean(axis=0) <= LARGEST_OUTLYING_SHARE].any(axis=1))
+
+
+def ancestry_outliers(
+    genotypes: Genotypes, unrelated: Indices, markers: pd.DataFrame, threads: int
+) -> Flags:
+    pcs, _ = principal_components(genotypes, unrelated, markers, OUTLIER_COMPONENTS, threads)
+    return outlying(pcs.to_numpy())

@@ -10,6 +10,7 @@ from snplearn.biology.summary_statistics import read_header
 from snplearn.cohort.covariates import read_covariates, read_traits
 from snplearn.cohort.phenotypes import NOT_GENOTYPED, Phenotypes, count_reasons, match_people
 from snplearn.cohort.splits import draw_splits, read_fixed_roles
+from snplearn.cohort.typed_apoe import read_typed
 from snplearn.genotypes.survey import list_samples
 
 
@@ -21,6 +22,10 @@ def check_inputs(genotypes: list[Path], config: dict[str, Any]) -> str:
     people = everyone[everyone["reason"].isna()]
     read_covariates(phenotypes, people["sample"])
     read_traits(phenotypes, people["sample"])
+    if "apoe" in config["phenotypes"]:
+        read_typed(phenotypes, config["build"])
+    if new := config["predict"].get("phenotypes"):
+        Phenotypes.like(config["phenotypes"], new).status()
     column = config["splits"].get("column")
     fixed = read_fixed_roles(phenotypes, column, people["sample"]) if column else None
     no_relatives = pd.DataFrame(columns=["sample", "other_sample", "kinship"])

@@ -48,6 +48,19 @@ def read_traits(phenotypes: Phenotypes, samples: "pd.Series[str]") -> pd.DataFra
     return pd.DataFrame(columns, index=phenotypes.ids).reindex(samples)
 
 
+def with_sex(
+    covariates: pd.DataFrame, people: pd.DataFrame, variants: pd.DataFrame
+) -> pd.DataFrame:
+    """Genotypes on X and Y give away sex, so with any of those it is always adjusted for."""
+    by_x = (people["x_inbreeding"] > 0.5).map({True: "male", False: "female"})
+    sex = (
+        people["sex"].fillna(by_x.where(people["x_inbreeding"].notna())).set_axis(covariates.index)
+    )
+    named = any(str(name).casefold() in ("sex", "gender") for name in covariates)
+    needed = variants["chrom"].isin(["X", "Y"]).any() and sex.nunique() > 1
+    return covariates.assign(sex=sex) if needed and not named else covariates
+
+
 def design_matrix(covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame) -> Floats:
     """Standardised, independent columns with no intercept. All three are in the same row order.
 

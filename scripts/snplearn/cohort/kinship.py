@@ -8,6 +8,7 @@ from numba import njit
 from scipy.special import ndtr
 
 from snplearn.arrays import Array, Indices
+from snplearn.cohort.ancestry import ancestry_outliers
 from snplearn.cohort.phenotypes import require_both_classes
 from snplearn.genotypes.bits import HET, HOM_ALT, NO_CALL, pack
 from snplearn.genotypes.matrix import Genotypes
@@ -42,11 +43,12 @@ def find_kin(
     markers: pd.DataFrame,
     max_kinship: float | None,
     threads: int,
+    drop_outliers: bool = False,
 ) -> Kinship:
     """`genotypes` holds the store's rows, for the people who have no `reason` yet."""
     people = people.copy()
     studied = people[people["reason"].isna()]
-    threshold, note = _threshold(markers, len(studied), max_kinship)
+    threshold, note = kinship_threshold(markers, len(studied), max_kinship)
     first: Indices = np.zeros(0, np.int64)
     second = first
     kinship = np.zeros(0)
@@ -64,15 +66,20 @@ def find_kin(
     people.loc[copies.index[conflicts], "reason"] = "duplicate with conflicting status"
     require_both_classes(people, "removing duplicates")
 
+    if drop_outliers:
+        unrelated = np.flatnonzero(_unrelated(people, pairs)[studied.index])
+        far = studied.index[ancestry_outliers(genotypes, unrelated, markers, threads)]
+        people["reason"] = people["reason"].fillna(pd.Series("outlying ancestry", far))
+    return Kinship(people.assign(unrelated=_unrelated(people, pairs)), pairs, note)
+
+
+def _unrelated(people: pd.DataFrame, pairs: pd.DataFrame) -> "pd.Series[bool]":
     kept = people.loc[people["reason"].isna(), "sample"].sort_values()
     first, second, _ = pairs_among(pairs, kept)
-    people["unrelated"] = people.index.isin(
-        kept.index[greedy_independent(len(kept), first, second)]
-    )
-    return Kinship(people, pairs, note)
+    return people.index.to_series().isin(kept.index[greedy_independent(len(kept), first, second)])
 
 
-def _threshold(
+def kinship_threshold(
     markers: pd.DataFrame, people: int, max_kinship: float | None
 ) -> tuple[float | None, str]:
     if max_kinship is None:

@@ -29,6 +29,18 @@ class Phenotypes:
             first = self.ids.index[self.ids == sample][0]
             raise self.sheet.fault(line, f"the ID {sample!r} is on line {first:,} too. Keep one.")
 
+    @classmethod
+    def like(cls, study: dict[str, Any], own: dict[str, Any]) -> "Phenotypes":
+        """Another cohort's table. It takes the study's settings, less the optional columns that it lacks."""
+        table = cls(study | own)
+        for key in ({"cohort", "covariates"} & study.keys()) - own.keys():
+            table.settings[key] = list(filter(table.sheet.has, study[key]))
+            if lacking := set(study[key]) - set(table.settings[key]):
+                log.warning(f"{table.sheet.path} has no {examples(sorted(lacking))} to adjust for.")
+        if not table.sheet.has(table.settings.get("sex", "")):
+            table.settings.pop("sex", None)
+        return table
+
     def text(self, name: str, setting: str) -> "pd.Series[str]":
         """A column of labels, with NaN for missing. Spellings that differ only in case merge."""
         cells = self.sheet.column(name, setting).set_axis(self.ids)
@@ -97,6 +109,7 @@ def match_people(
             f"{examples(listed, 3)}; the genotypes have {examples(samples, 3)}. "
             "Make them the same, or set phenotypes.id to another column."
         )
+    _refuse_mangled_ids(samples.difference(listed), listed.difference(samples), phenotypes)
     people = phenotypes.status().assign(cohort=phenotypes.cohort())
     people = people.reindex(samples.append(listed.difference(samples)))
     sex = phenotypes.sex()
@@ -112,6 +125,17 @@ def match_people(
     people = people.rename_axis("sample").reset_index()
     require_both_classes(people, "matching phenotypes to genotypes")
     return people
+
+
+def _refuse_mangled_ids(genotyped: pd.Index, listed: pd.Index, phenotypes: Phenotypes) -> None:
+    """Of the IDs that found no match: a spreadsheet drops the zeros of some, which would drop those people."""
+    zeroless = pd.Series(genotyped, genotyped.str.lstrip("0"))
+    for sample in listed[listed.isin(zeroless.index) & listed.str.isdigit()]:
+        raise phenotypes.sheet.fault(
+            phenotypes.ids.index[phenotypes.ids == sample][0],
+            f"the ID {sample!r} is not genotyped, but {zeroless[[sample]].iloc[0]!r} is. If a "
+            "spreadsheet dropped its zeros, format the column as text; if not, remove the row.",
+        )
 
 
 def require_both_classes(people: pd.DataFrame, after: str) -> None:

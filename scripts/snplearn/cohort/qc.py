@@ -10,10 +10,10 @@ from scipy.special import bdtrc
 
 from snplearn.arrays import Array, Calls, Flags
 from snplearn.cohort.phenotypes import count_reasons, require_both_classes
+from snplearn.cohort.sex import mismatched, x_inbreeding
 from snplearn.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.bits import NO_CALL, GroupCounter
-from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import in_genome_order, is_autosomal
 from snplearn.genotypes.store import Store
@@ -28,7 +28,7 @@ COHORT_CALL_RATE_P = 1e-3
 
 @dataclass(frozen=True)
 class CallQc:
-    people: pd.DataFrame  # gains call_rate and apoe
+    people: pd.DataFrame  # gains call_rate, x_inbreeding and apoe
     variants: pd.DataFrame  # the store's rows, with their statistics and a reason if dropped
 
     def kept_variants(self, build: str) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def filter_calls(
 ) -> CallQc:
     """Drop badly called people, then judge the variants on those who are left."""
     people, variants = people.copy(), store.variants.copy()
-    markers = _apoe_markers(variants, build)
+    markers = apoe.checked_markers(variants, build)
     everyone = store.genotypes()
     copies = apoe.marker_copies(markers, everyone.dosages(markers.index.to_numpy()))
     names = pd.Series(apoe.name_genotypes(copies), index=store.samples, dtype="str")
@@ -58,34 +58,36 @@ def filter_calls(
     judging = (passed & (variants["chrom"] != "Y")).to_numpy()
     studied = people[people["reason"].isna()]
     floor = min(JUDGING_CALL_RATE, settings["call_rate"])
-    counts, call_rate = _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)
+
+    def judged(counts: _Counts) -> pd.DataFrame:
+        table = variants.join(_statistics(variants, counts, len(studied), settings))
+        return table.assign(reason=_reasons(table, passed, settings))
+
+    genotypes = store.genotypes(studied["sample"])
+    counts, call_rate = _count(genotypes, studied, judging, floor, threads)
     people["call_rate"] = pd.Series(call_rate, index=studied.index)
     people.loc[people["call_rate"] < settings["call_rate"], "reason"] = "low call rate"
     require_both_classes(people, "the filter on people's call rate (qc.call_rate)")
-    if (call_rate < settings["call_rate"]).any():
+    table = judged(counts)
+    inbreeding = x_inbreeding(genotypes, table[table["reason"].isna()], build)
+    people["x_inbreeding"] = pd.Series(inbreeding, index=studied.index)
+    if settings["sex_check"]:
+        left = people[people["reason"].isna()]
+        people.loc[left.index[mismatched(left["sex"], left["x_inbreeding"])], "reason"] = (
+            "sex mismatch"
+        )
+    if people["reason"].isna().sum() < len(studied):
         studied = people[people["reason"].isna()]
-        counts, _ = _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)
-
-    variants = variants.join(_statistics(variants, counts, len(studied), settings))
-    variants["reason"] = _reasons(variants, passed, settings)
+        table = judged(
+            _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)[0]
+        )
+    variants = table
     variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
     if variants["reason"].notna().all():
         raise InputError(
             f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
         )
     return CallQc(people, variants)
-
-
-def _apoe_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
-    markers = apoe.find_markers(variants, build)
-    if markers.empty and build in BUILDS:
-        for other in BUILDS:
-            if len(apoe.find_markers(variants, other)) == len(apoe.MARKERS):
-                raise InputError(
-                    f"The two APOE variants lie at their {other} positions, but build is {build}. "
-                    f"Set `build: {other}` in the config."
-                )
-    return markers
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Flags, Indices
+from snplearn.arrays import Flags, Floats, Indices
 from snplearn.errors import InputError
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.sheets import read_text
@@ -37,10 +37,8 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> "pd.Series[bool]"
     if item in KEYWORDS:
         column = variants[KEYWORDS[item]]
         return column if column.dtype == bool else column.notna()
-    if region := REGION.fullmatch(item):
-        start, end = (int(region[side].replace(",", "")) for side in ("start", "end"))
-        on_chrom = variants["chrom"] == standard_chromosome(region["chrom"], build)
-        return on_chrom & variants["pos"].between(start, end)
+    if REGION.fullmatch(item):
+        return in_region(variants, item, build)
     listed = {word.strip('"') for word in re.split(r"[\s,;]+", read_text(item))} - {"", "."}
     names = {_standard_name(word, build) for word in listed}
     return variants["variant"].isin(names) | variants["id"].isin(listed)
@@ -49,3 +47,24 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> "pd.Series[bool]"
 def _standard_name(word: str, build: str) -> str:
     chrom, colon, rest = word.partition(":")
     return standard_chromosome(chrom, build) + colon + rest.upper()
+
+
+def in_region(variants: pd.DataFrame, region: str, build: str) -> "pd.Series[bool]":
+    """`region` is chrom:start-end."""
+    chrom, _, span = region.partition(":")
+    start, end = map(int, span.replace(",", "").split("-"))
+    return (variants["chrom"] == standard_chromosome(chrom, build)) & variants["pos"].between(
+        start, end
+    )
+
+
+def require_common(frequency: Floats, snp_set: str, floors: dict[str, float]) -> None:
+    """`floors` has the `min_maf` of each method that cannot do without common variants."""
+    commonest = np.minimum(frequency, 1 - frequency).max()
+    if unmet := [
+        f"{method}.min_maf is {floor}" for method, floor in floors.items() if commonest < floor
+    ]:
+        raise InputError(
+            f"The commonest variant of the SNP set {snp_set} has a minor allele frequency of "
+            f"{commonest:.2g}, but {' and '.join(unmet)}. Lower that, or leave out the methods that need it."
+        )

@@ -89,14 +89,15 @@ def locate(tested: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def combine(tested: pd.DataFrame, variants: pd.DataFrame, splits: int) -> pd.DataFrame:
-    """A row per method and locus, with its best nominee and `p_confirmed` over the splits.
+def combine(tested: pd.DataFrame, splits: int) -> pd.DataFrame:
+    """From located nominees, a row per method and locus, with its best one and `p_confirmed`.
 
     With k = ceil(splits / 2), that is splits / k times the k-th smallest adjusted p, which
     controls family-wise error however the splits overlap (Rüger 1978).
     """
-    tested = locate(tested, variants)
-    tested["evidence"] = (tested["neg_log10_p"] - np.log10(tested["tests"])).clip(lower=0)
+    tested = tested.assign(
+        evidence=(tested["neg_log10_p"] - np.log10(tested["tests"])).clip(lower=0)
+    )
     tested = pd.concat([tested.assign(method=ANY, importance=np.nan), tested])
 
     keys, needed = ["method", *_LOCUS], math.ceil(splits / 2)

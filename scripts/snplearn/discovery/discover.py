@@ -1,7 +1,5 @@
 """From every method's importances to the tables of one SNP set's findings."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from snplearn.cohort.study import Study
@@ -13,17 +11,6 @@ from snplearn.discovery.hits import (
     recovery,
     smallest_odds_ratios,
 )
-from snplearn.methods.running import read_score
-
-
-def read_importance(sources: dict[str, list[str]]) -> dict[str, pd.DataFrame]:
-    """By method, from a ranker's or model's one file, or from a score's folders."""
-    return {
-        method: read_score(paths, "importance")["importance"]
-        if Path(paths[0]).is_dir()
-        else pd.read_parquet(paths[0])
-        for method, paths in sources.items()
-    }
 
 
 def discover(
@@ -34,8 +21,8 @@ def discover(
         nominate(table[table["split"] <= splits], study.variants).assign(method=method)
         for method, table in importance.items()
     )
-    tested = retest(study, nominees, threads)
-    loci = combine(tested, study.variants, splits)
+    tested = locate(retest(study, nominees, threads), study.variants)
+    loci = combine(tested, splits)
     confirmed = loci[loci["p_confirmed"] <= ALPHA]
     candidates = name_loci(
         loci,
@@ -43,7 +30,7 @@ def discover(
         ["importance", "splits_selected", "p_confirmed", "neg_log10_p_confirmed"],
     )
     listed = name_loci(
-        locate(tested, study.variants),
+        tested,
         study.variants,
         ["split", "importance", "neg_log10_p", "tests"],
     )

@@ -20,6 +20,7 @@ from snplearn.parallel import parallel
 from snplearn.seeds import stream
 from snplearn.stats.genotypic import Associations
 from snplearn.tables import read_table
+from snplearn.workflow.nesting import nested
 
 SEPARATED_ERROR = 10
 
@@ -27,7 +28,7 @@ SEPARATED_ERROR = 10
 def follow_up(
     analysis: str, study: Study, files: Mapping[str, Any], plan: dict[str, Any], threads: int
 ) -> pd.DataFrame:
-    """One of FOLLOW_UPS, for every searched SNP set. `plan` has the build, the seed and the sets' pools."""
+    """One of FOLLOW_UPS, for every searched SNP set. `plan` has the build and the seed."""
     hits, candidates = read_table(files["hits"]), read_table(files["candidates"])
     if analysis == "replication":
         return replicate(hits, study.variants, Path(files["statistics"]), plan["build"])
@@ -44,7 +45,9 @@ def follow_up(
         genes, sets = pd.read_parquet(files["genes"]), read_gene_sets(Path(files["gene_sets"]))
         return enriched_sets(variants, leads, genes, sets, stream(plan["seed"], analysis, snp_set))
 
-    return by_snp_set({name: of_set(name, np.load(path)) for name, path in plan["pools"].items()})
+    return by_snp_set(
+        {name: of_set(name, np.load(path)) for name, path in nested("pools", files).items()}
+    )
 
 
 def lead_places(loci: pd.DataFrame, variants: pd.DataFrame) -> Indices:

@@ -70,7 +70,7 @@ def describe_hits(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
         calls, status = calls_of(place, partner)[:, test.people], cohort.status[test.people]
         called = calls.min(axis=0) >= 0
         frequencies = [pd.Series(calls[0, called & (status == s)]).mean() / 2 for s in (1, 0)]
-        return [*frequencies, *_effects(test.associations, calls)]
+        return [*frequencies, *effects_of(test.associations, calls)]
 
     @cache
     def flags(place: int, partner: int) -> str | None:
@@ -85,7 +85,7 @@ def describe_hits(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, index=hits.index, columns=DETAILS).astype({"flags": "str"})
 
 
-def _effects(associations: Associations, calls: Calls) -> list[float]:
+def effects_of(associations: Associations, calls: Calls) -> list[float]:
     """Log odds per ALT allele (for a pair, per product of them) with its error, then het and hom."""
     called = calls.min(axis=0) >= 0
     dosages = calls[:, called].T.astype(float)

@@ -1,6 +1,6 @@
 """Test people's predictions, and how good they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,6 @@ from snplearn.stats.linear import residuals
 from snplearn.stats.roc import auc, auc_interval, average_precision
 
 KEYS = ["model", "snp_set", "split"]
-
-
-def read_scores(paths: Sequence[str]) -> pd.DataFrame:
-    """model, snp_set, split, role, person and score, for validation and test people."""
-    return pd.concat(map(pd.read_parquet, paths), ignore_index=True)
 
 
 def adjusted(score: Floats, covariates: Floats) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Flags, Floats
+from snplearn.errors import InputError
 from snplearn.genotypes.builds import BUILDS
 
 REGION = ("19", 44_400_000, 46_500_000)  # in both builds
@@ -37,6 +38,29 @@ def find_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
     direct = np.array([alt + ref in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
     swapped = np.array([ref + alt in _ALLELES[marker] for marker, ref, alt in rows], dtype=bool)
     return found.assign(alt_is_marker=direct)[direct | swapped].drop_duplicates("marker")
+
+
+def build_by_markers(variants: pd.DataFrame) -> str | None:
+    """The build at whose positions both markers lie."""
+    return next(
+        (build for build in BUILDS if len(find_markers(variants, build)) == len(MARKERS)), None
+    )
+
+
+def marker_sites(build: str) -> pd.DataFrame:
+    """The markers as the reference genome has them, in the form of `find_markers`."""
+    return pd.DataFrame(
+        {
+            "chrom": REGION[0],
+            "pos": pos,
+            "ref": ref,
+            "alt": alt,
+            "marker": marker,
+            "alt_is_marker": True,
+        }
+        for marker, pos in BUILDS[build]["apoe"].items()
+        for alt, ref in [tuple(_ALLELES[marker][0])]
+    )
 
 
 def mark(variants: pd.DataFrame, build: str) -> pd.DataFrame:
@@ -76,6 +100,26 @@ def name_genotypes(copies: Floats) -> list[str | None]:
     return [names.get((e4, e2)) for e4, e2 in copies.T.tolist()]
 
 
+def parse_genotypes(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """From e3/e4, E4E3, 3/4, 34 and the like. Anything else is missing."""
+    allele = r"(?:apoe)?[ -]?[e\u03b5\u025b]?([1-4])"
+    digits = cells.str.lower().str.extract(rf"^{allele}[ /|,;_-]*{allele}$")
+    first, second = digits[0], digits[1]
+    names = "e" + first.where(first <= second, second) + "/e" + second.where(first <= second, first)
+    return names.replace("e1/e3", "e2/e4").where(first.notna())
+
+
 def allele_count(genotypes: "pd.Series[str]", allele: str) -> "pd.Series[float]":
     """Copies of an allele such as e4, or NaN where the genotype is unknown."""
     return genotypes.map({name: name.count(allele) for name in GENOTYPES}).astype(float)
+
+
+def checked_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
+    """`find_markers`, unless they show the build to be wrong."""
+    markers = find_markers(variants, build)
+    if markers.empty and build in BUILDS and (other := build_by_markers(variants)):
+        raise InputError(
+            f"The two APOE variants lie at their {other} positions, but build is {build}. "
+            f"Set `build: {other}` in the config."
+        )
+    return markers

@@ -1,8 +1,11 @@
 """Import one genotype file of any supported format into the store."""
 
 import logging
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,46 +13,76 @@ import pyarrow as pa
 from pyarrow import csv
 
 from snplearn.errors import InputError
-from snplearn.genotypes.files import is_plink
+from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK, is_plink
 from snplearn.genotypes.matrix import BLOCK_CALLS
 from snplearn.genotypes.pgen import PgenWriter
 from snplearn.genotypes.plink import open_plink
-from snplearn.genotypes.sites import imputation_quality, standardise, unique_names
+from snplearn.genotypes.sites import contig_lengths, imputation_quality, standardise, unique_names
 from snplearn.genotypes.source import Source
-from snplearn.genotypes.store import FORMAT_LINE, SKIPPED_SUFFIX
+from snplearn.genotypes.store import FORMAT_VERSION
 from snplearn.parallel import Pool, progress, spans
 from snplearn.tables import write_table
 
 log = logging.getLogger(__name__)
 
 
-_PVAR_HEADER = f"""{FORMAT_LINE}
-##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the input file">
+_PVAR_HEADER = """##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the input file">
 ##INFO=<ID=R2,Number=1,Type=Float,Description="Imputation quality">
 ##INFO=<ID=IMPUTED,Number=0,Type=Flag,Description="Imputed, not typed">
 #CHROM\tPOS\tID\tREF\tALT\tFILTER\tINFO
 """
 
 
-def compress(
-    path: Path, pgen: Path, *, build: str, min_gq: float = 0, min_dp: float = 0, threads: int = 1
-) -> None:
-    """Write `pgen` with its .pvar, its .psam and a table of the skipped alleles.
+def compress(path: Path, pgen: Path, *, build: str, threads: int = 1, **options: Any) -> None:
+    """`options` are those of the config's `import`."""
+    with scratch_folder(pgen.with_suffix(".spool")) as scratch, Pool(threads) as pool:
+        source = open_source(path, scratch, pool, options)
+        stored, skipped = write_store(source, pgen, build, threads, path)
+    log.info(
+        f"{path.name}: stored {stored:,} variants of {len(source.samples):,} samples "
+        f"and skipped {skipped:,} alleles."
+    )
+
+
+def open_source(path: Path, scratch: Path, pool: Pool, options: Mapping[str, Any]) -> Source:
+    if is_plink(path):
+        return open_plink(path)
+    from snplearn.genotypes.vcf import open_vcf  # spares PLINK files numba's start-up
+
+    scratch.mkdir(exist_ok=True)
+    return open_vcf(path, scratch, pool, **options)
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """Its name is fixed, so that a rerun clears what a killed job left."""
+    folder = beside.with_name(f".{beside.name}.partial")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def write_store(
+    source: Source, pgen: Path, build: str, threads: int = 1, origin: Path = Path()
+) -> tuple[int, int]:
+    """Write `pgen` with its .pvar, its .psam and a table of skipped alleles. Returns both counts.
 
     They are made aside and then moved, so that a failure leaves none of them.
     """
-    pgen.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=pgen.parent, prefix=".") as folder, Pool(threads) as pool:
-        scratch = Path(folder)
-        source = open_source(path, scratch, pool, min_gq=min_gq, min_dp=min_dp)
-        sites = standardise(source.sites, build)
-        stored, skipped = sites[sites["skipped"].isna()], sites[sites["skipped"].notna()]
-        if stored.empty:
-            reasons = skipped["skipped"].value_counts().items()
-            found = "; ".join(f"{count:,} with {reason}" for reason, count in reasons)
-            raise InputError(f"{path} has no usable genotypes. Its variants: {found}.")
+    sites = standardise(source.sites, build)
+    stored, skipped = sites[sites["skipped"].isna()], sites[sites["skipped"].notna()]
+    if stored.empty:
+        reasons = skipped["skipped"].value_counts().items()
+        found = "; ".join(f"{count:,} with {reason}" for reason, count in reasons)
+        raise InputError(f"{origin} has no usable genotypes. Its variants: {found}.")
+    with scratch_folder(pgen) as scratch, Pool(threads) as pool:
         aside = scratch / "store.pgen"
-        pvar = pool.submit(_write_pvar, stored, aside.with_suffix(".pvar"))
+        pvar = pool.submit(
+            _write_pvar, stored, contig_lengths(source.meta, build), aside.with_suffix(".pvar")
+        )
         _write_pgen(source, stored.index.to_numpy(), aside, pool)
         pvar.result()
         _write_psam(source.samples, aside.with_suffix(".psam"))
@@ -59,18 +92,7 @@ def compress(
         )
         for suffix in (SKIPPED_SUFFIX, ".psam", ".pvar", ".pgen"):
             aside.with_suffix(suffix).replace(pgen.with_suffix(suffix))
-    log.info(
-        f"{path.name}: stored {len(stored):,} variants of {len(source.samples):,} samples "
-        f"and skipped {len(skipped):,} alleles."
-    )
-
-
-def open_source(path: Path, scratch: Path, pool: Pool, *, min_gq: float, min_dp: float) -> Source:
-    if is_plink(path):
-        return open_plink(path)
-    from snplearn.genotypes.vcf import open_vcf  # spares PLINK files numba's start-up
-
-    return open_vcf(path, scratch, pool, min_gq=min_gq, min_dp=min_dp)
+    return len(stored), len(skipped)
 
 
 def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> None:
@@ -84,7 +106,7 @@ def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> Non
         writer.append(values)
 
 
-def _write_pvar(sites: pd.DataFrame, path: Path) -> None:
+def _write_pvar(sites: pd.DataFrame, lengths: dict[str, int], path: Path) -> None:
     quality = imputation_quality(sites)
     info = "ID=" + _plain(sites["id"], r'[;\s="]')
     if quality["r2"].notna().any():
@@ -95,7 +117,8 @@ def _write_pvar(sites: pd.DataFrame, path: Path) -> None:
         variant=unique_names(sites["variant"]), filter=_plain(sites["filter"], r'[\s"]'), info=info
     )
     with open(path, "wb") as file:
-        file.write(_PVAR_HEADER.encode())
+        contigs = "".join(f"##contig=<ID={name},length={n}>\n" for name, n in lengths.items())
+        file.write(f"{STORE_MARK}{FORMAT_VERSION}\n{contigs}{_PVAR_HEADER}".encode())
         options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
         csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
 

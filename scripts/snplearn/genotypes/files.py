@@ -6,8 +6,24 @@ from pathlib import Path
 
 from snplearn.errors import InputError
 
+STORE_MARK = "##snplearnStore="
+SKIPPED_SUFFIX = ".skipped.tsv"
+
 _ENDING = re.compile(r"\.(vcf(\.b?gz)?|bcf|bed|pgen)$", re.IGNORECASE)
 _COMPANIONS = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}
+
+
+def as_path(typed: str) -> Path:
+    """With ~ expanded, and the backslashes of Windows turned."""
+    return Path(typed.replace("\\", "/")).expanduser()
+
+
+def is_store(path: Path) -> bool:
+    """Whether snplearn wrote this .pgen, so that it can be used where it lies."""
+    if path.suffix != ".pgen" or not path.with_suffix(SKIPPED_SUFFIX).is_file():
+        return False
+    with open(path.with_suffix(".pvar"), "rb") as file:
+        return file.read(len(STORE_MARK)) == STORE_MARK.encode()
 
 
 def is_plink(path: Path) -> bool:
@@ -30,7 +46,13 @@ def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
     for path in dict.fromkeys(paths):
         for companion in companions(path):
             if not companion.is_file():
-                raise InputError(f"{key}: {path} needs {companion} beside it.")
+                packed = Path(f"{companion}.zst")
+                hint = (
+                    f" Unpack it: plink2 --zst-decompress {packed.name} {companion.name}"
+                    if packed.exists()
+                    else ""
+                )
+                raise InputError(f"{key}: {path} needs {companion} beside it.{hint}")
         name = re.sub(r"[^A-Za-z0-9_.-]", "_", _ENDING.sub("", path.name)).lstrip(".") or "part"
         while name in named:
             name += f"_{len(named) + 1}"
@@ -39,9 +61,9 @@ def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
 
 
 def _expand(pattern: str, key: str) -> list[Path]:
-    given = Path(pattern).expanduser().absolute()
+    given = as_path(pattern).absolute()
     # The working directory's own name may hold glob characters.
-    matches = [given] if given.is_file() else glob.glob(str(Path(pattern).expanduser()))
+    matches = [given] if given.is_file() else glob.glob(str(as_path(pattern)))
     if not matches:
         hint = " For PLINK files, name the .bed or .pgen." if not _ENDING.search(pattern) else ""
         raise InputError(f"{key}: no file matches {pattern!r}, starting from {Path.cwd()}.{hint}")

@@ -18,8 +18,11 @@ Result = TypeVar("Result")
 
 
 class Reader(Protocol):
-    shape: tuple[int, int]
-    has_dosages: bool
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    @property
+    def has_dosages(self) -> bool: ...
 
     def read_exact(self, rows: Indices) -> Array:
         """Int8 calls or float32 dosages, with MISSING for missing."""
@@ -60,6 +63,11 @@ class Genotypes:
     def people(self) -> int:
         return self.reader.shape[1]
 
+    @property
+    def block(self) -> int:
+        """How many variants `scan` takes at a time."""
+        return min(max(BLOCK_CALLS // self.people, 16), 4096)
+
     def take(self, variants: Indices | slice) -> "Genotypes":
         return Genotypes(self.reader, self.rows[variants])
 
@@ -86,8 +94,7 @@ class Genotypes:
         self, work: Callable[[slice], Result], threads: int, label: str | None = None
     ) -> Iterator[Result]:
         """Yield `work(span)` in order, for spans of variants whose calls take a few MB."""
-        size = min(max(BLOCK_CALLS // self.people, 16), 4096)
-        return parallel(work, spans(len(self), size), threads, label)
+        return parallel(work, spans(len(self), self.block), threads, label)
 
 
 def _refuse_if_too_large(variants: int, people: int, bytes_each: int) -> None:

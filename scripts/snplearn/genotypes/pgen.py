@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -108,20 +109,38 @@ class PgenWriter:
     """Writes exactly `variants` rows of calls or dosages, with MISSING for missing."""
 
     def __init__(self, path: Path, samples: int, variants: int, dosages: bool) -> None:
-        self._samples, self.room = samples, variants
-        self._writer = pgenlib.PgenWriter(
-            os.fsencode(path), samples, variants, nonref_flags=False, dosage_present=dosages
-        )
+        self._path, self._samples, self.room = path, samples, variants
+        with self._reporting_failure():
+            self._writer = pgenlib.PgenWriter(
+                os.fsencode(path), samples, variants, nonref_flags=False, dosage_present=dosages
+            )
 
     def append(self, values: Array) -> None:
         """The file is closed with its last row."""
-        # pgenlib checks neither of these, and would read or write past its buffers.
+        # pgenlib checks none of these. It would overrun its buffers, or store another call.
         if values.shape[1] != self._samples or len(values) > self.room:
             raise ValueError(f"no room for a block of shape {values.shape}")
-        if values.dtype == np.int8:
-            self._writer.append_biallelic_batch(np.ascontiguousarray(values))
-        else:
-            self._writer.append_dosages_batch(np.ascontiguousarray(values))
-        self.room -= len(values)
-        if not self.room:
-            self._writer.close()
+        if values.max(initial=0) > 2:
+            raise ValueError("a genotype is above 2")
+        is_calls = values.dtype == np.int8
+        append = (
+            self._writer.append_biallelic_batch if is_calls else self._writer.append_dosages_batch
+        )
+        with self._reporting_failure():
+            append(np.ascontiguousarray(values))
+            self.room -= len(values)
+            if not self.room:
+                self._writer.close()
+
+    def abandon(self) -> None:
+        """Let go of an unfinished file. pgenlib objects to that, and would later do so on the terminal."""
+        if self.room:
+            with suppress(RuntimeError):
+                self._writer.close()
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError as error:
+            raise OSError(f"{self._path} cannot be written ({error}). Is the disk full?") from error

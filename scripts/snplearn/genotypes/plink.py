@@ -1,6 +1,7 @@
 """PLINK 1 and PLINK 2 file sets as a source of genotypes."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -73,11 +74,8 @@ def open_plink(path: Path) -> Source:
     records = int(record[-1]) + 1
     if path.suffix.lower() == ".bed":
         _check_bed(path, len(samples), records)
-    elif (stored := variant_count(path)) != records:
-        raise InputError(
-            f"{path} holds {stored:,} variants, but {variant_file} lists {records:,}. "
-            "One is cut short, or they do not belong together."
-        )
+    else:
+        require_variant_count(path, records)
     offsets = np.r_[0, np.cumsum(np.bincount(record) + 1)] if allele.max() > 1 else None
     everyone = np.arange(len(samples))
     genotypes = PgenFile(path, len(samples), records, everyone, may_hold_dosages(path), offsets)
@@ -90,7 +88,7 @@ def open_plink(path: Path) -> Source:
             values[chosen] = genotypes.read_exact(record[rows[chosen]], later)
         return values
 
-    return Source(samples, sites, read, genotypes.has_dosages)
+    return Source(samples, sites, read, genotypes.has_dosages, meta_lines(path))
 
 
 def may_hold_dosages(path: Path) -> bool:
@@ -102,6 +100,20 @@ def may_hold_dosages(path: Path) -> bool:
 def variant_count(path: Path) -> int:
     """The number of variants that a .pgen's header declares."""
     return int.from_bytes(_header(path)[3:7], "little")
+
+
+def require_variant_count(path: Path, listed: int) -> None:
+    if (stored := variant_count(path)) != listed:
+        raise InputError(
+            f"{path} holds {stored:,} variants, but its .pvar lists {listed:,}. "
+            "One is cut short, or they do not belong together."
+        )
+
+
+def meta_lines(path: Path) -> str:
+    """The ## lines of a .pvar."""
+    with open(companions(path)[0], encoding="utf-8-sig", errors="replace") as file:
+        return "".join(takewhile(lambda line: line.startswith("##"), file))
 
 
 def _header(path: Path) -> bytes:

@@ -29,6 +29,7 @@ class Fault(IntEnum):
     ALLELE = 6
     PLOIDY = 7
     DOSAGE = 8
+    NEEDS_DOSAGES = 9  # no fault of the file's: scan it again for dosages
 
 
 class Options(NamedTuple):
@@ -36,6 +37,7 @@ class Options(NamedTuple):
     min_gq: float = 0.0
     min_dp: float = 0.0
     keep_info: bool = False
+    prefer_dosages: bool = False
 
 
 class Scan(NamedTuple):
@@ -49,7 +51,7 @@ class Scan(NamedTuple):
 
 
 def scan(text: bytes | memoryview, options: Options, dosages: bool = False) -> Scan:
-    """Scan whole data lines. With `dosages`, DS is read where a record has no GT."""
+    """Scan whole data lines. DS is read, in place of an absent GT or by preference, with `dosages`."""
     data = np.frombuffer(text, np.uint8)
     if data[-1] != LINE_END:
         raise ValueError("the text must end with a line end")
@@ -60,7 +62,13 @@ def scan(text: bytes | memoryview, options: Options, dosages: bool = False) -> S
 
 @njit(cache=True, nogil=True)
 def _scan(
-    text: Array, template: Array, samples: int, min_gq: float, min_dp: float, keep_info: bool
+    text: Array,
+    template: Array,
+    samples: int,
+    min_gq: float,
+    min_dp: float,
+    keep_info: bool,
+    prefer_dosages: bool,
 ) -> tuple[Array, Array, int, int, int]:
     genotypes = np.empty((len(text) // (4 * samples + 16) + 1, samples), template.dtype)
     sites = np.empty(1 << 14, np.uint8)
@@ -83,7 +91,9 @@ def _scan(
             break
         genotypes = _with_room(genotypes, rows, max(alts, 1))
         record = genotypes[rows : rows + max(alts, 1)]
-        fault, detail, at, usable = _read_samples(text, starts, alts, min_gq, min_dp, record)
+        fault, detail, at, usable = _read_samples(
+            text, starts, alts, min_gq, min_dp, prefer_dosages, record
+        )
         if fault != Fault.NONE:
             break
         sites = _with_room(sites, site_bytes, starts[FIRST_SAMPLE] - starts[CHROM] + 4)
@@ -174,11 +184,20 @@ def _copy_site(
 
 @njit(cache=True)
 def _read_samples(
-    text: Array, starts: Array, alts: int, min_gq: float, min_dp: float, record: Array
+    text: Array,
+    starts: Array,
+    alts: int,
+    min_gq: float,
+    min_dp: float,
+    prefer_dosages: bool,
+    record: Array,
 ) -> tuple[Fault, int, int, bool]:
     """Fill a record's rows. Returns the fault, its detail, the next line and if it had data."""
     samples, first = record.shape[1], starts[FIRST_SAMPLE]
-    gt = _key_place(text, starts, GT) if alts else -1  # with no ALT there is nothing to store
+    gt = _key_place(text, starts, GT)
+    ds = _key_place(text, starts, DS) if alts and (gt < 0 or prefer_dosages) else -1
+    if ds >= 0 and record.itemsize == 1:
+        return Fault.NEEDS_DOSAGES, 0, 0, False
     only_gt = gt == 0 and first - starts[FORMAT] == 3
     if only_gt and _read_fixed_width(text, first, alts, record):
         return Fault.NONE, 0, first + 4 * samples, True
@@ -187,14 +206,15 @@ def _read_samples(
     found, end = _find_columns(text, fields, stop_when_full=False)
     if found != samples:
         return Fault.COLUMNS, FIRST_SAMPLE + found, 0, False
-    ds = _key_place(text, starts, DS) if alts and record.itemsize > 1 else -1
     fault, sample = Fault.NONE, 0
-    if gt >= 0:
+    if ds >= 0:
+        fault, sample = _read_dosages(text, fields, ds, gt, record)
+    elif gt >= 0:
         fault, sample = _read_calls(text, fields, gt, alts, record)
-    elif ds >= 0:
-        fault, sample = _read_dosages(text, fields, ds, record)
-    else:
-        record[:] = MISSING
+    if max(gt, ds) < 0 or (
+        fault != Fault.NONE and not alts
+    ):  # a record with no ALT is never stored
+        fault, record[:] = Fault.NONE, MISSING
     _mask_below(text, fields, _key_place(text, starts, GQ), min_gq, record)
     _mask_below(text, fields, _key_place(text, starts, DP), min_dp, record)
     return fault, sample, end + 1, gt >= 0 or ds >= 0
@@ -301,19 +321,25 @@ def _read_call(text: Array, at: int, alts: int) -> tuple[Fault, int, int]:
 
 
 @njit(cache=True)
-def _read_dosages(text: Array, fields: Array, place: int, record: Array) -> tuple[Fault, int]:
+def _read_dosages(
+    text: Array, fields: Array, place: int, gt: int, record: Array
+) -> tuple[Fault, int]:
+    """A dosage beside a haploid GT is doubled, as that call would be."""
     record[:] = MISSING
     for sample in range(record.shape[1]):
         at = _subfield(text, fields[sample], place)
         if at < 0 or (text[at] == DOT and _ends_value(text[at + 1])):
             continue
+        call = _subfield(text, fields[sample], gt) if gt >= 0 else -1
+        allele_end = _read_integer(text, call)[1] if call >= 0 else call
+        copies = 2 if allele_end > call and _ends_value(text[allele_end]) else 1
         for row in range(len(record)):
             dosage, end = _read_number(text, at)
             closed = _ends_value(text[end]) if row == len(record) - 1 else text[end] == COMMA
-            if end == at or not closed or dosage > 2.001:
+            if end == at or not closed or copies * dosage > 2.002:
                 return Fault.DOSAGE, sample
             if not np.isnan(dosage):
-                record[row, sample] = min(dosage, 2.0)
+                record[row, sample] = min(copies * dosage, 2.0)
             at = end + 1
     return Fault.NONE, 0
 

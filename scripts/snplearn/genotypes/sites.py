@@ -12,6 +12,7 @@ from pyarrow import csv
 from snplearn.errors import InputError
 
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt", "filter", "info"]
+NO_ALT = "no ALT allele"
 IMPUTATION_KEYS = ["R2", "DR2", "INFO", "IMPUTED", "IMP"]
 
 _ALIASES = {"M": "MT", "XY": "X", "PAR1": "X", "PAR2": "X"}
@@ -57,6 +58,12 @@ def standard_chromosome(name: str, build: str) -> str:
     return bare if build == "other" else _HUMAN_CODES.get(bare, bare)
 
 
+def contig_lengths(meta: str, build: str) -> dict[str, int]:
+    """From a header's ## lines."""
+    contigs = re.findall(r"^##contig=<ID=([^,>]+).*?[<,]length=(\d+)", meta, re.MULTILINE)
+    return {standard_chromosome(name, build): int(length) for name, length in contigs}
+
+
 def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     """Name the variants. `skipped` gives the reason for each row that cannot be stored."""
     codes, names = pd.factorize(sites["chrom"])
@@ -66,7 +73,8 @@ def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     )
     sites["variant"] = variant = variant_names(sites)
     reasons = {
-        "no ALT allele": sites["alt"].isin(["", ".", "0"]) | (sites["alt"] == sites["ref"]),
+        "no position": (sites["pos"] < 0) | ((sites["pos"] == 0) & (sites["chrom"] == "0")),
+        NO_ALT: sites["alt"].isin(["", ".", "0"]) | (sites["alt"] == sites["ref"]),
         "symbolic ALT allele": sites["alt"].str.contains(r"^[*<.]|[\[\]]|\.$"),
         "no REF allele": sites["ref"].isin([".", "0"]),
         "quotation mark in the variant": variant.str.contains('"'),
@@ -85,6 +93,14 @@ def variant_names(sites: pd.DataFrame) -> "pd.Series[str]":
     text = [part.cast(pa.large_string()) for part in parts]
     joined = pc.binary_join_element_wise(*text, pa.scalar(":", pa.large_string()))
     return pd.Series(joined.to_pandas().array, index=sites.index)
+
+
+def parse_names(names: "pd.Series[str]") -> pd.DataFrame:
+    """chrom, pos, ref, alt and any `copy` ending of each name. Rows are numbered afresh."""
+    fields = r"^(?P<chrom>.*):(?P<pos>\d+):(?P<ref>[^:]*):(?P<alt>[^:]*?)(?P<copy>(?:_\d+)?)$"
+    parts = pc.extract_regex(pa.chunked_array(names.astype("str")), fields)
+    table: pd.DataFrame = pa.Table.from_struct_array(parts).to_pandas()
+    return table
 
 
 def unique_names(names: "pd.Series[str]") -> "pd.Series[str]":

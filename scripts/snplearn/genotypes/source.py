@@ -19,6 +19,7 @@ class Source:
     sites: pd.DataFrame  # one row per ALT allele, as `sites.split_alts` gives them
     read: Callable[[Indices], Array]  # rows of `sites` -> (rows, samples), MISSING for missing
     has_dosages: bool
+    meta: str = ""  # the ## lines
     write_every_row: Callable[[Path], None] | None = None  # to a .pgen, faster than by `read`
 
 

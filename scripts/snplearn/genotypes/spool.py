@@ -20,10 +20,16 @@ _HEADER = struct.Struct("<3sIIBQ")
 
 class Spool:
     def __init__(self, folder: Path, samples: int, dosages: bool) -> None:
-        self._folder, self._samples, self._dosages = folder, samples, dosages
+        self._folder, self._samples, self.dosages = folder, samples, dosages
         self._paths: list[Path] = []
         self._writer = self._next_file()
         self._rows = 0
+
+    def __enter__(self) -> "Spool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._writer.abandon()
 
     def append(self, values: Array) -> None:
         self._rows += len(values)
@@ -39,7 +45,7 @@ class Spool:
         blank = np.zeros((64, self._samples), np.int8)
         while self._writer.room:
             self._writer.append(blank[: self._writer.room])
-        layout = (self._samples, BLOCK_VARIANTS, np.arange(self._samples), self._dosages)
+        layout = (self._samples, BLOCK_VARIANTS, np.arange(self._samples), self.dosages)
         return PgenChain([PgenFile(path, *layout) for path in self._paths])
 
     def join(self, target: Path) -> None:
@@ -59,7 +65,7 @@ class Spool:
 
     def _next_file(self) -> PgenWriter:
         self._paths.append(self._folder / f"{len(self._paths)}.pgen")
-        return PgenWriter(self._paths[-1], self._samples, BLOCK_VARIANTS, self._dosages)
+        return PgenWriter(self._paths[-1], self._samples, BLOCK_VARIANTS, self.dosages)
 
 
 def _block_index(path: Path, count: int) -> tuple[bytes, int, int]:

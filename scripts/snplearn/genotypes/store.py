@@ -8,14 +8,20 @@ import numpy as np
 import pandas as pd
 
 from snplearn.errors import InputError, examples
+from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.pgen import PgenChain, PgenFile
-from snplearn.genotypes.plink import may_hold_dosages, read_records, read_samples, variant_count
+from snplearn.genotypes.plink import (
+    may_hold_dosages,
+    read_records,
+    read_samples,
+    require_variant_count,
+    variant_count,
+)
 from snplearn.genotypes.sites import imputation_quality, unique_names, variant_names
 from snplearn.tables import read_table
 
-FORMAT_LINE = "##snplearnStore=1"
-SKIPPED_SUFFIX = ".skipped.tsv"
+FORMAT_VERSION = 1
 
 
 class Store:
@@ -23,6 +29,8 @@ class Store:
 
     def __init__(self, pgens: Sequence[str | Path]) -> None:
         self.paths = [Path(path) for path in pgens]
+        for path in self.paths:
+            _require_known_format(path)
         self._listed = [
             pd.Index(read_samples(path.with_suffix(".psam"))["sample"]) for path in self.paths
         ]
@@ -45,6 +53,8 @@ class Store:
     def variants(self) -> pd.DataFrame:
         """By row: variant, chrom, pos, ref, alt, the input's id, filter, r2 and imputed."""
         records = [read_records(path.with_suffix(".pvar")) for path in self.paths]
+        for path, listed in zip(self.paths, records, strict=True):
+            require_variant_count(path, len(listed))
         table = pd.concat(records, ignore_index=True)
         # Names are unique within a file already, but two files may share a variant.
         names = table["id"] if len(records) == 1 else unique_names(variant_names(table))
@@ -69,3 +79,12 @@ class Store:
         """One person's dosages, by variant."""
         dosages = self.genotypes([sample]).dosages()[:, 0]
         return pd.Series(dosages, index=self.variants["variant"], name=sample)
+
+
+def _require_known_format(path: Path) -> None:
+    with open(path.with_suffix(".pvar"), errors="replace") as file:
+        version = file.readline().strip().removeprefix(STORE_MARK)
+    if version != str(FORMAT_VERSION):
+        raise InputError(
+            f"{path} is no store of this snplearn, and may be a later one's. Upgrade snplearn."
+        )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +15,9 @@ from snplearn.genotypes.sites import IMPUTATION_KEYS, SITE_COLUMNS, read_sites, 
 from snplearn.genotypes.source import Source, check_samples
 from snplearn.genotypes.spool import Spool
 from snplearn.parallel import Pool
+from snplearn.workflow.size import MAX_HEADER_BYTES
 
+_FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
 _FAULTS = {
     Fault.COLUMNS: "has {detail} columns, but the #CHROM line has {columns}",
     Fault.SITE: "has a CHROM, REF or ALT that is empty or holds a space",
@@ -36,11 +37,6 @@ class Header:
     size: int  # in bytes
     lines: int
 
-    @property
-    def contig_lengths(self) -> dict[str, int]:
-        contigs = re.findall(r"^##contig=<ID=([^,>]+).*?[<,]length=(\d+)", self.meta, re.MULTILINE)
-        return {name: int(length) for name, length in contigs}
-
 
 def read_header(path: Path) -> Header:
     text.require_bgzip_end(path)
@@ -48,40 +44,56 @@ def read_header(path: Path) -> Header:
         with _open_bcf(path) as file:
             return _parse_header(path, str(file.header).encode().splitlines(keepends=True))
     with text.reporting_damage(path), text.open_bytes(path) as lines:
-        return _parse_header(path, iter(lambda: lines.readline(text.MAX_LINE_BYTES), b""))
+        return _parse_header(path, iter(lambda: lines.readline(MAX_HEADER_BYTES + 1), b""))
 
 
-def open_vcf(path: Path, scratch: Path, pool: Pool, *, min_gq: float, min_dp: float) -> Source:
+def open_vcf(
+    path: Path,
+    scratch: Path,
+    pool: Pool,
+    *,
+    min_gq: float = 0,
+    min_dp: float = 0,
+    prefer_dosages: bool = False,
+) -> Source:
     """Scan the whole file into `scratch`, since a PGEN needs its variant count up front."""
     header = read_header(path)
     keep_info = any(f"##INFO=<ID={key}," in header.meta for key in IMPUTATION_KEYS)
-    options = scanner.Options(len(header.samples), float(min_gq), float(min_dp), keep_info)
+    options = scanner.Options(
+        len(header.samples), float(min_gq), float(min_dp), keep_info, prefer_dosages
+    )
+    for dosages in (False, True):  # calls are faster, and serve until a record needs its DS
+        with Spool(scratch, options.samples, dosages) as spool:
+            if (sites := _scan_file(path, header, options, spool, pool)) is not None:
+                rows = spool.finish()
+                break
+    if not sites:
+        raise InputError(f"{path} holds no variants.")
+    records = read_sites(path, sites, [*SITE_COLUMNS, "genotyped"])
+    samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
+    return Source(samples, split_alts(records), rows.read_exact, dosages, header.meta, spool.join)
+
+
+def _scan_file(
+    path: Path, header: Header, options: scanner.Options, spool: Spool, pool: Pool
+) -> bytearray | None:
+    """Fill the spool. Returns the site columns, or None if it must be a spool of dosages."""
     size = block_size(options.samples)
     if _is_bcf(path):
         pieces, unit, line = _bcf_as_text(path, size), "record", 1
     else:
         lines = text.whole_lines(path, text.read_blocks(path, size, pool), header.size)
         pieces, unit, line = _ended(path, lines), "line", header.lines + 1
-    first = next(pieces, None)
-    if first is None:
-        raise InputError(f"{path} holds no variants.")
-    dosages = _has_only_dosages(first)
-
-    spool = Spool(scratch, options.samples, dosages)
     sites = bytearray()
-    for scan in pool.stream(
-        lambda piece: scanner.scan(piece, options, dosages), chain([first], pieces)
-    ):
+    for scan in pool.stream(lambda piece: scanner.scan(piece, options, spool.dosages), pieces):
         line += scan.lines
+        if scan.fault == Fault.NEEDS_DOSAGES:
+            return None
         if scan.fault:
             raise InputError(f"{path}, {unit} {line:,}, {_describe(scan, header.samples)}")
         spool.append(scan.genotypes)
         sites += scan.sites
-    if not sites:
-        raise InputError(f"{path} holds no variants.")
-    records = read_sites(path, sites, [*SITE_COLUMNS, "genotyped"])
-    samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
-    return Source(samples, split_alts(records), spool.finish().read_exact, dosages, spool.join)
+    return sites
 
 
 def block_size(samples: int) -> int:
@@ -93,15 +105,20 @@ def _parse_header(path: Path, lines: Iterable[bytes]) -> Header:
     meta, size = [], 0
     for number, raw in enumerate(lines, start=1):
         size += len(raw)
+        if size > MAX_HEADER_BYTES:
+            raise InputError(f"{path} has a header over the limit of 256 MiB. Is it a VCF?")
         line = raw.decode("utf-8-sig", errors="replace").rstrip("\r\n")
         if line.startswith("##") or not line:
             meta.append(line)
             continue
         columns = line.split("\t")
-        if columns[0] != "#CHROM" or len(columns) < scanner.FORMAT:
+        if columns[: scanner.FORMAT] != _FIXED_COLUMNS or columns[scanner.FORMAT :][:1] not in (
+            [],
+            ["FORMAT"],
+        ):
             raise InputError(
                 f"{path}, line {number:,}: expected VCF's tab-separated #CHROM line, "
-                f"but found {line[:40]!r}."
+                f"but found {line[:60]!r}."
             )
         samples = columns[scanner.FIRST_SAMPLE :]
         check_samples(path, samples)
@@ -121,12 +138,6 @@ def _ended(path: Path, pieces: Iterable[memoryview]) -> Iterator[memoryview]:
             )
         else:
             yield memoryview(bytes(piece) + b"\n")
-
-
-def _has_only_dosages(piece: memoryview) -> bool:
-    columns = bytes(piece).split(b"\t", scanner.FIRST_SAMPLE)
-    keys = columns[scanner.FORMAT].split(b":") if len(columns) > scanner.FORMAT else []
-    return b"DS" in keys and b"GT" not in keys
 
 
 def _describe(scan: Scan, samples: list[str]) -> str:

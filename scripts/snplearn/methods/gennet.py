@@ -12,13 +12,12 @@ from scipy.special import logit
 from torch import Tensor
 
 from snplearn.arrays import Array, Floats, Weights
-from snplearn.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.view import Fitted, Part, View, ranked
+from snplearn.networks.batch import require_finite
 from snplearn.networks.device import tensor
 from snplearn.networks.packed import CHUNK, gene_sums, pack_chunks, weight_gradient
-from snplearn.networks.scg import require_finite
 from snplearn.networks.sparse import UpperLayers, Wiring, wire
 from snplearn.parallel import spans
 from snplearn.stats.logistic import log_loss
@@ -44,11 +43,7 @@ def wiring_of(view: View, places: Array) -> tuple[Wiring, pd.DataFrame]:
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """Importance is the sum over a variant's paths to the output, scaled so that the best is 1."""
-    places = np.sort(view.common(settings["min_maf"]))
-    if not len(places):
-        raise InputError(
-            "gennet: no variant of this SNP set reaches gennet.min_maf. Lower it, or drop gennet."
-        )
+    places = np.sort(view.require_common(settings["min_maf"]))
     wiring, _ = wiring_of(view, places)
     mean = 2 * view.variants["frequency"].to_numpy(np.float32)[places]
     training = load_people(

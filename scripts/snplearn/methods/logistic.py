@@ -9,6 +9,7 @@ from snplearn.genotypes.coding import centred, mean_dosage
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import Fitted, View, ranked
 from snplearn.stats.linear import with_intercept
+from snplearn.stats.linear_scores import linear_scores
 from snplearn.stats.logistic import fit_logistic
 
 
@@ -28,12 +29,6 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 
 def score(weights: Weights, genotypes: Genotypes) -> Floats:
     """A linear score, streamed over the variants."""
-    total = np.full(genotypes.people, weights["intercept"][0], np.float64)
-    for part in genotypes.scan(
-        lambda span: (
-            weights["effects"][span] @ centred(genotypes.exact(span), weights["mean"][span])
-        ),
-        threads=1,
-    ):
-        total += part
-    return total
+    sums = linear_scores(genotypes, weights["effects"][None], weights["mean"][None], threads=1)
+    log_odds: Floats = weights["intercept"][0] + sums[0]
+    return log_odds

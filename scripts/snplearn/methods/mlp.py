@@ -12,9 +12,9 @@ from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import TEMPERATURE
 from snplearn.methods.view import Fitted, Part, View, ranked
+from snplearn.networks.batch import Stopping, change_when_centred
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
-from snplearn.networks.scg import Stopping
 
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
@@ -37,7 +37,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     start = torch.stack([network.start(view.random(index)) for index in range(len(sparsity))])
     decay = torch.full_like(sparsity, settings["weight_decay"])
     trained, loss = network.train(
-        start, training, validation, decay, sparsity, Stopping.of(settings)
+        start, training, validation, decay, sparsity, Stopping.of(settings), view.device
     )
     mix = softmax(-loss.double().numpy() * len(view.validation.people) / TEMPERATURE)
     weights = coding._asdict() | {
@@ -65,11 +65,7 @@ def _inputs(network: Perceptron, coding: Coding, values: Array) -> Tensor:
 def _importance(
     network: Perceptron, trained: Tensor, mix: Floats, inputs: Tensor, variants: int
 ) -> Floats:
-    """To first order, which needs one backward pass and not one pass per variant."""
-    inputs = inputs.clone().requires_grad_()
-    slopes = torch.autograd.grad(
-        (tensor(mix) @ network.outputs(trained, inputs)[:, 0]).sum(), inputs
-    )[0]
-    change = (slopes * inputs.detach()).unflatten(0, (-1, variants)).sum(dim=0)
+    change = change_when_centred(lambda x: tensor(mix) @ network.outputs(trained, x)[:, 0], inputs)
+    change = change.unflatten(0, (-1, variants)).sum(dim=0)
     importance: Floats = change.square().mean(dim=1).sqrt().numpy()
     return importance

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import softmax
 
 from snplearn.arrays import Floats
-from snplearn.errors import InputError
 from snplearn.methods.calibration import TEMPERATURE, calibrate
 from snplearn.methods.logistic import score as score
 from snplearn.methods.view import Fitted, Part, View, ranked
@@ -23,11 +22,7 @@ LARGE_EFFECT = 0.01  # of heritability; without it APOE is shrunk like any other
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """Choose priors on validation people, then refit on them too. Importance is |effect| per SD."""
-    places = np.sort(view.common(settings["min_maf"]))
-    if not len(places):
-        raise InputError(
-            "prs: no variant of this SNP set reaches prs.min_maf. Lower it, or drop prs."
-        )
+    places = np.sort(view.require_common(settings["min_maf"]))
     with Pool(view.threads) as pool:
 
         def regression(part: Part) -> MixtureRegression:

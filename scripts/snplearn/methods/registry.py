@@ -19,34 +19,42 @@ class Method:
     stacks: bool = False  # builds on every other configured model
     needs: tuple[str, ...] = ()  # keys of `annotation`
     adjusts: bool = True  # whether it needs covariates, cohort and PCs
+    gpu: bool = False  # whether it heeds `device`
+    by_variants: bool = False  # a ranker whose jobs share out the variants, not the splits
+    passes: int = 0  # of a ranker's `scan(view, settings, step, shard)`, each in jobs of its own
+    linear: bool = False  # a model that `logistic.score` scores
 
 
 GO = ("genes", "ontology", "gene_terms")
 
 METHODS = {
-    "fisher": Method(ranks=True, adjusts=False),
-    "gwas": Method(ranks=True),
+    "fisher": Method(ranks=True, adjusts=False, by_variants=True),
+    "gwas": Method(ranks=True, by_variants=True),
     "screen": Method(ranks=True),
-    "logistic": Method(fits=True),
-    "mlp": Method(fits=True),
+    "swat": Method(ranks=True, scores=("swat", "swat_fragments"), passes=3, gpu=True),
+    "logistic": Method(fits=True, linear=True),
+    "mlp": Method(fits=True, gpu=True),
     "stepwise": Method(fits=True),
-    "xgboost": Method(fits=True),
-    "forest": Method(fits=True),
+    "xgboost": Method(fits=True, gpu=True),
+    "forest": Method(fits=True, gpu=True),
+    "cnn": Method(fits=True, gpu=True),
     "mbmdr": Method(fits=True),
     "gennet": Method(fits=True, needs=GO),
-    "prs": Method(fits=True),
+    "prs": Method(fits=True, linear=True),
     "ensemble": Method(fits=True, stacks=True),
-    "netsnp": Method(scores=("netsnp", "netsnp_spread", "netsnp_apoe")),
+    "netsnp": Method(scores=("netsnp", "netsnp_spread", "netsnp_apoe"), gpu=True),
     "boruta": Method(scores=("boruta", "shap_interactions", "shap_umap"), builds_on=("xgboost",)),
     "gennet_paths": Method(scores=("gennet_paths",), builds_on=("gennet",), needs=GO),
 }
 
-# Side analyses, in snplearn.studies, each with the methods that it runs.
+# Side analyses, in snplearn.studies, each with the methods whose settings it uses.
 STUDIES: dict[str, list[str]] = {
     "qq": [],
     "cohort_check": ["mlp"],
     "learning_curve": ["mlp"],
     "simulated_diseases": ["netsnp"],
+    "window_study": ["swat"],
+    "top_sweep": [],
 }
 # What is asked of the hits, with the annotation that makes each run. `scores` asks for the last.
 FOLLOW_UPS = {

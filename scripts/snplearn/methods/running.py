@@ -1,6 +1,5 @@
 """Run any registered method over every split of a study."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +13,9 @@ from snplearn.cohort.splits import TEST, VALIDATION
 from snplearn.cohort.study import Study
 from snplearn.errors import InputError
 from snplearn.methods import registry
-from snplearn.methods.saved import SavedModel, model_path
-from snplearn.methods.view import NO_PARTNER, Fitted, Member, View
-from snplearn.parallel import parallel
+from snplearn.methods.saved import SavedModel
+from snplearn.methods.view import NO_PARTNER, Fitted, View
+from snplearn.parallel import Shard, parallel
 
 MOST_IMPORTANT = 5000  # variants, and pairs, whose importance is kept
 
@@ -24,10 +23,15 @@ Result = TypeVar("Result")
 
 
 def views_of(
-    study: Study, method: str, pool: Indices, seed: int, splits: range | None = None
+    study: Study,
+    method: str,
+    pool: Indices,
+    seed: int,
+    splits: range | None = None,
+    device: str = "cpu",
 ) -> list[View]:
     return [
-        View.of(study, seed, method, split, pool)
+        replace(View.of(study, seed, method, split, pool), device=device)
         for split in (study.cohort.splits if splits is None else splits)
     ]
 
@@ -53,43 +57,6 @@ def narrowed(views: list[View], ranking: pd.DataFrame, first: int, last: int) ->
     return limited
 
 
-def with_members(
-    views: list[View], folders: Mapping[str, str], scores: Sequence[str]
-) -> list[View]:
-    """Give each view the models that its method builds on, with their validation scores."""
-    if not views or not folders:
-        return views
-    names = pd.Index(views[0].variants["variant"])
-    known = pd.concat(
-        pd.read_parquet(path, filters=[("role", "==", VALIDATION)]) for path in scores
-    )
-    validation = known.groupby(["model", "split"])["score"]
-
-    def member(name: str, split: int) -> Member:
-        model = SavedModel.load(model_path(Path(folders[name]), split))
-        return Member(
-            model, names.get_indexer(model.variants), validation.get_group((name, split)).to_numpy()
-        )
-
-    return [
-        replace(view, members={name: member(name, view.split) for name in folders})
-        for view in views
-    ]
-
-
-def prepared_views(
-    study: Study, method: str, files: Mapping[str, Any], plan: Mapping[str, Any]
-) -> list[View]:
-    """The views of one job. `plan` has its seed, splits, selection of ranks and members."""
-    first, last = plan["splits"]
-    views = views_of(
-        study, method, np.load(files["pool"]), plan["seed"], study.cohort.splits[first - 1 : last]
-    )
-    if plan["selection"]:
-        views = narrowed(views, pd.read_parquet(files["ranking"]), *plan["selection"][1:])
-    return with_members(views, plan["members"], files.get("member_scores", []))
-
-
 def each_split(work: Callable[[View], Result], views: list[View], threads: int) -> Iterator[Result]:
     """Splits run side by side. With fewer splits than threads, each gets the spare ones."""
     together = min(threads, len(views))
@@ -113,6 +80,17 @@ def run_ranker(
     )
 
 
+def run_scan(
+    views: list[View], settings: dict[str, Any], step: int, shard: Shard, threads: int
+) -> pd.DataFrame:
+    """One job's share of one of a ranker's passes."""
+    ranker = registry.load(views[0].key[1])
+    return by_split(
+        views,
+        [ranker.scan(replace(view, threads=threads), settings, step, shard) for view in views],
+    )
+
+
 def run_model(
     study: Study,
     views: list[View],
@@ -122,8 +100,8 @@ def run_model(
     build: str,
     folder: Path,
     threads: int,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Fit and save a model per split. Returns held-out people's scores, and the importances."""
+) -> dict[str, pd.DataFrame]:
+    """Fit and save a model per split. Returns held-out people's `scores`, and the `importance`."""
     name = views[0].key[1]
     model = registry.load(name)
 
@@ -149,28 +127,17 @@ def run_model(
         return pd.concat(tables).astype({"score": float}), variants_and_pairs.head(MOST_IMPORTANT)
 
     scores, importance = zip(*each_split(fit_and_score, views, threads), strict=True)
-    return by_split(views, scores), by_split(views, importance)
+    return {
+        "scores": by_split(views, scores).assign(model=name, snp_set=snp_set),
+        "importance": by_split(views, importance),
+    }
 
 
-def run_score(views: list[View], settings: dict[str, Any], folder: Path, threads: int) -> None:
-    """Save each kind of table that a score gives, for these splits."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if not views:
-        return
+def run_score(views: list[View], settings: dict[str, Any], threads: int) -> dict[str, pd.DataFrame]:
+    """Each kind of table that a score gives."""
     method = registry.load(views[0].key[1])
     results = list(each_split(lambda view: method.assess(view, settings), views, threads))
-    for name in results[0]:
-        by_split(views, [tables[name] for tables in results]).to_parquet(folder / f"{name}.parquet")
-
-
-def read_score(folders: Sequence[str], kind: str = "*") -> dict[str, pd.DataFrame]:
-    """What the shards of `run_score` saved, by kind."""
-    parts = defaultdict(list)
-    for path in (
-        path for folder in folders for path in sorted(Path(folder).glob(f"{kind}.parquet"))
-    ):
-        parts[path.stem].append(pd.read_parquet(path))
-    return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+    return {name: by_split(views, [tables[name] for tables in results]) for name in results[0]}
 
 
 def by_snp_set(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

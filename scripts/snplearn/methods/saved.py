@@ -3,9 +3,11 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from snplearn.arrays import Floats, Weights
 from snplearn.errors import InputError
@@ -13,10 +15,35 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
 
 FORMAT_VERSION = 1
+_NAMES = "snplearn/variants"  # an array, since metadata is limited to 100 MB
 
 
 def model_path(folder: Path, split: int) -> Path:
     return folder / f"split_{split}.safetensors"
+
+
+def write_arrays(path: Path, facts: dict[str, Any], variants: list[str], arrays: Weights) -> None:
+    metadata = {"snplearn": json.dumps({"format_version": FORMAT_VERSION, **facts})}
+    arrays = arrays | {_NAMES: np.frombuffer("\n".join(variants).encode(), np.uint8)}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        save({name: array.copy(order="C") for name, array in arrays.items()}, metadata)
+    )
+
+
+def read_arrays(path: Path) -> tuple[dict[str, Any], list[str], Weights]:
+    try:
+        with safe_open(path, "numpy") as file:
+            facts = json.loads((file.metadata() or {})["snplearn"])
+            if facts.pop("format_version") > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} was saved by a later snplearn. Upgrade snplearn to use it."
+                )
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        names = arrays.pop(_NAMES).tobytes().decode()
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise InputError(f"{path} is damaged or is not a snplearn model ({error}).") from error
+    return facts, names.split("\n") if names else [], arrays
 
 
 @dataclass(frozen=True)
@@ -34,23 +61,13 @@ class SavedModel:
         return scores
 
     def save(self, folder: Path) -> Path:
-        facts = {name: value for name, value in vars(self).items() if name != "weights"}
-        metadata = {"snplearn": json.dumps({"format_version": FORMAT_VERSION, **facts})}
-        folder.mkdir(parents=True, exist_ok=True)
-        path = model_path(folder, self.split)
-        save_file(
-            {name: array.copy(order="C") for name, array in self.weights.items()}, path, metadata
-        )
+        facts = {name: getattr(self, name) for name in ("model", "snp_set", "split", "build")}
+        write_arrays(path := model_path(folder, self.split), facts, self.variants, self.weights)
         return path
 
     @classmethod
     def load(cls, path: Path) -> "SavedModel":
-        try:
-            with safe_open(path, "numpy") as file:
-                facts = json.loads((file.metadata() or {})["snplearn"])
-                weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except (SafetensorError, KeyError) as error:
-            raise InputError(f"{path} is damaged or is not a snplearn model ({error}).") from error
-        if facts.pop("format_version") > FORMAT_VERSION:
-            raise InputError(f"{path} was saved by a later snplearn. Upgrade snplearn to use it.")
-        return cls(**facts, weights=weights)
+        facts, variants, weights = read_arrays(path)
+        if facts.get("model") not in registry.MODELS:
+            raise InputError(f"{path} holds no model that this snplearn has. Upgrade snplearn.")
+        return cls(**facts, variants=variants, weights=weights)

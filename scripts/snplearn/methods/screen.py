@@ -29,7 +29,7 @@ def _screen(view: View, settings: dict[str, Any]) -> pd.DataFrame:
         return ranked(places, np.zeros(0))
     part = view.fit.in_store_order()
     genotypes, residual = view.genotypes_of(part, places), view.residual(part)
-    additive, genotypic, codes = _single_scans(genotypes, residual, view.threads)
+    additive, genotypic, codes = single_scans(genotypes, residual, view.threads)
 
     anchors = np.arange(len(places))
     if len(places) * (len(places) - 1) / 2 > settings["pair_budget"]:
@@ -57,7 +57,7 @@ def _best(values: Floats, count: int) -> Indices:
     return np.argsort(-values, kind="stable")[:count]
 
 
-def _single_scans(
+def single_scans(
     genotypes: Genotypes, residual: Floats, threads: int
 ) -> tuple[Floats, Floats, Array]:
     """-log10 p of the 1-df and 2-df tests, and each variant's (2, 4) codes by call, missing last."""

@@ -18,9 +18,9 @@ from snplearn.arrays import Array, Floats, Indices
 from snplearn.genotypes.coding import centred, mean_dosage
 from snplearn.genotypes.linkage import prune
 from snplearn.methods.view import View
+from snplearn.networks.batch import Stopping
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
-from snplearn.networks.scg import Stopping
 from snplearn.parallel import spans
 
 CANDIDATES_PER_INPUT = 20
@@ -75,7 +75,7 @@ class TargetTrainer:
             tensor([self._settings["weight_decay"]]),
         )
         stopping = Stopping(self._settings["epochs"])
-        weights, _ = shape.train(start, examples, None, decay, 0 * decay, stopping)
+        weights, _ = shape.train(start, examples, None, decay, 0 * decay, stopping, view.device)
         return Network(shape, weights, mean, base)
 
     def shifts(self, targets: Indices) -> pd.DataFrame:

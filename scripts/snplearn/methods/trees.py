@@ -7,6 +7,7 @@ import numpy as np
 import xgboost
 
 from snplearn.arrays import Array, Floats, Weights
+from snplearn.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.view import Fitted, View, ranked
@@ -35,7 +36,20 @@ def parameters(view: View, *item: str | int, **chosen: Any) -> dict[str, Any]:
         "max_bin": BINS,
         "base_score": 0.0,
     }
-    return fixed | {"nthread": view.threads, "seed": seed} | chosen
+    return fixed | {"nthread": view.threads, "seed": seed, "device": _device(view.device)} | chosen
+
+
+def _device(setting: str) -> str:
+    if setting == "cpu" or (setting == "auto" and not xgboost.build_info()["USE_CUDA"]):
+        return "cpu"
+    if not xgboost.build_info()["USE_CUDA"]:
+        raise InputError(
+            "device is cuda, but this XGBoost is built for the CPU alone. Install its full build "
+            "(docs/cluster.md), or set `device: auto`."
+        )
+    from snplearn.networks.device import torch_device  # XGBoost cannot say if there is a GPU
+
+    return torch_device(setting).type
 
 
 def shap_values(booster: xgboost.Booster, values: Array, interactions: bool = False) -> Array:
@@ -52,6 +66,7 @@ def shap_people(view: View) -> Array:
 def fitted(
     view: View, booster: xgboost.Booster, importance: Floats, chosen: dict[str, Any]
 ) -> Fitted:
+    booster.set_param("device", "cpu")
     margin = booster.inplace_predict(features(view.genotypes_of(view.validation)))
     weights = {
         "trees": np.frombuffer(booster.save_raw("ubj"), np.uint8),

@@ -10,6 +10,7 @@ from snplearn.arrays import Array, Floats, Indices, Weights
 from snplearn.biology.ontology import Ontology
 from snplearn.cohort.splits import FIT, TEST, VALIDATION
 from snplearn.cohort.study import Study
+from snplearn.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel
 from snplearn.seeds import stream
@@ -62,7 +63,9 @@ class View:
     pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
     members: dict[str, Member] = field(default_factory=dict)
     ontology: Ontology | None = None
+    scanned: pd.DataFrame = field(default_factory=pd.DataFrame)  # by a ranker's earlier passes
     threads: int = 1
+    device: str = "cpu"
 
     @classmethod
     def of(cls, study: Study, seed: int, method: str, split: int, pool: Indices) -> "View":
@@ -91,6 +94,15 @@ class View:
         """Those of `places` with at least this minor allele frequency."""
         frequency = self.variants["frequency"].to_numpy()[self.places]
         places: Indices = self.places[np.minimum(frequency, 1 - frequency) >= min_maf]
+        return places
+
+    def require_common(self, min_maf: float) -> Indices:
+        places, method = self.common(min_maf), self.key[1]
+        if not len(places):
+            raise InputError(
+                f"{method}: no variant of this SNP set has a minor allele frequency of {min_maf}. "
+                f"Lower its `min_maf`, or leave {method} out."
+            )
         return places
 
     def genotypes_of(self, part: Part, places: Indices | None = None) -> Genotypes:

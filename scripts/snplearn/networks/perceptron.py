@@ -1,4 +1,4 @@
-"""Feed-forward tanh networks. A batch of them is one (networks, weights) tensor."""
+"""Feed-forward tanh networks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from snplearn.networks.scg import Stopping, minimise, with_gradient
+from snplearn.networks.batch import Stopping, unpack, with_gradient
+from snplearn.networks.device import torch_device
+from snplearn.networks.scg import minimise
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,9 @@ class Examples:
     inputs: Tensor  # (inputs, people)
     labels: Tensor  # status as floats, or classes as integers
     offset: Tensor
+
+    def to(self, device: torch.device) -> "Examples":
+        return Examples(*(values.to(device) for values in vars(self).values()))
 
     def loss(self, outputs: Tensor) -> Tensor:
         """Each network's mean cross-entropy, from (networks, outputs, people)."""
@@ -37,8 +42,7 @@ class Perceptron:
 
     def layers(self, weights: Tensor) -> list[tuple[Tensor, Tensor]]:
         """Each layer's (networks, out, in) matrix and (networks, out, 1) bias, as views."""
-        pieces = weights.split([rows * columns for rows, columns in self._shapes], dim=1)
-        shaped = [p.unflatten(1, shape) for p, shape in zip(pieces, self._shapes, strict=True)]
+        shaped = unpack(weights, self._shapes)
         return list(zip(shaped[::2], shaped[1::2], strict=True))
 
     def start(self, rng: np.random.Generator) -> Tensor:
@@ -78,8 +82,12 @@ class Perceptron:
         decay: Tensor,
         sparsity: Tensor,
         stopping: Stopping,
+        device: str = "cpu",
     ) -> tuple[Tensor, Tensor]:
-        """The best weights of each network, and their validation loss."""
+        """The best weights of each network, and their validation loss, back on the CPU."""
+        place = torch_device(device)
+        start, decay, sparsity = start.to(place), decay.to(place), sparsity.to(place)
+        fit, validation = fit.to(place), validation.to(place) if validation else None
 
         def objective(weights: Tensor, live: Tensor) -> Tensor:
             penalty = self.penalty(weights, decay[live], sparsity[live]) / len(fit.labels)
@@ -89,4 +97,7 @@ class Perceptron:
             assert validation is not None
             return validation.loss(self.outputs(weights, validation.inputs))
 
-        return minimise(with_gradient(objective), check if validation else None, start, stopping)
+        best, loss = minimise(
+            with_gradient(objective), check if validation else None, start, stopping
+        )
+        return best.cpu(), loss.cpu()

@@ -1,32 +1,14 @@
 """Møller's scaled conjugate gradient (1993), on a batch of networks that each stop on their own."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from snplearn.errors import InputError
-
-# (weights, which networks of the batch they belong to) -> one loss per network
-Loss = Callable[[Tensor, Tensor], Tensor]
-LossAndGradient = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
+from snplearn.networks.batch import Best, Loss, LossAndGradient, Stopping, require_finite
 
 # The paper's step of 5e-5 for the curvature is lost in float32 rounding.
 SIGMA = 2e-3
 FIRST_LAMBDA = 5e-7
-
-
-@dataclass(frozen=True)
-class Stopping:
-    epochs: int = 1000
-    patience: int = 10  # steps without a new best validation loss
-    min_gradient: float = 1e-6
-
-    @classmethod
-    def of(cls, settings: dict[str, Any]) -> "Stopping":
-        return cls(settings["epochs"], settings["patience"])
+MIN_GRADIENT = 1e-6
 
 
 def minimise(
@@ -37,11 +19,11 @@ def minimise(
     With no validation, the training loss takes its place.
     """
     live = torch.arange(len(start), device=start.device)
-    weights, best = start.clone(), start.clone()
+    weights = start.clone()
     loss, gradient = objective(weights, live)
-    best_loss = validation(weights, live) if validation else loss.clone()
+    best = Best(weights, validation(weights, live) if validation else loss)
     direction = -gradient
-    damping, failures = torch.full_like(loss, FIRST_LAMBDA), torch.zeros_like(live)
+    damping = torch.full_like(loss, FIRST_LAMBDA)
     for epoch in range(1, stopping.epochs + 1):
         length2 = _dot(direction, direction).clamp_min(1e-30)
         probe = (SIGMA / length2.sqrt())[:, None]
@@ -68,31 +50,14 @@ def minimise(
         damping = torch.where(agreement >= 0.75, damping / 4, damping)
         damping += torch.where(agreement < 0.25, curvature * (1 - agreement) / length2, 0)
 
-        checked = validation(weights, live) if validation else loss
-        better = checked < best_loss[live]
-        best[live[better]], best_loss[live[better]] = weights[better], checked[better]
-        failures = torch.where(better, 0, failures + 1)
-        going = (failures < stopping.patience) & (gradient.norm(dim=1) > stopping.min_gradient)
+        failures = best.note(live, weights, validation(weights, live) if validation else loss)
+        going = (failures < stopping.patience) & (gradient.norm(dim=1) > MIN_GRADIENT)
         if not going.any():
             break
-        state = (live, weights, loss, gradient, direction, damping, failures)
-        live, weights, loss, gradient, direction, damping, failures = (x[going] for x in state)
-    require_finite(best_loss)
-    return best, best_loss
-
-
-def with_gradient(loss: Loss) -> LossAndGradient:
-    def both(weights: Tensor, live: Tensor) -> tuple[Tensor, Tensor]:
-        weights = weights.detach().requires_grad_()
-        values = loss(weights, live)
-        return values.detach(), torch.autograd.grad(values.sum(), weights)[0]
-
-    return both
-
-
-def require_finite(loss: Tensor) -> None:
-    if not loss.isfinite().all():
-        raise InputError("A network's loss is not a number. Check that method's settings.")
+        state = (live, weights, loss, gradient, direction, damping)
+        live, weights, loss, gradient, direction, damping = (x[going] for x in state)
+    require_finite(best.loss)
+    return best.weights, best.loss
 
 
 def _dot(a: Tensor, b: Tensor) -> Tensor:

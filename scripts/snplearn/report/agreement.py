@@ -7,11 +7,10 @@ import pandas as pd
 
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CONTROL, GREY, PALETTE
+from snplearn.report.style import CONTROL, GREY, GREYS, PALETTE
 
 MOST_GROUPS = 24
 SPLITS_DRAWN = 4
-_GREYS = ["#c4c8cc", "#dfe2e5"]
 
 
 def describe_agreement(page: Page, results: Results) -> None:
@@ -52,7 +51,7 @@ def describe_agreement(page: Page, results: Results) -> None:
 
 def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
     methods = list(nominees.groupby("method", sort=False))
-    places, gwas = pd.Index(results["variants"]["variant"]), results["gwas"]["neg_log_10_p_value"]
+    gwas = results["gwas"]["neg_log_10_p_value"]
     background = results.genome.visible(np.arange(len(gwas)), (gwas / gwas.max()).to_numpy())
     caption = (
         "Each method's nominees along the genome, one colour per split, over the GWAS in grey. Both "
@@ -68,11 +67,14 @@ def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
         sharey=True,
     ) as axes:
         for axis, (method, rows) in zip(axes, methods, strict=True):
-            results.genome.draw(axis, *background, _GREYS, size=3)
+            results.genome.draw(axis, *background, GREYS, size=3)
             for split, each in rows.groupby("split"):
                 scaled = (each["importance"] / each["importance"].max()).to_numpy()
                 results.genome.draw(
-                    axis, places.get_indexer(each["variant"]), scaled, [PALETTE[split - 1]] * 2
+                    axis,
+                    results.genome.places_of(each["variant"]),
+                    scaled,
+                    [PALETTE[split - 1]] * 2,
                 )
             axis.set(title=method, xlabel="", ylabel="Importance")
             axis.tick_params(axis="x", labelsize=5)
@@ -95,7 +97,7 @@ def _upset(page: Page, name: str, nominees: pd.DataFrame, when: str, source: str
         bars.bar_label(bars.bar(range(len(groups)), groups), fontsize=7)
         bars.set(ylabel="Count")
         group, method = np.indices(grid.shape).reshape(2, -1)
-        dots.scatter(group, method, 28, np.where(grid.ravel(), CONTROL, _GREYS[1]), zorder=2)
+        dots.scatter(group, method, 28, np.where(grid.ravel(), CONTROL, GREYS[1]), zorder=2)
         marked = np.where(grid, method.reshape(grid.shape), np.nan)
         dots.vlines(
             range(len(grid)),

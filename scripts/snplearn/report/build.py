@@ -13,8 +13,10 @@ from snplearn.report.netsnp import describe_netsnp
 from snplearn.report.page import Page
 from snplearn.report.people import describe_study
 from snplearn.report.prediction import describe_prediction
+from snplearn.report.regions import describe_regions
 from snplearn.report.results import Results
 from snplearn.report.shap import describe_shap
+from snplearn.report.swat import describe_swat
 from snplearn.report.traits import describe_traits
 from snplearn.report.variants import describe_ranking
 
@@ -24,7 +26,9 @@ SECTIONS = [
     describe_models,
     describe_hits,
     describe_gwas,
+    describe_regions,
     describe_ranking,
+    describe_swat,
     describe_netsnp,
     describe_shap,
     describe_agreement,

@@ -6,6 +6,7 @@ import pandas as pd
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, GREY, legend
+from snplearn.report.swat import draw_top_sweep, draw_window_study
 
 
 def describe_checks(page: Page, results: Results) -> None:
@@ -118,4 +119,6 @@ _STUDIES = {
         _simulated_diseases,
         "two chromosomes, and variants near the frequencies 0.147 and 0.076",
     ),
+    "window_study": ("Which network, on how wide a window?", draw_window_study, "common variants"),
+    "top_sweep": ("How many variants should a model use?", draw_top_sweep, "ranked variants"),
 }

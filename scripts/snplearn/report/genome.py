@@ -13,6 +13,7 @@ class GenomeAxis:
     """Lays the study's chromosomes end to end."""
 
     def __init__(self, variants: pd.DataFrame) -> None:
+        self._names = pd.Index(variants["variant"])
         spans = variants.groupby("chrom")["pos"].agg(["min", "max"])
         spans = spans.loc[sorted(spans.index, key=chromosome_key)]
         widths = spans["max"] - spans["min"] + 1
@@ -24,6 +25,10 @@ class GenomeAxis:
         self._odd = (
             variants["chrom"].map({chrom: n % 2 for n, chrom in enumerate(spans.index)}).to_numpy()
         )
+
+    def places_of(self, variants: "pd.Series[str]") -> np.ndarray:
+        places: np.ndarray = self._names.get_indexer(variants)
+        return places
 
     def visible(self, places: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of points that would fall on one pixel, keep one."""

@@ -1,7 +1,6 @@
 """The page that sections write into. The template escapes every piece of text."""
 
 import base64
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,11 +9,9 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from snplearn.report.style import STYLE, WIDTH
+from snplearn.report.style import PALETTE, saved_figure
 from snplearn.workflow.paths import RESOURCES
 
 MOST_ROWS = 500
@@ -26,6 +23,8 @@ class Page:
     findings: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     sections: list[dict[str, Any]] = field(default_factory=list)
+
+    _colours: dict[str, str] = field(default_factory=dict)
 
     def section(self, title: str) -> None:
         self.sections.append({"title": title, "blocks": []})
@@ -40,10 +39,22 @@ class Page:
         """Say what to supply for an analysis that could not run."""
         self._add("absent", text=text)
 
+    def colour_of(self, model: str) -> str:
+        """A model has one colour in every figure."""
+        return self._colours.setdefault(model, PALETTE[len(self._colours) % len(PALETTE)])
+
     def table(
-        self, table: pd.DataFrame, caption: str, source: str, searchable: bool = False
+        self,
+        table: pd.DataFrame,
+        caption: str,
+        source: str,
+        names: dict[str, str] | None = None,
+        searchable: bool = False,
     ) -> None:
-        """`source` is the full table's path under results/."""
+        """`source` is the full table's path under results/. `names` picks columns and heads them."""
+        if names:
+            table = table[list(names)].rename(columns=names)
+            table = table.mask(table.isin(["."])).dropna(axis=1, how="all")
         if len(table) > MOST_ROWS:
             caption += f" The first {MOST_ROWS:,} of {len(table):,} rows are shown."
         rows = [list(map(cell, row)) for row in table.head(MOST_ROWS).itertuples(index=False)]
@@ -60,30 +71,12 @@ class Page:
 
     @contextmanager
     def figure(
-        self,
-        name: str,
-        caption: str,
-        source: str,
-        panels: int = 1,
-        *,
-        columns: int = 3,
-        height: float = 3.0,
-        **layout: Any,
+        self, name: str, caption: str, source: str, panels: int = 1, **layout: Any
     ) -> Iterator[list[Axes]]:
-        """Yield the axes, then save figures/`name` as PNG and PDF. `height` is per row."""
-        columns = min(panels, columns)
-        rows = math.ceil(panels / columns)
-        with rc_context(STYLE):
-            figure = Figure(figsize=(WIDTH, height * rows))
-            axes = list(figure.subplots(rows, columns, squeeze=False, **layout).flat)
-            for spare in axes[panels:]:
-                spare.remove()
-            yield axes[:panels]
-            self.figures.mkdir(parents=True, exist_ok=True)
-            figure.savefig(png := self.figures / f"{name}.png")
-            figure.set_layout_engine("none")  # the layout is settled, and is slow to redo
-            figure.savefig(self.figures / f"{name}.pdf", metadata={"CreationDate": None})
-        image = base64.b64encode(png.read_bytes()).decode()
+        """Yield the axes, then save figures/`name` and add it to the page."""
+        with saved_figure(self.figures / name, panels, **layout) as axes:
+            yield axes
+        image = base64.b64encode((self.figures / f"{name}.png").read_bytes()).decode()
         self._add("figure", name=name, image=image, caption=caption, source=source)
 
     def render(self, title: str) -> str:

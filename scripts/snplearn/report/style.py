@@ -1,21 +1,27 @@
 """One look for every figure."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogLocator, NullFormatter
 
 # The colour-blind-safe palettes of Okabe and Ito, and of Tol.
 PALETTE = [
     *["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"],
-    *["#56B4E9", "#332288", "#882255", "#999933", "#000000"],
+    *["#56B4E9", "#332288", "#882255", "#999933", "#000000", "#44AA99"],
 ]
 CONTROL, CASE = PALETTE[:2]
 GREY = "#9aa0a6"
+GREYS = ["#b4b9be", "#d5d9dd"]  # for chromosomes in the background
 WIDTH = 9.0  # inches
 
 STYLE: Any = {
@@ -31,6 +37,34 @@ STYLE: Any = {
     "savefig.dpi": 130,
     "text.parse_math": False,  # users' labels may hold $ signs
 }
+
+
+@contextmanager
+def styled_figure(
+    panels: int = 1, *, columns: int = 3, width: float = WIDTH, height: float = 3.0, **layout: Any
+) -> Iterator[list[Axes]]:
+    """Yield the axes of a new figure. `height` is per row."""
+    columns = min(panels, columns)
+    rows = math.ceil(panels / columns)
+    with rc_context(STYLE):
+        figure = Figure(figsize=(width, height * rows))
+        axes = list(figure.subplots(rows, columns, squeeze=False, **layout).flat)
+        for spare in axes[panels:]:
+            spare.remove()
+        yield axes[:panels]
+
+
+@contextmanager
+def saved_figure(stem: Path, panels: int = 1, **layout: Any) -> Iterator[list[Axes]]:
+    """As `styled_figure`, and then saved as PNG and PDF."""
+    with styled_figure(panels, **layout) as axes:
+        yield axes
+        figure = axes[0].figure
+        assert isinstance(figure, Figure)
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(f"{stem}.png")
+        figure.set_layout_engine("none")  # the layout is settled, and is slow to redo
+        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

@@ -8,9 +8,9 @@ from snplearn.arrays import Indices
 from snplearn.genotypes.coding import centred, mean_dosage
 from snplearn.methods.running import each_split
 from snplearn.methods.view import View
+from snplearn.networks.batch import Stopping
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
-from snplearn.networks.scg import Stopping
 from snplearn.studies.context import Context
 
 

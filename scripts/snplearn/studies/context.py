@@ -16,8 +16,11 @@ class Context:
     name: str
     study: Study
     pool: Indices  # of the first SNP set
-    config: dict[str, Any]  # seed, and the sections that the registry lists for the study
+    config: dict[
+        str, Any
+    ]  # seed, build, device, and the sections that the registry lists for the study
     threads: int
+    ranking: pd.DataFrame | None = None  # by the ranker that the study's `select` names
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -26,7 +29,13 @@ class Context:
 
     def views(self, most: int) -> list[View]:
         splits = self.study.cohort.splits[:most]
-        return views_of(self.study, self.name, self.pool, self.config["seed"], splits)
+        return views_of(
+            self.study, self.name, self.pool, self.config["seed"], splits, self.config["device"]
+        )
+
+    def best(self, views: list[View], top: int) -> list[View]:
+        assert self.ranking is not None  # the plan supplies it to a study with a `select`
+        return narrowed(views, self.ranking, 1, top)
 
     def rank(self, views: list[View], ranker: str, depth: int) -> pd.DataFrame:
         """Rank afresh. The views must have distinct split numbers."""

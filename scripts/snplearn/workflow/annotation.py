@@ -1,8 +1,9 @@
 """The annotation files of a config: the user's own, or those that a rule downloads."""
 
 from snplearn.errors import InputError
-from snplearn.workflow.config import Config, read_yaml
+from snplearn.workflow.config import Config
 from snplearn.workflow.paths import RESOURCES
+from snplearn.workflow.yaml_files import read_yaml
 
 DOWNLOADS = "annotation"
 _NOT_FILES = ("download", "urls")

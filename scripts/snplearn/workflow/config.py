@@ -1,23 +1,22 @@
 """Check a config against config/schema.yaml, and fill in the defaults that stand there."""
 
+import math
 import re
 from copy import deepcopy
 from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import yaml
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from snplearn.errors import InputError
 from snplearn.methods.registry import DEFAULT_RANKER, METHODS, MODELS, RANKERS, SCORES, STUDIES
-from snplearn.workflow.paths import ROOT
+from snplearn.workflow.paths import PRESETS, ROOT
+from snplearn.workflow.yaml_files import read_yaml
 
 Config = dict[str, Any]
 
-PRESETS = ROOT / "config" / "presets"
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -34,17 +33,11 @@ def schema() -> Config:
     for name, method in METHODS.items():
         section = {"select": shared["select"], "top": shared["top"]} if method.fits else {}
         keys.setdefault(name, {"type": "object", "default": {}, "properties": section})
+    for name in (*METHODS, *STUDIES):
         if select := keys[name]["properties"].get("select"):
             select["enum"] = RANKERS
             select.setdefault("default", DEFAULT_RANKER)
     return whole
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 
 
 def settle(given: Config) -> Config:
@@ -52,7 +45,10 @@ def settle(given: Config) -> Config:
     config: Config = _filled(_over_preset(given), schema(), "")
     if error := best_match(Draft202012Validator(schema()).iter_errors(config)):
         place = ".".join(map(str, error.absolute_path))
-        raise InputError(f"Config{': ' * bool(place)}{place}: {error.message}.")
+        message = re.sub(
+            r"'(\w+)' is a required property", r"`\1` is required. Fill it in", error.message
+        )
+        raise InputError(f"Config{': ' * bool(place)}{place}: {message}.")
     if all(METHODS[name].stacks for name in config["models"]):
         raise InputError("Config: models: an ensemble needs other models to stack. List some.")
     splits = config["splits"]
@@ -72,9 +68,10 @@ def _over_preset(given: Config) -> Config:
     """Sections merge key by key. The user's `snp_sets` replace the preset's, so that one can go."""
     if not isinstance(given, dict):
         raise InputError("Config: it must be YAML of the form `key: value`.")
-    if given.get("preset") not in schema()["properties"]["preset"]["enum"]:
+    preset = str(given.get("preset")).lower()
+    if preset not in schema()["properties"]["preset"]["enum"]:
         return given
-    merged: Config = read_yaml(PRESETS / f"{given['preset']}.yaml")
+    merged: Config = read_yaml(PRESETS / f"{preset}.yaml")
     for key, value in given.items():
         joins = isinstance(value, dict) and isinstance(merged.get(key), dict) and key != "snp_sets"
         merged[key] = merged[key] | value if joins else merged.get(key) if value is None else value
@@ -85,6 +82,8 @@ def _filled(value: Any, rules: Config, place: str) -> Any:
     """Give a value the type that was meant, where YAML made it another."""
     kinds = rules.get("type", [])
     kinds = [kinds] if isinstance(kinds, str) else kinds
+    if isinstance(value, str) and "file" in rules.get("properties", {}):
+        value = {"file": value}
     if "object" in kinds and isinstance(value, dict | None):
         return _filled_section(value or {}, rules, place)
     if "array" in kinds:
@@ -101,6 +100,11 @@ def _filled(value: Any, rules: Config, place: str) -> Any:
         return str(value)
     if isinstance(value, str) and "string" not in kinds and _NUMBER.fullmatch(value):
         value = float(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"Config: {place}: {value} is not a number that can be used.")
+    if isinstance(value, str):  # a choice may be typed in any letter case
+        choices = {str(choice).casefold(): choice for choice in rules.get("enum", [])}
+        return choices.get(value.casefold(), value)
     if "integer" in kinds and isinstance(value, float) and value.is_integer():
         return int(value)
     return value

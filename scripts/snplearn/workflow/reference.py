@@ -30,6 +30,12 @@ def _rows(section: Config, prefix: str) -> Iterator[str]:
             listed = (
                 f" Choices: {', '.join(f'`{choice}`' for choice in choices)}." if choices else ""
             )
+            if inner := [
+                name
+                for name, each in rules.get("properties", {}).items()
+                if "description" not in each
+            ]:
+                listed = f" Keys: {', '.join(f'`{name}`' for name in inner)}."
             yield f"| `{prefix}{key}` | {default} | {rules['description']}{listed} |\n"
         if "properties" in rules:
             yield from _rows(rules, f"{prefix}{key}.")

@@ -1,15 +1,17 @@
 """From what the user gave to the config that runs. Mistakes stop here, before any job."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from snplearn.errors import InputError
-from snplearn.genotypes.files import find_files
+from snplearn.genotypes.files import as_path, find_files
 from snplearn.methods.registry import METHODS
 from snplearn.workflow.annotation import given_files, plan_downloads
-from snplearn.workflow.config import Config, read_yaml, settle
+from snplearn.workflow.config import Config, settle
 from snplearn.workflow.paths import ROOT
 from snplearn.workflow.words import is_file, listed_items
+from snplearn.workflow.yaml_files import read_yaml
 
 
 class Setup(NamedTuple):
@@ -19,8 +21,11 @@ class Setup(NamedTuple):
     notes: list[str]  # on the SNP sets that were left out
 
 
-def set_up(given: Config, is_given: bool) -> Setup:
+def set_up(given: Config, config_files: Sequence[str | Path]) -> Setup:
     """With no config given, a config.yaml in the working directory runs, or else the demo."""
+    for path in map(Path, config_files):
+        read_yaml(path)  # Snakemake has read it, but lets YAML's traps pass
+    is_given = bool(given or config_files)
     is_demo = not is_given and not Path("config.yaml").exists()
     if not is_given:
         given = read_yaml(ROOT / "config" / "demo.yaml" if is_demo else Path("config.yaml"))
@@ -34,20 +39,30 @@ def set_up(given: Config, is_given: bool) -> Setup:
 
 def _require_files(config: Config) -> None:
     """Check every path, and make it absolute."""
-    if "genotypes" in config:
-        find_files(config["genotypes"], "genotypes")
+    predict = config["predict"]
+    for setting, holder in (("genotypes", config), ("predict.genotypes", predict)):
+        if "genotypes" in holder:
+            find_files(holder["genotypes"], setting)
+    if "models" in predict:
+        predict["models"] = str(Path(predict["models"]).expanduser().absolute())
+        if not Path(predict["models"]).is_dir():
+            raise InputError(f"predict.models: there is no folder {predict['models']}.")
     places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
     places += [(f"annotation.{key}", config["annotation"], key) for key in given_files(config)]
     if "p_values" in config["clump"]:
         places.append(("clump.p_values", config["clump"], "p_values"))
     if "phenotypes" in config:
         places.append(("phenotypes.file", config["phenotypes"], "file"))
+    if "phenotypes" in predict:
+        places.append(("predict.phenotypes", predict["phenotypes"], "file"))
+    for key in config["family_risk"].keys() & {"pedigree", "validation"}:
+        places.append((f"family_risk.{key}", config["family_risk"], key))
     for name, snp_set in config["snp_sets"].items():
         for key in snp_set.keys() & {"include", "exclude"}:
             files = [index for index, item in enumerate(snp_set[key]) if is_file(item)]
             places += [(f"snp_sets.{name}.{key}", snp_set[key], index) for index in files]
     for setting, holder, key in places:
-        path = Path(holder[key]).expanduser()
+        path = as_path(holder[key])
         if not path.is_file():
             raise InputError(
                 f"{setting}: there is no file {holder[key]!r}, starting from {Path.cwd()}."
@@ -71,6 +86,8 @@ def _set_aside_snp_sets(config: Config) -> list[str]:
         lacking["known_loci"] = "`annotation.genes`, a GTF of the same build"
     if config["build"] == "other":
         lacking |= dict.fromkeys(["apoe", "apoe_variants"], "a human `build`")
+    if "genotypes" not in config["predict"]:
+        lacking["new_samples"] = "`predict.genotypes`"
     sets = config["snp_sets"]
     notes = {
         name: f"The SNP set {name} needs {lacking[item]}."

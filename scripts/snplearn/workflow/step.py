@@ -3,7 +3,9 @@
 import atexit
 import gc
 import logging
+import resource
 import sys
+import time
 from types import TracebackType
 
 from snplearn.errors import InputError
@@ -13,14 +15,23 @@ log = logging.getLogger("snplearn")
 
 def start_step(log_file: str) -> None:
     """Send messages and errors to the terminal and the log. A user's mistake gets no traceback."""
-    log.setLevel(logging.INFO)
+    terminal = logging.StreamHandler(sys.stderr)
+    terminal.setLevel(logging.INFO)
+    log.setLevel(logging.DEBUG)
     log.propagate = False
     log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
-    log.addHandler(logging.StreamHandler(sys.stderr))
+    log.addHandler(terminal)
     sys.excepthook = _report
     # Spare the collector from walking the imported libraries, now and at exit: a third of a second.
     gc.freeze()
     atexit.register(gc.freeze)
+    atexit.register(_log_cost, time.monotonic())
+
+
+def _log_cost(start: float) -> None:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak >> (20 if sys.platform == "darwin" else 10)
+    log.debug(f"Took {time.monotonic() - start:.1f} s and {megabytes} MB.")
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -17,12 +17,13 @@ from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
 from snplearn.methods import prs
-from snplearn.methods.registry import RANKERS
+from snplearn.methods.registry import BASELINES
 from snplearn.methods.running import run_ranker, views_of
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
-from snplearn.workflow.config import read_yaml, settle
+from snplearn.workflow.config import settle
 from snplearn.workflow.paths import ROOT
+from snplearn.workflow.yaml_files import read_yaml
 
 
 def warm_up(folder: Path) -> None:
@@ -40,10 +41,11 @@ def warm_up(folder: Path) -> None:
     fates = draw_splits(kin.people, kin.pairs, config["splits"], seed=1)
     cohort = Cohort(kin.people, kin.pairs, fates, np.zeros((len(people), 0)))
     study = Study(cohort, variants, store.genotypes().take(variants["row"].to_numpy()))
-    for ranker in RANKERS:
+    for ranker in BASELINES:
         views = views_of(study, ranker, np.arange(100), seed=1)
         run_ranker(views, config[ranker], depth=10, threads=1)
-    prs.fit(views[0], config["prs"])
+    fitted = prs.fit(views[0], config["prs"])
+    prs.score(fitted.weights, study.genotypes.take(fitted.places))
     associate(study, build, threads=1)
     import_module("umap")
 

@@ -9,8 +9,9 @@ KEYWORDS = {
     "apoe_variants": "marker",
     "known_loci": "known_locus",
     "imputed": "imputed",
+    "new_samples": "in_new_samples",
 }
-REGION = re.compile(r"(?P<chrom>[^:/\s]+):(?P<start>\d[\d,]*)-(?P<end>\d[\d,]*)")
+REGION = re.compile(r"[^:/\s]+:\d[\d,]*-\d[\d,]*")
 
 
 def listed_items(snp_set: dict[str, Any]) -> list[str]:

@@ -1,0 +1,3 @@
+from snplearn.commands.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `snplearn` command. Each subcommand is imported only when it runs."""

@@ -1,0 +1,109 @@
+"""snplearn init"""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from snplearn.errors import InputError, examples
+from snplearn.genotypes.files import find_files
+from snplearn.genotypes.survey import evident_build, list_samples
+from snplearn.sheets import Sheet, is_missing, read_sheet
+from snplearn.workflow.config import settle
+from snplearn.workflow.paths import ROOT
+
+MOST_STATUS_VALUES = 6
+
+# By key of config/config.yaml: its value, and a comment in place of the template's.
+Filled = dict[str, tuple[object, str]]
+
+
+def main(
+    folder: Path,
+    preset: str | None,
+    genotypes: list[str] | None,
+    build: str | None,
+    phenotypes: Path | None,
+    **status: str | None,
+) -> None:
+    path = folder / "config.yaml"
+    if path.exists():
+        raise InputError(f"{path} exists already. Edit it, or name another folder.")
+    settle({"build": build})
+    filled: Filled = {
+        key: (value, "")
+        for key, value in ({"preset": preset, "build": build} | status).items()
+        if value
+    }
+    samples = pd.Series(dtype="str")
+    if genotypes:
+        paths = list(find_files(genotypes, "--genotypes").values())
+        names = list(map(str, paths))
+        filled["genotypes"] = names if len(names) > 1 else names[0], ""
+        if not build:
+            build = next(filter(None, map(evident_build, paths)), None)
+            filled["build"] = (
+                (build, "as the genotypes show")
+                if build
+                else ("GRCh38", "CHECK: the genotypes do not show it. GRCh37, GRCh38 or other")
+            )
+        samples = list_samples(paths, build or "other")["sample"]
+    if phenotypes:
+        filled = (
+            _from_table(read_sheet(phenotypes, None, "--phenotypes"), samples, status["status"])
+            | filled
+        )
+    text = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
+    for key, (value, comment) in filled.items():
+        text = _set(text, key, value, comment)
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    blank = [key for key, (value, _) in filled.items() if value is None]
+    todo = (
+        f"Fill in {', '.join(blank)}"
+        if blank
+        else "Look it over"
+        if genotypes and phenotypes
+        else "Name your files in it"
+    )
+    print(f"Wrote {path}. {todo}; then, in {folder}, run `snplearn run check`.")
+
+
+def _from_table(sheet: Sheet, samples: "pd.Series[str]", status: str | None) -> Filled:
+    """The ID column is the one that matches the genotypes. Who is a case is never guessed."""
+    columns = {str(name): cells for name, cells in sheet.cells.items() if name}
+    by_match = max(
+        columns,
+        key=lambda name: (samples.isin(columns[name]).sum(), name.upper().lstrip("#") == "IID"),
+    )
+    levels = {
+        name: cells[~is_missing(cells)].value_counts().index for name, cells in columns.items()
+    }
+    few = "; ".join(
+        f"{name!r} ({examples(values, MOST_STATUS_VALUES)})"
+        for name, values in levels.items()
+        if 1 < len(values) <= MOST_STATUS_VALUES
+    )
+    values = (
+        f"one of {examples(sheet.column(status, '--status').value_counts().index, 12)}"
+        if status
+        else "a value of that column"
+    )
+    return {
+        "file": (str(sheet.path.absolute()), f"its columns: {examples(columns, 40)}"),
+        "id": (by_match, ""),
+        "status": (None, f"perhaps {few}" if few else "the column that says who is a case"),
+        "case": (None, values),
+        "control": (None, values),
+    }
+
+
+def _set(text: str, key: str, value: object, comment: str) -> str:
+    written = "" if value is None else f" {json.dumps(value, ensure_ascii=False)}"
+    line = re.compile(rf"^( *)(?:# )?{key}:[^#\n]*?( +#.*)?$", re.MULTILINE)
+    return line.sub(
+        lambda old: f"{old[1]}{key}:{written}{f' # {comment}' if comment else old[2] or ''}",
+        text,
+        1,
+    )

@@ -1,0 +1,136 @@
+"""The arguments of every subcommand."""
+
+import logging
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+
+from snplearn import __version__
+from snplearn.errors import InputError
+from snplearn.workflow.paths import PRESETS
+
+
+def main() -> None:
+    parser = _parser()
+    # Snakemake's own options must reach it untouched and in order.
+    is_run = sys.argv[1:2] == ["run"] and sys.argv[2:] not in (["-h"], ["--help"])
+    options = vars(parser.parse_args(sys.argv[1:2] if is_run else None))
+    if is_run:
+        options["arguments"] = sys.argv[2:]
+    log = logging.getLogger("snplearn")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler())
+    try:
+        import_module(f"snplearn.commands.{options.pop('command').replace('-', '_')}").main(
+            **options
+        )
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="snplearn", description="Machine learning on case-control genotypes."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, text: str) -> ArgumentParser:
+        return commands.add_parser(name, help=text, description=text)
+
+    init = command("init", "write a commented config.yaml for a new study")
+    init.add_argument("folder", type=Path, metavar="DIR")
+    init.add_argument(
+        "--preset",
+        choices=sorted(path.stem for path in PRESETS.glob("*.yaml")),
+        help="one paper's analyses",
+    )
+    init.add_argument(
+        "--genotypes", nargs="+", metavar="FILE", help=".vcf, .vcf.gz, .bcf, .bed or .pgen"
+    )
+    init.add_argument(
+        "--build", help="GRCh37, GRCh38 or other; by default, what the genotypes show"
+    )
+    init.add_argument(
+        "--phenotypes", type=Path, metavar="FILE", help="a table with a row per person"
+    )
+    init.add_argument("--status", metavar="COLUMN", help="the column that says who is a case")
+    init.add_argument("--case", metavar="VALUE", help="the status of a case")
+    init.add_argument("--control", metavar="VALUE", help="the status of a control")
+
+    run = command("run", "run the config.yaml of this folder on all cores")
+    run.add_argument(
+        "arguments",
+        nargs="*",
+        metavar="TARGET",
+        help="check, qc, gwas, evaluate, discover, predict and so on; any option goes on to "
+        "Snakemake, and --demo runs the simulated demo",
+    )
+
+    predict = command("predict", "score new people with saved models")
+    predict.add_argument(
+        "genotypes", nargs="+", metavar="GENOTYPES", help=".vcf, .vcf.gz, .bcf, .bed or .pgen"
+    )
+    predict.add_argument(
+        "--models",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="a run's results/models, or one folder in it",
+    )
+    predict.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results/new_samples"),
+        metavar="DIR",
+        help="default: %(default)s",
+    )
+    predict.add_argument("--build", help="the genotypes' build, to check against the models'")
+    predict.add_argument(
+        "--prevalence", metavar="SHARE", help="of the disease where these people come from"
+    )
+    predict.add_argument(
+        "--min-overlap", metavar="SHARE", help="of a model's variants that must be found"
+    )
+    predict.add_argument(
+        "--absent", choices=["missing", "reference"], help="what an absent variant counts as"
+    )
+    predict.add_argument("--threads", type=int, help="default: all cores")
+
+    family = command(
+        "family-risk", "APOE e4 and the risk of onset from family history; not a clinical test"
+    )
+    source = family.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "pedigree", nargs="?", metavar="PEDIGREE", help="a table with a row per relative"
+    )
+    source.add_argument(
+        "--validate", dest="validation", metavar="TABLE", help="test the predictions in many people"
+    )
+    source.add_argument(
+        "--serve", action="store_true", help="open the calculator as a page on this machine"
+    )
+    family.add_argument("--subject", metavar="ID", help="the person whose risk is wanted")
+    family.add_argument(
+        "--mode", choices=["default", "paper"], help="exact inference, or the published calculator"
+    )
+    family.add_argument("--e4-frequency", metavar="SHARE", help="in the population")
+    family.add_argument(
+        "--other-causes",
+        metavar="SHARE",
+        help="the chance that a relative's record says nothing of e4",
+    )
+    family.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results/family_risk"),
+        metavar="DIR",
+        help="default: %(default)s",
+    )
+    family.add_argument(
+        "--port", type=int, default=8642, help="default: %(default)s; 0 picks a free one"
+    )
+    return parser

@@ -1,0 +1,70 @@
+"""snplearn run"""
+
+import fcntl
+import shutil
+import signal
+import subprocess
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from snplearn.errors import InputError
+from snplearn.workflow.paths import ROOT
+
+PROFILES = ROOT / "config" / "profiles"
+
+
+def main(arguments: list[str]) -> None:
+    own = ArgumentParser(add_help=False, allow_abbrev=False)
+    own.add_argument("--demo", action="store_true")
+    own.add_argument("--directory", "-d", type=Path, default=Path())
+    own.add_argument("--profile")
+    options, rest = own.parse_known_args(arguments)
+    configured = (options.directory / "config.yaml").exists() or any(
+        word.startswith(("--config", "-C")) for word in rest
+    )
+    if configured == options.demo:
+        raise InputError(
+            "This folder has a config.yaml. Run the demo in another: `snplearn run --demo -d demo`."
+            if configured
+            else f"There is no config.yaml in {options.directory.absolute()}. "
+            "Write one with `snplearn init .`, or try `snplearn run --demo -d demo`."
+        )
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    if options.profile:
+        shipped = PROFILES / options.profile
+        command += [
+            "--profile",
+            str(
+                shipped
+                if shipped.is_dir() and not Path(options.profile).exists()
+                else options.profile
+            ),
+        ]
+    else:
+        command += ["--cores", "all"]
+    sys.exit(
+        _run_and_recover(
+            [*command, "--directory", str(options.directory), *rest],
+            options.directory / ".snakemake",
+        )
+    )
+
+
+def _run_and_recover(command: list[str], state: Path) -> int:
+    """Snakemake's locks outlive a killed run. Ours dies with it, which shows that those are stale."""
+    state.mkdir(parents=True, exist_ok=True)
+    with open(state / "snplearn.lock", "a+") as marker:
+        try:
+            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:  # another run is going, or this file system has no locks: Snakemake decides
+            return subprocess.call(command)
+        if marker.tell():
+            shutil.rmtree(state / "locks", ignore_errors=True)
+        print("running", file=marker, flush=True)
+        with subprocess.Popen(command, pass_fds=[marker.fileno()]) as snakemake:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal sends it to Snakemake too
+            signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
+        if snakemake.returncode >= 0:
+            marker.truncate(0)
+        return snakemake.returncode

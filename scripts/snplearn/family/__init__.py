@@ -1,0 +1,1 @@
+"""APOE e4 and the risk of onset, from family history (Hane et al. 2018)."""

@@ -1,0 +1,152 @@
+"""A table of relatives, checked."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from snplearn.errors import InputError, examples
+from snplearn.family.onset import FACTORS
+from snplearn.genotypes import apoe
+from snplearn.sheets import as_numbers, is_missing, read_sheet
+
+log = logging.getLogger(__name__)
+
+MAX_ROWS = 200_000
+MAX_FAMILY = 2000
+OLDEST = 120
+PARENTS = ["father", "mother"]
+COLUMNS = ["person", *PARENTS, "affected", "age", "apoe", *FACTORS]
+UNKNOWN = -1
+_SWITCHES = {"1": "yes", "1.0": "yes", "true": "yes", "0": "no", "0.0": "no", "false": "no"}
+
+# (row's label, column, problem) -> the error to raise
+Fault = Callable[[int, str, str], InputError]
+
+
+@dataclass(frozen=True)
+class Pedigree:
+    """`people` has person, father and mother as rows, affected, age, e4 and each factor's level."""
+
+    people: pd.DataFrame
+    graph: "nx.DiGraph[int]"  # from parent to child
+    source: str
+
+    def row_of(self, subject: str | None) -> int:
+        """By default the person called `subject`, or the only one who is no one's parent."""
+        names = self.people["person"]
+        rows = names.index[names == (subject or "subject")].tolist()
+        if not rows and not subject:
+            rows = [row for row, children in self.graph.out_degree if not children]
+        if len(rows) != 1:
+            problem = (
+                f"has no person {subject!r}" if subject else "does not show whose risk is wanted"
+            )
+            raise InputError(
+                f"{self.source} {problem}. Name one of {examples(names, 12)} as the subject "
+                "(--subject, or family_risk.subject)."
+            )
+        return int(rows[0])
+
+
+def read_pedigree(path: str | Path) -> Pedigree:
+    sheet = read_sheet(path, "person", "The pedigree", most_rows=MAX_ROWS)
+    required = ["person", "affected", "age", *(PARENTS if any(map(sheet.has, PARENTS)) else [])]
+    cells = {
+        name: sheet.column(name, "The pedigree")
+        for name in COLUMNS
+        if name in required or sheet.has(name)
+    }
+    if unused := [
+        name for name in sheet.cells if name and name.lstrip("#").casefold() not in COLUMNS
+    ]:
+        log.warning(
+            f"{path}: the columns {examples(unused, 12)} are not used. Known: {', '.join(COLUMNS)}."
+        )
+    if sheet.cells.empty:
+        raise InputError(f"{path} lists no people.")
+    return parse_pedigree(
+        pd.DataFrame(cells),
+        lambda line, column, problem: sheet.fault(line, f"{column}: {problem}"),
+        str(path),
+    )
+
+
+def parse_pedigree(cells: pd.DataFrame, fault: Fault, source: str) -> Pedigree:
+    """From cells of text, in any of COLUMNS."""
+    cells = cells.reindex(columns=COLUMNS, fill_value="").astype("str")
+
+    def require(good: "pd.Series[bool]", column: str, problem: str) -> None:
+        for label in good.index[~good]:
+            raise fault(label, column, f"{cells.at[label, column]!r} {problem}")
+
+    def known(column: str, values: pd.Series, problem: str) -> pd.Series:
+        unknown = is_missing(cells[column]) | cells[column].str.lower().isin(["unknown", "?", "-9"])
+        require(unknown | values.notna(), column, problem)
+        return values.mask(unknown)
+
+    def level(column: str, levels: list[str]) -> "pd.Series[str]":
+        words = cells[column].str.lower()
+        words = words.replace(_SWITCHES) if "yes" in levels else words
+        listed = ", ".join(levels).replace("no, yes", "1 (yes), 0 (no)")
+        return known(column, words.where(words.isin(levels)), f"is not one of {listed} or blank.")
+
+    names = cells["person"]
+    require(~is_missing(names), "person", "is no ID. Give everyone one.")
+    require(~names.duplicated(), "person", "is listed twice. Give everyone their own ID.")
+    age = as_numbers(cells["age"])
+    people = pd.DataFrame(
+        {
+            "person": names,
+            "affected": level("affected", ["no", "yes"]).map({"no": 0.0, "yes": 1.0}).astype(float),
+            "age": known(
+                "age",
+                age.where(age.between(0, OLDEST)),
+                f"is not an age from 0 to {OLDEST}, such as 72.",
+            ),
+            "e4": apoe.allele_count(
+                known(
+                    "apoe", apoe.parse_genotypes(cells["apoe"]), "is not a genotype such as e3/e4."
+                ),
+                "e4",
+            ),
+            **{factor: level(factor, list(levels)) for factor, levels in FACTORS.items()},
+        }
+    )
+    for parent in PARENTS:
+        people[parent] = pd.Index(names).get_indexer(cells[parent])
+        blank = is_missing(cells[parent]) | cells[parent].str.lower().isin(
+            ["0", "unknown", "?", "-9"]
+        )
+        require(
+            blank | (people[parent] != UNKNOWN),
+            parent,
+            "has no row. Add one, or leave the cell blank.",
+        )
+    fathers = people["father"][people["father"] != UNKNOWN]
+    require(~people["mother"].isin(fathers), "mother", "is a father too. Correct one of the two.")
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(people)))
+    graph.add_edges_from(
+        (parent, child)
+        for child, pair in enumerate(people[PARENTS].to_numpy().tolist())
+        for parent in pair
+        if parent != UNKNOWN
+    )
+    if not nx.is_directed_acyclic_graph(graph):
+        looped = nx.find_cycle(graph)[0][0]
+        require(
+            pd.Series(np.arange(len(names)) != looped, names.index),
+            "person",
+            "is their own ancestor. Correct the parents.",
+        )
+    if (largest := max(map(len, nx.weakly_connected_components(graph)))) > MAX_FAMILY:
+        raise InputError(
+            f"{source} has a family of {largest:,} people; the limit is {MAX_FAMILY:,}. Keep "
+            "the closer relatives."
+        )
+    return Pedigree(people.reset_index(drop=True), graph, source)

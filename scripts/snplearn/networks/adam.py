@@ -1,0 +1,96 @@
+"""Adam on a batch of sequence networks, each with its own inputs, weights and early stop."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim.adam import adam
+
+from snplearn.arrays import Array, Floats, Indices
+from snplearn.networks.batch import Best, require_finite
+from snplearn.networks.device import tensor
+from snplearn.networks.sequence import SequenceNetwork
+
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0}
+_ADAM |= {"amsgrad": False, "maximize": False, "fused": True}
+
+
+@dataclass(frozen=True)
+class Minibatch:
+    inputs: Tensor  # (networks, channels, variants, people)
+    status: Tensor
+    offset: Tensor
+
+    def loss(self, log_odds: Tensor) -> Tensor:
+        """Each network's cross-entropy, summed over the people."""
+        status = self.status.expand_as(log_odds)
+        each = binary_cross_entropy_with_logits(log_odds + self.offset, status, reduction="none")
+        return each.sum(dim=1)
+
+
+def minibatches(
+    inputs: Array, status: Floats, offset: Floats, people: Indices, size: int, device: torch.device
+) -> list[Minibatch]:
+    """Cut `people` into equal parts of at most `size`. They are the last axis of each array."""
+    return [
+        Minibatch(*(tensor(array.take(part, -1)).to(device) for array in (inputs, status, offset)))
+        for part in np.array_split(people, -(-len(people) // size))
+    ]
+
+
+def train(
+    network: SequenceNetwork,
+    start: Tensor,
+    fit: list[Minibatch],
+    validation: list[Minibatch],
+    settings: dict[str, Any],
+    rng: np.random.Generator,
+) -> Tensor:
+    """Every network's weights at its best validation loss. All start from the weights `start`.
+
+    With a `grace`, one that has not beaten the offset alone after so many epochs stops there.
+    """
+    device = fit[0].inputs.device
+    live = torch.arange(len(fit[0].inputs), device=device)
+    weights = start.to(device).repeat(len(live), 1)
+    best, layers = Best(weights, weights.new_full([len(live)], torch.inf)), network.layers(weights)
+    momentum, squares = ([torch.zeros_like(layer) for layer in layers] for _ in range(2))
+    steps = [weights.new_zeros(()) for _ in layers]
+    constant = sum(part.loss(torch.zeros_like(part.status[None])) for part in validation)
+
+    def loss(part: Minibatch, layers: list[Tensor]) -> Tensor:
+        return part.loss(network.outputs(layers, part.inputs[live]))
+
+    for epoch in range(1, settings["epochs"] + 1):
+        for index in rng.permutation(len(fit)):
+            leaves = [layer.detach().requires_grad_() for layer in layers]
+            gradients = [
+                each.contiguous()
+                for each in torch.autograd.grad(loss(fit[index], leaves).sum(), leaves)
+            ]
+            adam(layers, gradients, momentum, squares, [], steps, lr=settings["rate"], **_ADAM)
+        checked = torch.stack([loss(part, layers) for part in validation]).sum(dim=0)
+        weights = torch.cat([layer.flatten(1) for layer in layers], dim=1)
+        going = best.note(live, weights, checked) < settings["patience"]
+        if epoch == settings.get("grace"):
+            going &= best.loss[live] < constant
+        if not going.any():
+            break
+        if not going.all():
+            live = live[going]
+            layers, momentum, squares = (
+                [x[going] for x in each] for each in (layers, momentum, squares)
+            )
+    require_finite(best.loss)
+    return best.weights
+
+
+def log_odds_of(network: SequenceNetwork, weights: Tensor, parts: list[Minibatch]) -> Floats:
+    """(networks, people), without the offset."""
+    layers = network.layers(weights)
+    outputs = torch.cat([network.outputs(layers, part.inputs) for part in parts], dim=1)
+    log_odds: Floats = outputs.cpu().double().numpy()
+    return log_odds

@@ -1,0 +1,1 @@
+"""Saved models, applied to people who were not in the study."""

@@ -1,0 +1,186 @@
+"""Score a new cohort with every saved model."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from snplearn.arrays import MISSING, Floats, Indices
+from snplearn.errors import InputError, examples
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.sites import parse_names
+from snplearn.methods.registry import METHODS
+from snplearn.methods.saved import SavedModel
+from snplearn.parallel import parallel, spans
+from snplearn.scoring.alleles import describe_overlap, match_alleles
+from snplearn.scoring.new_cohort import NewCohort
+from snplearn.scoring.reference import Reference
+from snplearn.stats.linear_scores import linear_scores
+
+log = logging.getLogger(__name__)
+
+PEOPLE_AT_ONCE = 16_384
+# A file that leaves out reference calls need only hold this much of `min_overlap`.
+SPARSE_FILE_SHARE = 0.2
+KEYS = ["model", "snp_set"]
+
+
+@dataclass(frozen=True)
+class Matched:
+    """The study's variants in a new cohort."""
+
+    table: pd.DataFrame  # from `match_alleles`, indexed by variant
+    genotypes: Genotypes
+
+    @classmethod
+    def of(cls, cohort: NewCohort, lists: list[list[str]], absent: str) -> "Matched":
+        distinct = [names for index, names in enumerate(lists) if names not in lists[:index]]
+        wanted = pd.concat(pd.Series(names, dtype="str") for names in distinct).drop_duplicates()
+        table = match_alleles(wanted, cohort.variants["variant"])
+        return cls(
+            table.set_index("variant"),
+            cohort.aligned(table, 0 if absent == "reference" else MISSING),
+        )
+
+    def rows_of(self, names: list[str]) -> Indices:
+        rows: Indices = self.table.index.get_indexer(pd.Index(names, dtype="str"))
+        return rows
+
+    def found(self, rows: Indices) -> pd.DataFrame:
+        return self.table.iloc[rows]
+
+
+def predict(
+    models: list[SavedModel],
+    reference: Reference | None,
+    cohort: NewCohort,
+    matched: Matched,
+    settings: dict[str, Any],
+    threads: int,
+) -> dict[str, pd.DataFrame]:
+    """predictions, predictions_by_split, samples, variants and overlap."""
+    rows = {id(model): matched.rows_of(model.variants) for model in models}
+    overlap = _overlap(models, rows, matched, cohort, settings)
+    usable = set(overlap.loc[overlap["scored"], KEYS].itertuples(index=False, name=None))
+    models = [model for model in models if (model.model, model.snp_set) in usable]
+    scores = _scores(models, rows, matched.genotypes, threads)
+    samples = cohort.samples[["sample"]]
+    by_split = pd.concat(
+        samples.assign(**_described(model, scores[id(model)], reference, settings["prevalence"]))
+        for model in models
+    )
+    first = [*KEYS, "sample"]
+    means = by_split.drop(columns="split").groupby(first, sort=False, as_index=False).mean()
+    if reference is None:
+        log.warning("With no study.safetensors beside the models, there are no percentiles or PCs.")
+    else:
+        markers = matched.rows_of(reference.markers)
+        found = matched.found(markers)["matched"].to_numpy() | (settings["absent"] == "reference")
+        samples = samples.join(reference.ancestry(matched.genotypes.take(markers), found, threads))
+        means = means.merge(samples[["sample", "outside_ancestry"]], how="left")
+        if outside := samples["outside_ancestry"].sum():
+            log.warning(
+                f"{outside:,} people lie outside the study's ancestry. Do not rely on their scores."
+            )
+    used = matched.found(np.unique(np.concatenate(list(rows.values()))))
+    log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
+    return {
+        "predictions": means,
+        "predictions_by_split": by_split[[*KEYS, "split", "sample", "score", "probability"]],
+        "samples": samples,
+        "variants": used[["matched", "outcome"]].reset_index(),
+        "overlap": overlap,
+    }
+
+
+def _overlap(
+    models: list[SavedModel],
+    rows: dict[int, Indices],
+    matched: Matched,
+    cohort: NewCohort,
+    settings: dict[str, Any],
+) -> pd.DataFrame:
+    """Each model's variants over its splits, how many were found, and whether that is enough."""
+    found = matched.table["matched"].to_numpy()
+    used: dict[tuple[str, str], Any] = {}
+    for model in models:
+        used.setdefault((model.model, model.snp_set), np.zeros(len(found), bool))[
+            rows[id(model)]
+        ] = True
+    table = pd.DataFrame(
+        [(*key, each.sum(), found[each].sum()) for key, each in used.items()],
+        columns=[*KEYS, "variants", "matched"],
+    )
+    least = settings["min_overlap"] * (
+        SPARSE_FILE_SHARE if settings["absent"] == "reference" else 1
+    )
+    table["share"] = table["matched"] / table["variants"]
+    table["scored"] = table["share"] >= least
+    for model, snp_set, share in table.loc[~table["scored"], [*KEYS, "share"]].to_numpy():
+        if not table.groupby("snp_set")["scored"].all().any():
+            own = matched.table[used[model, snp_set]]
+            raise InputError(
+                f"Too few variants are found for {model} on {snp_set}: the new files have "
+                f"{describe_overlap(own)}. The least is {least:.0%} (predict.min_overlap). "
+                + _likely_cause(own, cohort, models[0].build)
+            )
+        log.warning(
+            f"{model} on {snp_set} is not scored: only {share:.0%} of its variants are found."
+        )
+    return table
+
+
+def _likely_cause(own: pd.DataFrame, cohort: NewCohort, build: str) -> str:
+    chrom = parse_names(own.index.to_series())["chrom"]
+    lacking = ~chrom.isin(parse_names(cohort.variants["variant"])["chrom"].unique()).to_numpy()
+    causes = {
+        "chromosome": f"an absent chromosome ({examples(chrom[lacking].unique()) or 'none is'})",
+        "build": f"another genome build than the models' {build}",
+        "array": "an unimputed array (impute it, or train on a SNP set with `include: [new_samples]`)",
+    }
+    likeliest = "build" if own["matched"][~lacking].mean() < 0.02 else "array"
+    if lacking.sum() > (~own["matched"]).sum() / 2:
+        likeliest = "chromosome"
+    return f"The likely cause is {causes.pop(likeliest)}; or else {', or '.join(causes.values())}."
+
+
+def _scores(
+    models: list[SavedModel], rows: dict[int, Indices], genotypes: Genotypes, threads: int
+) -> dict[int, Floats]:
+    def score(model: SavedModel) -> Floats:
+        own, everyone = genotypes.take(rows[id(model)]), np.arange(genotypes.people)
+        return np.concatenate(
+            [model.score(own.of(everyone[span])) for span in spans(len(everyone), PEOPLE_AT_ONCE)]
+        )
+
+    others = [model for model in models if not METHODS[model.model].linear]
+    scores = dict(zip(map(id, others), parallel(score, others, threads, "scoring"), strict=True))
+    if linear := [model for model in models if METHODS[model.model].linear]:
+        used = np.unique(np.concatenate([rows[id(model)] for model in linear]))
+        effects, means = np.zeros((2, len(linear), len(used)), np.float32)
+        for index, model in enumerate(linear):
+            own = np.searchsorted(used, rows[id(model)])
+            effects[index, own], means[index, own] = model.weights["effects"], model.weights["mean"]
+        sums = linear_scores(genotypes.take(used), effects, means, threads)
+        scores |= {
+            id(model): model.weights["intercept"][0] + each
+            for model, each in zip(linear, sums, strict=True)
+        }
+    return scores
+
+
+def _described(
+    model: SavedModel, scores: Floats, reference: Reference | None, prevalence: float
+) -> dict[str, Any]:
+    columns = {"model": model.model, "snp_set": model.snp_set, "split": model.split}
+    shift = logit(prevalence) - logit(reference.case_share(model)) if reference else np.nan
+    return columns | {
+        "score": scores,
+        "probability": expit(scores),
+        "percentile": reference.percentiles(model, scores) if reference else np.nan,
+        "prevalence": prevalence,
+        "probability_at_prevalence": expit(scores + shift),
+    }

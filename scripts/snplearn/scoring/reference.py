@@ -1,0 +1,116 @@
+"""What new people are compared with: the study's controls and its ancestry. It holds no person."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numba import njit
+
+from snplearn.arrays import Array, Flags, Floats, Weights
+from snplearn.cohort.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components
+from snplearn.cohort.splits import FIT, TEST
+from snplearn.cohort.study import Cohort
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
+
+FILE_NAME = "study.safetensors"
+LEVELS = (np.arange(200) + 0.5) / 200
+FEWEST_MARKERS = 200  # with a call, to place a person
+
+
+@dataclass(frozen=True)
+class Reference:
+    markers: list[str]
+    arrays: Weights
+
+    @classmethod
+    def of(
+        cls,
+        cohort: Cohort,
+        scores: pd.DataFrame,
+        loadings: pd.DataFrame,
+        markers: Genotypes,
+        threads: int,
+    ) -> "Reference":
+        arrays = {
+            "mean": loadings["mean"].to_numpy(np.float32),
+            "loadings": loadings.filter(like="PC").to_numpy(np.float32),
+            "case_shares": np.array([cohort.status[fates == FIT].mean() for fates in cohort.fates]),
+        }
+        controls = scores[(scores["role"] == TEST) & (cohort.status[scores["person"]] == 0)]
+        for (model, snp_set, split), values in controls.groupby(["model", "snp_set", "split"])[
+            "score"
+        ]:
+            arrays[f"controls/{model}/{snp_set}/{split}"] = np.quantile(values, LEVELS)
+        reference = cls(loadings["variant"].tolist(), arrays)
+        if arrays["loadings"].size:
+            pcs, rest, _ = reference.place(markers, np.ones(len(markers), bool), threads)
+            reach = np.maximum(np.quantile(np.abs(pcs), 0.999, axis=0), OUTLIER_DEVIATIONS)
+            # The components fit some of their own people's noise, and none of a new person's.
+            overfit = pcs.shape[1] * (len(markers) ** -0.5 + len(pcs) ** -0.5) ** 2
+            spread = 1.4826 * np.nanmedian(np.abs(rest - np.nanmedian(rest)))
+            arrays |= {"reach": reach, "rest": np.array([np.nanmedian(rest) + overfit, spread])}
+        return reference
+
+    def save(self, folder: Path) -> None:
+        write_arrays(folder / FILE_NAME, {}, self.markers, self.arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Reference":
+        return cls(*read_arrays(path)[1:])
+
+    def case_share(self, model: SavedModel) -> float:
+        return float(self.arrays["case_shares"][model.split - 1])
+
+    def percentiles(self, model: SavedModel, scores: Floats) -> Floats:
+        """Among the controls that this model was tested on. Ties count half."""
+        controls = self.arrays[f"controls/{model.model}/{model.snp_set}/{model.split}"]
+        below = np.searchsorted(controls, scores - 1e-5) + np.searchsorted(controls, scores + 1e-5)
+        return below * 50 / len(controls)
+
+    def place(self, markers: Genotypes, found: Flags, threads: int) -> tuple[Floats, Floats, Array]:
+        """Each person's PCs, their variance per marker that the PCs leave, and their number of calls."""
+        mean, loadings = self.arrays["mean"][found], self.arrays["loadings"]
+        markers = markers.take(np.flatnonzero(found))
+        shares = loadings**2 * (self.arrays["mean"] * (1 - self.arrays["mean"] / 2))[:, None]
+        # Absent markers would pull everyone toward the middle.
+        pcs = (
+            Components(mean, loadings[found]).project(markers, threads)
+            * shares.sum(axis=0)
+            / shares[found].sum(axis=0).clip(1e-30)
+        )
+        parts = markers.scan(lambda span: _squares(markers.exact(span), mean[span]), threads)
+        squares, calls = sum(parts, np.zeros((2, markers.people)))
+        explained = (pcs**2 / shares.sum(axis=0)).sum(axis=1) / len(loadings)
+        return pcs, squares / np.where(calls > 0, calls, np.nan) - explained, calls
+
+    def ancestry(self, markers: Genotypes, found: Flags, threads: int) -> pd.DataFrame:
+        """The PCs, and `outside_ancestry`: far out on a PC, or unlike the study beyond its PCs."""
+        table = pd.DataFrame({"outside_ancestry": pd.array([None] * markers.people, "boolean")})
+        if "reach" not in self.arrays:
+            return table
+        pcs, rest, calls = self.place(markers, found, threads)
+        noise = np.sqrt(len(found) / calls.clip(1))
+        usual, spread = self.arrays["rest"]
+        far = (np.abs(pcs) > self.arrays["reach"] * np.sqrt(noise)[:, None])[:, :OUTLIER_COMPONENTS]
+        table["outside_ancestry"] = pd.array(
+            far.any(axis=1) | (rest > usual + OUTLIER_DEVIATIONS * spread * noise), "boolean"
+        )
+        table = table.join(pd.DataFrame(pcs).rename(columns=lambda number: f"PC{number + 1}"))
+        return table.where(pd.Series(calls >= min(FEWEST_MARKERS, len(found) / 2)), axis=0)
+
+
+@njit(cache=True, nogil=True)
+def _squares(values: Array, mean: Array) -> Array:
+    """Per person: the sum of squared, standardised dosages, and the number of calls."""
+    squares, calls = np.zeros(values.shape[1], np.float32), np.zeros(values.shape[1], np.float32)
+    for variant in range(len(values)):
+        middle = mean[variant]
+        scale = np.float32(1 / (middle * (1 - middle / 2)))
+        for person in range(values.shape[1]):
+            dosage = np.float32(values[variant, person])
+            called = np.float32(dosage >= 0)
+            squares[person] += called * scale * (dosage - middle) * (dosage - middle)
+            calls[person] += called
+    return np.stack((squares, calls))
