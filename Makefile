@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: setup demo test lint format bench constraints
+.PHONY: setup demo test test-cluster fuzz lint format bench constraints
 
 setup: $(READY)
 
@@ -14,10 +14,18 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 demo: $(READY)
-	$(BIN)/snakemake --snakefile Snakefile --directory demo --cores $(CORES)
+	$(BIN)/snplearn run --demo --directory demo --cores $(CORES)
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -ra
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -ra --ignore tests/cluster
+
+# As root, with Debian's slurm-wlm, munge and iproute2. The cluster lives in its own namespaces.
+test-cluster: $(READY)
+	unshare --net --uts --mount $(BIN)/pytest tests/cluster -ra
+
+SECONDS ?= 600
+fuzz: $(READY)
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=bench/checked $(BIN)/python tests/fuzz_scanner.py $(SECONDS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

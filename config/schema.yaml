@@ -273,7 +273,7 @@ properties:
       kept_share: {<<: *share, description: The share of fragments to slide windows over., default: 0.015}
       fewest_kept: {<<: *count, description: The fewest fragments to slide windows over., default: 20}
       heterozygosity: *heterozygosity
-      emphasis: {description: "Scale each input by its association in the people that the window trains on. The paper does not.", type: boolean, default: true}
+      emphasis: &emphasis {description: "Scale each input by its association in the people that the network trains on. The paper does not.", type: boolean, default: true}
       kernel: &kernel {<<: *count, description: Variants per filter., default: 10}
       filters: &filters {<<: *count, description: Filters of the convolution., default: 20}
       dense: &dense {<<: *count, description: Units of the dense layer., default: 64}
@@ -292,6 +292,7 @@ properties:
       select: &from_swat {<<: *select, default: swat}
       top: {<<: *top, default: 1000}
       heterozygosity: *heterozygosity
+      emphasis: *emphasis
       kernel: {<<: *kernel, default: 5}
       filters: *filters
       dense: *dense

@@ -3,6 +3,7 @@ from snplearn.errors import InputError
 # Snakemake lowers this to the cores that it is given.
 THREADS = 8
 ENVIRONMENT = "../envs/snplearn.yaml"
+CAPTION = "../resources/report/caption.rst"
 
 
 def or_stop(function, *arguments, **options):

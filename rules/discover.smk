@@ -50,7 +50,9 @@ rule confirm_hits:
         unpack(lazy(plan.variant_genes)),
         unpack(lazy(plan.nominators)),
     output:
-        hits="results/hits.tsv",
+        hits=report(
+            "results/hits.tsv", caption=CAPTION, category="Tables", labels={"table": "hits"}
+        ),
         candidates="results/discovery/candidates.tsv.gz",
         nominees="results/discovery/nominees.tsv.gz",
         recovery="results/discovery/recovery.tsv",

@@ -130,7 +130,9 @@ rule measure_models:
         fits=lazy(plan.all_fits),
     output:
         predictions="results/predictions.tsv.gz",
-        metrics="results/metrics.tsv",
+        metrics=report(
+            "results/metrics.tsv", caption=CAPTION, category="Tables", labels={"table": "metrics"}
+        ),
         by_group="results/metrics_by_group.tsv",
     log:
         "logs/measure_models.log",

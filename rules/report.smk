@@ -24,8 +24,16 @@ rule write_report:
         metrics="results/metrics.tsv",
         metrics_by_group="results/metrics_by_group.tsv",
     output:
-        report="results/report.html",
-        figures=directory("results/figures"),
+        report=report(
+            "results/report.html", caption=CAPTION, category="Report", labels={"file": "report"}
+        ),
+        figures=report(
+            directory("results/figures"),
+            patterns=["{name}.png"],
+            caption=CAPTION,
+            category="Figures",
+            labels={"figure": "{name}"},
+        ),
     log:
         "logs/write_report.log",
     conda:
@@ -34,7 +42,12 @@ rule write_report:
         mem_mb=memory("write_report"),
         runtime=minutes("write_report"),
     params:
-        config=settings | {"notes": plan.notes},
+        config={
+            key: value
+            for key, value in settings.items()
+            if key not in ("predict", "family_risk", "jobs")
+        }
+        | {"notes": plan.notes, "nominators": plan.other_nominators},
         code=code_of("report"),
     script:
         "../scripts/report.py"

@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from snplearn.cohort.phenotypes import Phenotypes, match_people
+from snplearn.cohort.matching import match_people
+from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.genotypes.survey import list_samples
 from snplearn.workflow.step import start_step
 

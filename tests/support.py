@@ -21,6 +21,7 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
 from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.saved import SavedModel
+from snplearn.methods.shards import read_importance
 from snplearn.methods.view import Member, Part, View
 from snplearn.simulate.study import simulate
 from snplearn.workflow.config import settle
@@ -50,6 +51,16 @@ def program(name, *arguments):
         pytest.skip(f"needs the program {name}")
     command = [name, *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def snplearn(*arguments, cwd=None, fails=False):
+    """What the command prints. It must come with no traceback."""
+    command = [sys.executable, "-m", "snplearn", *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    assert (done.returncode != 0, "Traceback" in done.stdout) == (fails, False), done.stdout[-6000:]
+    return done.stdout
 
 
 def simulated_annotation(folder):
@@ -120,7 +131,9 @@ class Workflow:
         }
         study = Study.load(files)
         views = views_of(study, "test", np.arange(len(study.variants)), seed=1)
-        return narrowed(views, pd.read_parquet(work / f"rankings/{ranker}/_every.parquet"), 1, top)
+        return narrowed(
+            views, read_importance(sorted(work.glob(f"rankings/{ranker}/_every/*"))), 1, top
+        )
 
 
 def read(path):

@@ -1,13 +1,19 @@
+import re
+import shutil
+import struct
 import tomllib
 
+import pandas as pd
 import pytest
 import yaml
 
 from snplearn.errors import InputError
 from snplearn.genotypes.files import find_files
+from snplearn.simulate.design import Design
 from snplearn.workflow.config import PRESETS, settle
 from snplearn.workflow.reference import reference
-from support import ROOT
+from snplearn.workflow.yaml_files import read_yaml
+from support import PHENOTYPES, ROOT, Workflow, simulated_config
 
 
 def settled(text):
@@ -43,7 +49,7 @@ def test_values_get_the_type_that_was_meant():
         ("models: [mpl]", "'mpl' is not one of"),
         ("mlp: {select: mlp}", "'mlp' is not one of"),
         ("phenotypes: {file: p, status: s, case: yes, control: no}", r"phenotypes\.case.*quotes"),
-        ("phenotypes: {file: p, status: s, case: 1}", "'control' is a required"),
+        ("phenotypes: {file: p, status: s, case: 1}", "`control` is required"),
         ("snp_sets: {../up: {}}", "does not match"),
         ("snp_sets: {a: {ranks: [9, 1]}}", "upward"),
     ],
@@ -77,3 +83,70 @@ def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
         config = settle({"preset": path.stem, "splits": {"count": 3}, "snp_sets": {"mine": {}}})
         assert config["models"] == yaml.safe_load(path.read_text())["models"]
         assert (config["splits"]["count"], list(config["snp_sets"])) == (3, ["mine"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed: 1\nsplits: {train_size: 0100}", "line 2: YAML reads 0100 as another number"),
+        ("snp_sets: {a: {include: [19:30]}}", "YAML reads 19:30"),
+        ("qc: {hwe: 0}\nqc: {min_maf: 0.1}", "line 2: `qc` is set twice"),
+        ("qc:\n\thwe: 0", "line 2.*not tabs"),
+        ('genotypes: "C:\\data\\x.bed"', "single quotes"),
+        ("qc: {hwe: .nan}", "qc.hwe: nan"),
+    ],
+)
+def test_what_yaml_would_misread_is_refused(tmp_path, text, message):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        settle(read_yaml(tmp_path / "config.yaml"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_from_windows_is_read(tmp_path, encoding):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/x.vcf").touch()
+    text = f"genotypes: {tmp_path}\\data\\x.vcf\r\nbuild: grch37\r\ntitle: 2027-01-02\r\n"
+    (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
+    config = settle(read_yaml(tmp_path / "config.yaml"))
+    assert (config["build"], config["title"]) == ("GRCh37", "2027-01-02")
+    assert list(find_files(config["genotypes"], "genotypes")) == ["x"]
+
+
+def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):
+    def requests(people):
+        (tmp_path / "x.pgen").write_bytes(b"\x6c\x1b\x10" + struct.pack("<II", 10 * people, people))
+        for name in ("x.pvar", "x.psam", "people.tsv"):
+            (tmp_path / name).touch()
+        phenotypes = PHENOTYPES | {"file": "people.tsv"}
+        run = Workflow(
+            tmp_path, {"genotypes": "x.pgen", "phenotypes": phenotypes, "jobs": {"most": 3}}
+        )
+        jobs = run.attempt("--dry-run").stdout.split("\nrule ")[1:]
+        asked = [
+            (job.partition(":")[0], *re.findall(r"(?:mem_mb|runtime)=(\d+)", job)) for job in jobs
+        ]
+        return pd.DataFrame(asked).set_index(0).drop("all").astype(int)
+
+    small, large = requests(1000), requests(100_000)
+    growth = large.groupby(0).max() / small.groupby(0).max()
+    assert (growth.loc[["compress_part", "find_kin", "rank_variants", "fit_model"]] > 1.1).all(
+        axis=None
+    )
+    assert (len(small.loc[["associate"]]), len(large.loc[["associate"]])) == (1, 2)
+
+
+def test_the_profiles_gpu_lines_ask_for_a_gpu_where_one_is_used(tmp_path):
+    profile = shutil.copytree(ROOT / "config/profiles/slurm", tmp_path / "profile")
+    text = (profile / "config.yaml").read_text().partition("# set-resources:")[2]
+    (profile / "config.yaml").write_text("set-resources:" + text.replace("\n# ", "\n"))
+    config = simulated_config(Design(people=200, variants=200), tmp_path, models=["cnn", "prs"])
+    jobs = (
+        Workflow(tmp_path, config)
+        .attempt("evaluate", "--dry-run", "--profile", profile)
+        .stdout.split("\nrule ")
+    )
+    asking = {
+        job.partition(":")[0] + " cnn" * ("model=cnn" in job) for job in jobs if "gpu=1" in job
+    }
+    assert asking == {"scan_variants", "fit_model cnn"}

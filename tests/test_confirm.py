@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from snplearn.discovery.confirm import combine, nominate
+from snplearn.discovery.confirm import combine, locate, nominate
 from snplearn.discovery.discover import discover
 from snplearn.discovery.loci import locus_leads
 from snplearn.genotypes import apoe
@@ -89,7 +89,7 @@ def test_splits_combine_by_the_kth_smallest_adjusted_p():
     ]  # 0 and 1 tag one locus
     tested = pd.DataFrame(rows, columns=["method", "split", "place", "neg_log10_p"])
     tested = tested.assign(partner=-1, tests=100, importance=1.0)
-    found = combine(tested, spaced_variants(10, gap=400_000), splits=4).set_index(
+    found = combine(locate(tested, spaced_variants(10, gap=400_000)), splits=4).set_index(
         ["method", "locus"]
     )
     expected = {("any", 0): 2e-4, ("a", 0): 0.2, ("b", 0): 1, ("any", 9): 1, ("a", 9): 1}

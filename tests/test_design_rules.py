@@ -13,9 +13,8 @@ from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
 from support import Workflow, read, simulated_annotation, simulated_config
 
-RANKINGS = [f"results/work/rankings/{ranker}/_every.parquet" for ranker in RANKERS]
 QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
-TARGETS = ["all", *RANKINGS]
+QUICK |= {"swat": {"fewest_kept": 1, "window": 20}, "cnn": {"top": 100}, "gennet": {"epochs": 10}}
 
 
 @pytest.fixture(scope="module")
@@ -29,13 +28,13 @@ def baseline(tmp_path_factory):
     phenotypes = read(folder / "phenotypes.tsv")
     phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")
     phenotypes.to_csv(folder / "phenotypes.tsv", sep="\t", index=False)
-    return Workflow(folder, config).run(*TARGETS)
+    return Workflow(folder, config).run()
 
 
 def learnt(workflow):
     """Every file that holds something learnt, by name."""
-    folders = ["models", "work/rankings", "work/importance", "work/scores", "work/assessed"]
-    paths = [path for name in folders for path in (workflow.results / name).rglob("*.*")]
+    folders = ["models/*", "work/scans", "work/rankings", "work/fits", "work/assessed"]
+    paths = [path for name in folders for path in workflow.results.glob(f"{name}/**/*.*")]
     return {str(path.relative_to(workflow.results)): path.read_bytes() for path in paths}
 
 
@@ -46,7 +45,7 @@ def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, t
     phenotypes.to_csv(tmp_path / "changed.tsv", sep="\t", index=False)
     config = copy.deepcopy(baseline.config)
     config["phenotypes"]["file"] = "changed.tsv"
-    changed = Workflow(tmp_path, config).run(*TARGETS)
+    changed = Workflow(tmp_path, config).run()
 
     expected, found = learnt(baseline), learnt(changed)
     assert all(
@@ -67,7 +66,7 @@ def test_threads_sharding_and_order_change_no_table(baseline, tmp_path, rng):
     read(baseline.folder / "phenotypes.tsv")[::-1].to_csv(tmp_path / "people.csv", index=False)
     config = copy.deepcopy(baseline.config) | {"genotypes": "part*.bed"}
     config["phenotypes"]["file"] = "people.csv"
-    again = Workflow(tmp_path, config).run(*TARGETS, cores=1)
+    again = Workflow(tmp_path, config).run(cores=1)
 
     tables = [path.relative_to(baseline.results) for path in baseline.results.rglob("*.tsv*")]
     tables = [name for name in tables if name.parts[0] != "genotypes"]

@@ -10,14 +10,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import fuzz_scanner
 from snplearn.errors import InputError
-from snplearn.genotypes import vcf
+from snplearn.genotypes import source, vcf
+from snplearn.genotypes import text as text_module
 from snplearn.genotypes.compress import compress
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
+from snplearn.genotypes.survey import list_samples
 from snplearn.genotypes.text import whole_lines
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
+from snplearn.workflow.size import size_of
 from support import program, public_data
 
 HEADER = (
@@ -129,6 +134,7 @@ def test_every_format_gives_the_same_store(simulated, form, tmp_path, monkeypatc
         program("plink2", "--vcf", simulated, f"--make-{form}", "--out", tmp_path / "in")
     store = imported(simulated if form == "bgzip" else path, tmp_path)
     assert_matches_pysam(store, simulated)
+    assert size_of(simulated if form == "bgzip" else path) == (203, 900)
     assert store.samples[0] == "sim000001"
     assert "rs429358" in set(store.variants["id"])
 
@@ -190,6 +196,67 @@ def test_ids_stay_text_and_skipped_alleles_are_listed(tmp_path):
     assert store.samples.tolist() == ["007", "NA", "1e5"]
     assert store.genotypes().calls().tolist() == [[1, 0, -9]]
     assert store.skipped()["reason"].tolist() == ["symbolic ALT allele", "no ALT allele"]
+
+
+def test_chromosomes_haploid_calls_and_blocks_follow_their_rules(tmp_path):
+    rows = {
+        "23": "1 A C GT 1 0/1 0",
+        "chrY": "1 A C GT 1 . 0",
+        "chrM": "1 A C GT 1 1/1 0/1",
+        "1": "1 A <NON_REF> GT 0/0 0/0 0/0",
+    }
+    text = vcf_text(*rows.values())
+    for chrom in rows:
+        text = text.replace("\nchr1\t", f"\n{chrom}\t", 1)
+    store = from_text(text.replace("PASS", "q10;s50", 1), tmp_path)
+    assert store.variants["variant"].tolist() == ["X:1:A:C", "Y:1:A:C", "MT:1:A:C"]
+    assert store.variants["filter"].tolist() == ["q10;s50", "PASS", "PASS"]
+    assert store.genotypes().calls().tolist() == [[2, 1, 0], [2, -9, 0], [2, 2, 1]]
+    assert store.skipped()["variant"].tolist() == ["1:1:A:<NON_REF>"]
+
+
+@pytest.mark.parametrize(("prefer", "second"), [(False, [2, 1, 0]), (True, [1.5, 0.875, 0.25])])
+def test_dosages_may_start_anywhere_in_a_file(tmp_path, prefer, second):
+    text = vcf_text(
+        "1 A C GT 0/0 0/1 1/1", "2 A C GT:DS 1:0.75 0/1:0.875 0/0:0.25", "3 A C DS 0.5 . 2"
+    )
+    found = from_text(text, tmp_path, prefer_dosages=prefer).genotypes().dosages()
+    np.testing.assert_array_equal(found, [[0, 1, 2], second, [0.5, np.nan, 2]])
+
+
+def test_a_sample_absent_from_one_file_is_named(tmp_path):
+    paths = [
+        bgzip(tmp_path / f"{n}.vcf.gz", vcf_text(samples=samples))
+        for n, samples in enumerate(["a b", "a"])
+    ]
+    with pytest.raises(InputError, match=r"1\.vcf\.gz differ in 1 samples, such as 'b'"):
+        list_samples(paths, "GRCh38")
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "message"),
+    [
+        (source, "MAX_SAMPLES", "3 samples; the limit is 2"),
+        (text_module, "MAX_LINE_BYTES", "line over the limit"),
+        (vcf, "MAX_HEADER_BYTES", "header over the limit"),
+    ],
+)
+def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit, message):
+    monkeypatch.setattr(module, limit, 2)
+    with pytest.raises(InputError, match=message):
+        from_text(vcf_text("1 A C GT 0/0 0/1 ./.").rstrip(), tmp_path)
+
+
+def test_too_many_alleles_and_too_large_a_matrix_are_refused(tmp_path):
+    with pytest.raises(InputError, match="line 7, has more ALT alleles than the limit of 1,000"):
+        from_text(vcf_text(f"1 A {','.join('C' * 1001)} GT 0/0 0/1 1/1"), tmp_path)
+    with pytest.raises(InputError, match="need 93 GiB"):
+        Genotypes.in_memory(np.broadcast_to(np.int8(0), (10**6, 10**5))).calls()
+
+
+def test_damaged_lines_are_read_rightly_or_refused(tmp_path):
+    for seed in range(3000):
+        fuzz_scanner.check(seed, tmp_path)
 
 
 def test_weak_calls_are_masked(tmp_path):

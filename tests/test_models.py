@@ -12,7 +12,8 @@ from snplearn.errors import InputError
 from snplearn.genotypes import matrix
 from snplearn.methods import fisher, logistic, registry, saved
 from snplearn.methods.saved import SavedModel
-from snplearn.networks.scg import Stopping, minimise, with_gradient
+from snplearn.networks.batch import Stopping, with_gradient
+from snplearn.networks.scg import minimise
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
@@ -48,7 +49,7 @@ def test_models_learn_nothing_from_noise(name, rng):
     assert found == pytest.approx(0.5, abs=0.06)
 
 
-@pytest.mark.parametrize("name", registry.RANKERS)
+@pytest.mark.parametrize("name", registry.BASELINES)  # swat finds regions: see test_swat.py
 def test_rankers_put_planted_variants_first(name, rng):
     calls = random_calls(rng, 40, 2000, missing=0.01)
     view, _ = view_of(calls, draw_status(rng, calls[PLANTED].clip(0).sum(axis=0) * 0.9))

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snplearn.cohort.covariates import design_matrix, read_covariates
-from snplearn.cohort.phenotypes import Phenotypes, match_people
+from snplearn.cohort.matching import match_people
+from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError
 from snplearn.tables import read_table, write_table
 
@@ -46,6 +47,13 @@ def quoted(text):
         "\ufeff" + CLEAN,
         "Study export, 2026\n\n" + CLEAN,
         quoted(CLEAN),
+        "sep=;\n" + CLEAN.replace("\t", ";"),
+        # R's write.table and write.csv, with row names
+        "\n".join(
+            f'"{n}" ' * (n > 0) + row.replace(",", " ")
+            for n, row in enumerate(quoted(CLEAN).split("\n"))
+        ),
+        "\n".join(f'"{n or ""}",{row}' for n, row in enumerate(quoted(CLEAN).split("\n"))),
     ],
 )
 def test_ways_of_saving_give_the_same_people(tmp_path, text):
@@ -71,11 +79,38 @@ def test_ways_of_saving_give_the_same_people(tmp_path, text):
         ("IID\tdx\tsite\n1e5_1e5\tAD\tx\n", "No ID.*'1e5_1e5'.*'1e5'"),
         (CLEAN.replace("NA\tCN", "q\tCN").replace("A_B", "r"), "2 cases and 0 controls"),
         ("", "no column 'IID'"),
+        (CLEAN.replace("007", "7"), "line 2: the ID '7' is not genotyped, but '007' is"),
+        (CLEAN.replace("x\t71", '"x\t71').replace("y\tNA", 'y"\tNA'), "quote that opens on line 2"),
+        (CLEAN.replace("\tx", "\té").encode("latin-1"), "line 2, is not UTF-8"),
     ],
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         everything(load(tmp_path, text))
+
+
+def test_a_workbook_gives_the_same_people(tmp_path):
+    rows = [
+        ["IID", "dx", "site", "age"],
+        ["007", 2, "x", 71.5],
+        ["NA", 1, "y", 80],
+        [],
+        ["1e5", 2.0, "y"],
+        ["A_B_1", 1, "x", 66],
+    ]
+    with pd.ExcelWriter(path := tmp_path / "people.xlsx") as book:
+        pd.DataFrame([["Notes", "on the study"]]).to_excel(
+            book, sheet_name="notes", header=False, index=False
+        )
+        pd.DataFrame(rows).to_excel(
+            book, sheet_name="people", header=False, index=False, startrow=2, startcol=1
+        )
+    found = everything(load(tmp_path, "", file=path, case=["2"], control=["1"]))
+    for table, expected in zip(found, everything(load(tmp_path, CLEAN)), strict=True):
+        pd.testing.assert_frame_equal(table, expected)
+    path.write_text(CLEAN)
+    with pytest.raises(InputError, match="no Excel workbook"):
+        load(tmp_path, "", file=path)
 
 
 def test_everyone_left_out_has_a_reason(tmp_path):

@@ -33,10 +33,16 @@ def assert_near(workflow, variants, peak_id):
     ("colour", "peak", "least_auc"), [("albino", "rs6180537", 0.98), ("black", "rs6164040", 0.75)]
 )
 def test_mouse_coat_colours(tmp_path, colour, peak, least_auc):
-    mice = Workflow(tmp_path, mouse_config(colour, models=["mlp", "logistic"])).run()
+    mice = Workflow(
+        tmp_path,
+        mouse_config(
+            colour, models=["mlp", "logistic"], scores=["netsnp", "swat"], swat={"fewest_kept": 4}
+        ),
+    ).run("rank", "evaluate", "discover")
     assert_near(mice, mice.table("association/fisher_top.tsv").query("rank == 1")["variant"], peak)
     scores = mice.table("scores/netsnp.tsv")
     assert_near(mice, scores.loc[[scores["dif"].abs().idxmax(), 0], "variant"], peak)
+    assert_near(mice, mice.table("scores/swat.tsv")["variant"].head(1), peak)
     assert_near(mice, mice.table("hits.tsv")["variant"].head(1), peak)
     assert mice.table("metrics.tsv")["auc"].min() >= least_auc
 

@@ -95,3 +95,10 @@ def test_stepwise_picks_the_true_terms(planted):
     assert leading == {(0, -1), (100, -1), (200, 300), (10, 11)}
     score = stepwise.score(fitted.weights, view.genotypes.take(fitted.places).of(view.test))
     assert auc(score, status == 1) > auc(risk, status == 1) - 0.015
+
+
+def test_pairing_a_group_of_variants_at_a_time_changes_nothing(planted, monkeypatch):
+    settings = DEFAULTS["screen"] | {"pair_budget": 5 * len(planted.places), "pairs": 20}
+    (whole,) = screen.rank([planted], settings, 0)
+    monkeypatch.setattr(screen, "PAIRED_CALLS", 1)
+    assert screen.rank([planted], settings, 0)[0].equals(whole)

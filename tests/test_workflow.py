@@ -3,24 +3,24 @@
 import gzip
 import re
 import shutil
+from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from snplearn.genotypes.store import Store
+from snplearn.methods.registry import MODELS
 from snplearn.simulate.design import Design
-from support import Workflow, read, simulated_config
+from support import ROOT, Workflow, read, simulated_config
 
 E4 = "19:44908684:T:C"
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    return Workflow(tmp_path_factory.mktemp("a folder with spaces")).run()
 
 
 def test_the_demo_finds_apoe_and_predicts(demo):
     assert set(demo.table("association/fisher_top.tsv").query("rank == 1")["variant"]) == {E4}
     metrics = demo.table("metrics.tsv").groupby(["snp_set", "model"])["auc_adjusted"].mean()
+    assert set(metrics["all"].index) == set(MODELS)
     assert (metrics["all"] > 0.6).all()
     assert (metrics["all"] > metrics["no_apoe"]).all()
 
@@ -29,7 +29,7 @@ def test_the_demo_confirms_apoe_and_nothing_false(demo):
     hits, truth = demo.table("hits.tsv"), read(demo.folder / "simulated/truth_variants.tsv")
     apoe = hits[hits["locus"] == "APOE"]
     assert set(apoe["snp_set"]) == {"all"}
-    assert {"any", "fisher", "netsnp"} <= set(apoe["method"])
+    assert {"any", "fisher", "netsnp", "swat"} <= set(apoe["method"])
     lead = apoe[apoe["method"] == "any"].iloc[0]
     assert (lead["variant"], lead["gene"], lead["id"]) == (E4, "APOE", "rs429358")
     assert lead["odds_ratio_low"] < 3.2 < lead["odds_ratio_high"]
@@ -65,6 +65,63 @@ def test_the_demos_studies_tell_signal_from_noise(demo):
     assert diseases["onset_p_without_chromosome"].median() > 0.1
 
 
+def test_swat_peaks_at_apoe_and_its_studies_see_it(demo):
+    scores = demo.table("scores/swat.tsv").query("snp_set == 'all'")
+    assert E4 in scores["variant"][:5].tolist()
+    windows = demo.table("studies/window_study.tsv")
+    assert windows["network"].nunique() == 4
+    assert (windows["gain"] > 0.01).all()
+    sweep = demo.table("studies/top_sweep.tsv").groupby("model")["auc_adjusted"].max()
+    assert set(sweep.index[sweep > 0.57]) == {"cnn", "xgboost", "forest", "e4 count"}
+    region = demo.table("association/regions.tsv.gz").query("lead == @E4").set_index("variant")
+    calls = Store([demo.results / "genotypes/simulated.pgen"]).region("19", 44908684, 44908822)
+    assert region["r2"].tolist() == pytest.approx([1, calls.T.corr().iloc[0, 1] ** 2], abs=0.004)
+
+
+def test_the_report_works_offline_in_a_browser(demo, browser_page):
+    browser_page.goto(address := (demo.results / "report.html").as_uri())
+    assert "Confirmed in held-out people: APOE" in browser_page.inner_text(".answer")
+    assert re.search(r"snplearn \d.* seed 1\.", browser_page.inner_text("body"))
+    assert browser_page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    for link in browser_page.locator("figcaption a").evaluate_all(
+        "all => all.map(a => a.getAttribute('href'))"
+    ):
+        assert (demo.results / link).is_file()
+    table = browser_page.locator(".searchable", has_text="Odds ratio")
+    table.get_by_role("searchbox").fill("no such locus")
+    assert table.locator("tbody tr:visible").count() == 0
+    table.get_by_role("searchbox").fill("rs429358")
+    assert table.locator("tbody tr:visible").count() == 1
+    metrics = browser_page.locator(".searchable", has_text="Raw AUC").first
+    metrics.get_by_role("button", name="Adjusted AUC").click()
+    values = list(map(float, metrics.locator("td:nth-child(3)").all_inner_texts()))
+    assert values == sorted(values)
+    assert browser_page.errors == []
+    assert [url for url in browser_page.requests_made if not url.startswith("data:")] == [address]
+
+
+def test_the_demo_gives_each_output_that_the_table_of_papers_names(demo):
+    lines = (ROOT / "docs/papers.md").read_text().splitlines()
+    rows = [
+        line.split("|")
+        for line in lines
+        if line.startswith("|") and not re.search("family_risk|replication", line)
+    ]
+    tables, figures = (
+        {name for row in rows for name in re.findall("`(.*?)`", row[n])} for n in (3, 4)
+    )
+    assert len(figures) > 30
+    paths = [*tables, *(f"figures/{name}.pdf" for name in figures)]
+    assert [path for path in paths if not (demo.results / path).exists()] == []
+
+
+def test_snakemakes_own_report_holds_the_figures(demo, tmp_path):
+    demo.run("--report", tmp_path / "report.zip")
+    assert {"roc.png", "hits.tsv"} <= {
+        name.rpartition("/")[2] for name in ZipFile(tmp_path / "report.zip").namelist()
+    }
+
+
 def test_metrics_follow_from_the_predictions_of_test_people(demo):
     predictions, splits = demo.table("predictions.tsv.gz"), demo.table("splits.tsv")
     assert set(predictions.merge(splits, on=["split", "sample"])["role"]) == {"test"}
@@ -93,7 +150,7 @@ def test_the_report_and_models_name_no_person(demo):
     report = (demo.results / "report.html").read_text()
     assert "better than chance" in report
     assert not re.search(r'(src|href)="https?:', report)
-    for path in [demo.results / "report.html", *demo.results.glob("models/*/*/*.safetensors")]:
+    for path in [demo.results / "report.html", *demo.results.rglob("*.safetensors")]:
         assert not re.search(rb"sim\d{6}", path.read_bytes())
 
 
@@ -130,17 +187,24 @@ def test_a_malformed_file_stops_the_workflow_and_leaves_nothing(study):
     assert not list(study.results.glob("genotypes/*"))
 
 
-def test_the_preset_says_what_to_supply_and_markup_stays_text(study):
+def test_the_preset_says_what_to_supply_and_markup_stays_text(study, browser_page):
     path = study.folder / "phenotypes.tsv"
     text = path.read_text().replace("simulated_1", "<b>$x^$").replace("\tAD\t", "\t<i>MCI\t", 3)
-    path.write_text(text)
+    path.write_text(text.replace("\tsex\t", "\t<img src=x>\t"))
+    study.config["phenotypes"]["covariates"] = ["<img src=x>"]
     study.config |= {"title": "<script>x</script>", "preset": "netsnp", "splits": {"count": 2}}
     study.config |= {"simulated_diseases": {"diseases": 2}, "learning_curve": {"splits": 1}}
     report = (study.run().results / "report.html").read_text()
     assert "status &lt;i&gt;MCI is neither" in report
     assert not re.search("<script>x|<i>|<b>", report)
-    for needed in ("no_known_loci needs `annotation.genes`", "`phenotypes.onset_age`"):
-        assert needed in report
+    browser_page.goto((study.results / "report.html").as_uri())
+    for needed in (
+        "no_known_loci needs annotation.genes",
+        "phenotypes.onset_age",
+        "adjusted for <img src=x>,",
+    ):
+        assert needed in browser_page.inner_text("body")
+    assert browser_page.errors == []
     assert set(study.table("metrics.tsv")["snp_set"]) == {
         "all",
         "no_apoe",
@@ -148,6 +212,31 @@ def test_the_preset_says_what_to_supply_and_markup_stays_text(study):
         "apoe_only",
     }
     assert "too few to tell duplicates" in report
+
+
+def test_cutting_work_into_more_jobs_changes_no_table(tmp_path):
+    design = Design(people=300, variants=4500, cohorts=1, rare_share=0)
+    settings = {
+        "models": ["logistic"],
+        "scores": [],
+        "splits": {"count": 2},
+        "screen": {"pair_budget": 100_000},
+    }
+    config = simulated_config(design, tmp_path, **settings)
+    whole = Workflow(tmp_path, config).run("rank", "gwas", "evaluate", "discover")
+    names = [
+        "association/gwas.tsv.gz",
+        "association/fisher_top.tsv",
+        "metrics.tsv",
+        "discovery/nominees.tsv.gz",
+    ]
+    expected = list(map(whole.table, names))
+    cut = Workflow(tmp_path, config | {"jobs": {"minutes": 0.001, "most": 2}}).run(
+        "rank", "gwas", "evaluate", "discover"
+    )
+    assert (cut.results / "work/rankings/gwas/_every/2of2/importance.parquet").exists()
+    for name, table in zip(names, expected, strict=True):
+        pd.testing.assert_frame_equal(cut.table(name), table)
 
 
 def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path):

@@ -72,7 +72,7 @@ def bench_pairs():
     design = replace(ARRAY, people=9600, variants=6000, pairs=4, causal_frequency=(0.45, 0.5))
     workflow, target = (
         one_split("pairs", design, 9412),
-        "results/work/rankings/screen/_every.parquet",
+        "results/work/rankings/screen/_every/1of1",
     )
     ours = step(workflow, target, "rank_variants")
     fit = workflow.table("splits.tsv").query("role == 'fit'")
@@ -102,7 +102,7 @@ POLYGENIC = replace(
 def bench_prs():
     """8,400 training people x 20,000 variants x 22 covariates, tuning included."""
     workflow = one_split("prs", POLYGENIC, 8400)
-    ours = step(workflow, "results/work/scores/prs/all.parquet", "fit_model")
+    ours = step(workflow, "results/work/fits/prs/all/1of1", "fit_model")
     yield from versus(ours, float(LDAK_SECONDS), "LDAK, as measured before")
 
 

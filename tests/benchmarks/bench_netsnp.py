@@ -9,7 +9,8 @@ import torch
 from benchmarks.bench_speed import EXOME
 from benchmarks.timing import BENCH, step
 from snplearn.methods.target_networks import TargetTrainer
-from snplearn.networks.scg import Stopping, minimise
+from snplearn.networks.batch import Stopping
+from snplearn.networks.scg import minimise
 from support import DEFAULTS, Workflow, simulated_config
 
 PAPER = {"count": 20, "train_size": 3200, "test_size": 1500}

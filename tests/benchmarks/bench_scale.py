@@ -2,12 +2,14 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 
 from benchmarks.timing import BENCH, cost
+from snplearn.methods.registry import MODELS
 from snplearn.simulate.design import Design
-from support import Workflow, public_data, simulated_config
+from support import Workflow, public_data, simulated_annotation, simulated_config
 
 ONE_SET = {"snp_sets": {"all": {}}, "studies": []}
 PAPERS = {
@@ -38,10 +40,10 @@ def step_costs(workflow):
     return table.groupby("step", sort=False).agg({"seconds": "sum", "megabytes": "max"})
 
 
-def from_nothing(workflow):
+def from_nothing(workflow, *targets):
     for name in ("results", "logs"):
         shutil.rmtree(workflow.folder / name, ignore_errors=True)
-    return cost(*workflow.command()).seconds
+    return cost(*workflow.command(*targets)).seconds
 
 
 def paper_config(preset, name="genotypes.bed", **settings):
@@ -75,3 +77,35 @@ def bench_paper_eadb():
     patterns = {"genes": "genes.*38*", "ontology": "*.obo*", "gene_terms": "*.gaf*"}
     annotation = {key: str(next(folder.glob(pattern))) for key, pattern in patterns.items()}
     yield from whole_run(paper_config("eadb", splits={"count": 1}, annotation=annotation))
+
+
+BASE = Design(people=1500, variants=5000)
+SIZES = {
+    "base": BASE,
+    "people": replace(BASE, people=15_000),
+    "variants": replace(BASE, variants=50_000),
+}
+
+
+def bench_tenfold():
+    """Every step at 1,500 x 5,000, then at ten times the people and at ten times the variants."""
+    costs = {}
+    for name, design in SIZES.items():
+        folder = BENCH / f"tenfold_{name}"
+        config = simulated_config(
+            design, folder, "genotypes.vcf.gz", models=MODELS, splits={"count": 1}
+        )
+        config |= {
+            "annotation": simulated_annotation(folder),
+            "predict": {"genotypes": config["genotypes"]},
+        }
+        workflow = Workflow(folder, config)
+        yield f"{name}: all and predict, s", from_nothing(workflow, "all", "predict")
+        costs[name] = step_costs(workflow)
+    for step, row in pd.concat(costs, axis=1).iterrows():
+        yield (
+            step,
+            "; ".join(
+                f"{row[name, 'seconds']:.1f} s, {row[name, 'megabytes']:.0f} MB" for name in SIZES
+            ),
+        )

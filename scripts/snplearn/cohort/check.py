@@ -8,7 +8,8 @@ import pandas as pd
 from snplearn.biology.gene_sets import read_gene_sets
 from snplearn.biology.summary_statistics import read_header
 from snplearn.cohort.covariates import read_covariates, read_traits
-from snplearn.cohort.phenotypes import NOT_GENOTYPED, Phenotypes, count_reasons, match_people
+from snplearn.cohort.matching import NOT_GENOTYPED, count_reasons, match_people
+from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.cohort.splits import draw_splits, read_fixed_roles
 from snplearn.cohort.typed_apoe import read_typed
 from snplearn.genotypes.survey import list_samples

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from snplearn.arrays import Array, Indices
 from snplearn.cohort.ancestry import ancestry_outliers
-from snplearn.cohort.phenotypes import require_both_classes
+from snplearn.cohort.matching import require_both_classes
 from snplearn.genotypes.bits import HET, HOM_ALT, NO_CALL, pack
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.parallel import parallel, spans

@@ -9,7 +9,7 @@ from numba import njit
 from scipy.special import bdtrc
 
 from snplearn.arrays import Array, Calls, Flags
-from snplearn.cohort.phenotypes import count_reasons, require_both_classes
+from snplearn.cohort.matching import count_reasons, require_both_classes
 from snplearn.cohort.sex import mismatched, x_inbreeding
 from snplearn.errors import InputError
 from snplearn.genotypes import apoe

@@ -4,13 +4,8 @@ import pandas as pd
 
 from snplearn.cohort.study import Study
 from snplearn.discovery.confirm import ALPHA, combine, locate, nominate, retest
-from snplearn.discovery.hits import (
-    describe_hits,
-    name_loci,
-    pair_risks,
-    recovery,
-    smallest_odds_ratios,
-)
+from snplearn.discovery.hits import describe_hits, name_loci
+from snplearn.discovery.summaries import pair_risks, recovery, smallest_odds_ratios
 
 
 def discover(

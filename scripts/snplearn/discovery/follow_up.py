@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Indices
+from snplearn.arrays import Array, Indices
 from snplearn.biology.enrichment import enriched_sets, enriched_terms, with_bh
 from snplearn.biology.gene_sets import read_gene_sets
 from snplearn.biology.summary_statistics import match_statistics
@@ -107,9 +107,13 @@ def replicate(hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str
         ]
     )
     opposite = np.log(table["odds_ratio"]) * np.log(table["outside_odds_ratio"]) < 0
+    return table.assign(outcome=replication_outcome(table["p_bh"], opposite))
+
+
+def replication_outcome(adjusted_p: "pd.Series[float]", opposite: "pd.Series[bool]") -> Array:
     outcomes = {
-        "untested": table["p"].isna(),
-        "not replicated": table["p_bh"] > ALPHA,
+        "untested": adjusted_p.isna(),
+        "not replicated": adjusted_p > ALPHA,
         "opposite direction": opposite,
     }
-    return table.assign(outcome=np.select(list(outcomes.values()), list(outcomes), "replicated"))
+    return np.select(list(outcomes.values()), list(outcomes), "replicated")

@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from snplearn.arrays import Floats, Weights
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.view import Fitted, Part, View, ranked
-from snplearn.methods.windows import channels_of, encode
+from snplearn.methods.windows import association, channels_of, emphasis, encode
 from snplearn.networks.adam import Minibatch, log_odds_of, minibatches, train
 from snplearn.networks.batch import change_when_centred
 from snplearn.networks.device import tensor, torch_device
@@ -24,14 +24,20 @@ _SIZES = ["kernel", "filters", "dense"]
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """Importance is the root mean square change in log odds when a variant takes its mean."""
     places, channels = np.sort(view.places), channels_of(settings)
-    coding = Coding.learn(view.genotypes_of(view.fit, places).exact())
+    values, base = view.genotypes_of(view.fit, places).exact(), logit(view.fit.status.mean())
+    coding, scale = Coding.learn(values), np.ones((channels, len(places), 1), np.float32)
+    if settings["emphasis"]:
+        chi2 = association(
+            encode(values, coding, channels), view.fit.status, base + view.offset(view.fit)
+        )
+        # The same people chose these variants, so each one's odds start from those in the whole set.
+        scale[..., 0] = emphasis(expit(chi2 / 2 - np.log(len(view.pool))), chi2.size)
     network, device = Cnn(channels, len(places), settings), torch_device(view.device)
 
     def batches(part: Part) -> list[Minibatch]:
-        inputs = encode(view.genotypes_of(part, places).exact(), coding, channels)[None]
-        offset = logit(view.fit.status.mean()) + view.offset(part)
-        people = np.arange(len(offset))
-        return minibatches(inputs, part.status, offset, people, settings["batch"], device)
+        inputs = scale * encode(view.genotypes_of(part, places).exact(), coding, channels)
+        offset, people = base + view.offset(part), np.arange(len(part.people))
+        return minibatches(inputs[None], part.status, offset, people, settings["batch"], device)
 
     training = batches(view.fit.take(view.random("people").permutation(len(view.fit.people))))
     validation = batches(view.validation)
@@ -39,6 +45,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     trained = train(network, start, training, validation, settings, view.random("order"))
     weights = coding._asdict() | {
         "sizes": np.array([channels, *(settings[name] for name in _SIZES)]),
+        "scale": scale,
         "network": trained.cpu().numpy(),
         "calibration": calibrate(view, log_odds_of(network, trained, validation)[0]),
     }
@@ -58,7 +65,10 @@ def score(weights: Weights, genotypes: Genotypes) -> Floats:
         network.layers(tensor(weights["network"])),
     )
     parts = [
-        network.outputs(trained, tensor(encode(values[:, span].copy(), coding, channels)[None]))[0]
+        network.outputs(
+            trained,
+            tensor(weights["scale"] * encode(values[:, span].copy(), coding, channels))[None],
+        )[0]
         for span in spans(genotypes.people, SCORED_AT_ONCE)
     ]
     intercept, slope = weights["calibration"]

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Array, Floats, Indices
+from snplearn.arrays import Array, Flags, Floats, Indices
 from snplearn.discovery.loci import first_clear_of
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import View, ranked
+from snplearn.parallel import spans
 from snplearn.stats.cells import moments, pair_cells, variant_cells
 from snplearn.stats.pair_scan import PairScan
 from snplearn.stats.score_test import neg_log10_p
 
 SHORTLIST = 5  # times the pairs that are kept
+PAIRED_CALLS = 1 << 30  # held at once beside the anchors', at two bits each
 
 
 def rank(views: list[View], settings: dict[str, Any], depth: int) -> list[pd.DataFrame]:
@@ -34,8 +36,8 @@ def _screen(view: View, settings: dict[str, Any]) -> pd.DataFrame:
     anchors = np.arange(len(places))
     if len(places) * (len(places) - 1) / 2 > settings["pair_budget"]:
         anchors = np.sort(_best(genotypic, settings["pair_budget"] // len(places)))
-    first, second, _ = PairScan(genotypes, part.status == 1, view.threads).best(
-        anchors, first_clear_of(view.variants.iloc[places]), SHORTLIST * settings["pairs"]
+    first, second = _shortlist(
+        view, genotypes, part.status == 1, places, anchors, SHORTLIST * settings["pairs"]
     )
     cells = pair_cells(genotypes, first, second, moments(residual)[1:], view.threads)
     half = _pair_statistic(cells, codes[first], codes[second]) / 2
@@ -51,6 +53,25 @@ def _screen(view: View, settings: dict[str, Any]) -> pd.DataFrame:
     kept = np.unique(np.concatenate([*singles, first, second]))
     pairs = ranked(places[first], pair_evidence, places[second])
     return pd.concat([ranked(places[kept], evidence[kept]), pairs], ignore_index=True)
+
+
+def _shortlist(
+    view: View, genotypes: Genotypes, is_case: Flags, places: Indices, anchors: Indices, keep: int
+) -> tuple[Indices, Indices]:
+    """The best pairs of an anchor with any variant. The others come a group at a time, to bound memory."""
+    others = np.setdiff1d(np.arange(len(places)), anchors, assume_unique=True)
+    found = []
+    for span in spans(max(len(others), 1), max(PAIRED_CALLS // genotypes.people, 4 * len(anchors))):
+        rows = np.sort(np.r_[anchors, others[span]])
+        first, second, statistic = PairScan(genotypes.take(rows), is_case, view.threads).best(
+            np.searchsorted(rows, anchors), first_clear_of(view.variants.iloc[places[rows]]), keep
+        )
+        found.append(ranked(rows[first], statistic, rows[second]))
+    pairs = pd.concat(found).drop_duplicates(["place", "partner"])
+    best = ranked(*(pairs[name].to_numpy() for name in ("place", "importance", "partner"))).head(
+        keep
+    )
+    return best["place"].to_numpy(), best["partner"].to_numpy()
 
 
 def _best(values: Floats, count: int) -> Indices:

@@ -24,42 +24,38 @@ RESCORED_PER_KEPT = 2  # at the least
 
 
 class Genome:
-    """The variants to scan, in genome order. A window is known by where it starts among them."""
+    """The variants to scan, in genome order, with a window's width of blanks around each chromosome.
+
+    A window is known by the slot where it starts. It may hang over a chromosome's end, so that
+    every variant lies in as many windows: otherwise PIS peaks at an end, not at the cause.
+    """
 
     def __init__(self, view: View, settings: dict[str, Any]) -> None:
-        self.places = np.sort(view.require_common(settings["min_maf"]))
-        self.width, self._settings = settings["window"], settings
-        chromosome = pd.factorize(view.variants["chrom"])[0][self.places]
-        self._edges = np.r_[0, np.flatnonzero(np.diff(chromosome)) + 1, len(self.places)]
-        starts = np.concatenate(
-            list(map(np.arange, self._edges, self._edges[1:], [self.width] * len(self._edges)))
+        places, self.width = np.sort(view.require_common(settings["min_maf"])), settings["window"]
+        chromosome = pd.factorize(view.variants["chrom"].iloc[places])[0]
+        self._settings, self._slots = (
+            settings,
+            np.full(len(places) + (chromosome[-1] + 2) * self.width, NO_VARIANT),
         )
-        self.fragments = np.minimum(starts, self._start_limits(starts)[1])
-
-    def _bounds(self, rows: Indices) -> tuple[Indices, Indices]:
-        """Where the chromosome of each row starts and stops."""
-        following = np.searchsorted(self._edges, rows, side="right")
-        return self._edges[following - 1], self._edges[following]
-
-    def _start_limits(self, rows: Indices) -> tuple[Indices, Indices]:
-        first, stop = self._bounds(rows)
-        return first, np.maximum(stop - self.width, first)
-
-    def rows_in(self, starts: Indices) -> Indices:
-        """(windows, width), with NO_VARIANT past the end of a short chromosome."""
-        rows = starts[:, None] + np.arange(self.width)
-        return np.where(rows < self._bounds(starts)[1][:, None], rows, NO_VARIANT)
+        self._slots[np.arange(len(places)) + (chromosome + 1) * self.width] = places
+        ends = np.flatnonzero(np.diff(self._slots != NO_VARIANT)).reshape(-1, 2) + 1
+        self.fragments = np.concatenate(
+            [
+                np.arange(first, stop, self.width).clip(max=max(stop - self.width, first))
+                for first, stop in ends
+            ]
+        )
 
     def places_in(self, starts: Indices) -> Indices:
-        rows = self.rows_in(starts)
-        return np.where(rows == NO_VARIANT, NO_VARIANT, self.places[rows])
+        """(windows, width), with NO_VARIANT beyond a chromosome's end."""
+        places: Indices = self._slots[starts[:, None] + np.arange(self.width)]
+        return places
 
     def windows_over(self, fragments: Indices) -> Indices:
         """The starts of all windows that hold a variant of these fragments."""
-        first, last = (limit[:, None] for limit in self._start_limits(fragments))
-        return np.unique(
-            (fragments[:, None] + np.arange(1 - self.width, self.width)).clip(first, last)
-        )
+        slots = fragments[:, None] + np.arange(self.width)
+        held = slots[self._slots[slots] != NO_VARIANT]
+        return np.unique(held[:, None] - np.arange(self.width))
 
     def best(self, scanned: pd.DataFrame, step: int) -> Indices:
         """The fragments that go on after FRAGMENTS, or after RESCORED."""
@@ -119,19 +115,18 @@ def with_scan(view: View, settings: dict[str, Any]) -> View:
 def influence(view: View, genome: Genome) -> pd.DataFrame:
     """The kept fragments' variants, best first: place, fragment, pis and the 2-df test's `evidence`."""
     sliding = view.scanned[view.scanned["step"] == SLIDING]
-    rows = genome.rows_in(sliding["start"].to_numpy()).ravel()
-    pis = pd.Series(sliding["score"].to_numpy().repeat(genome.width)).groupby(rows).mean()
+    covered = genome.places_in(sliding["start"].to_numpy()).ravel()
+    pis = pd.Series(sliding["score"].to_numpy().repeat(genome.width)).groupby(covered).mean()
     kept = genome.best(view.scanned, RESCORED)
     table = pd.DataFrame(
-        {"row": genome.rows_in(kept).ravel(), "fragment": kept.repeat(genome.width)}
+        {"place": genome.places_in(kept).ravel(), "fragment": kept.repeat(genome.width)}
     )
-    table = table[table["row"] != NO_VARIANT].drop_duplicates("row")
-    places, part = genome.places[table["row"]], view.fit.in_store_order()
-    evidence = single_scans(view.genotypes_of(part, places), view.residual(part), view.threads)[1]
-    table = table.assign(place=places, pis=table["row"].map(pis), evidence=evidence)
-    return table.sort_values(["pis", "evidence"], ascending=False, kind="stable").drop(
-        columns="row"
-    )
+    table = table[table["place"] != NO_VARIANT].drop_duplicates("place")
+    part = view.fit.in_store_order()
+    genotypes = view.genotypes_of(part, table["place"].to_numpy())
+    evidence = single_scans(genotypes, view.residual(part), view.threads)[1]
+    table = table.assign(pis=table["place"].map(pis), evidence=evidence)
+    return table.sort_values(["pis", "evidence"], ascending=False, kind="stable")
 
 
 def _fragment_scores(view: View, genome: Genome) -> pd.DataFrame:

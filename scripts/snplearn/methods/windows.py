@@ -16,7 +16,7 @@ from snplearn.stats.logistic import log_loss
 
 FOLDS = 5  # three train, one stops the training and one measures: 60:20:20
 NO_VARIANT = -1
-LEAST_WEIGHT, SHARED_WEIGHT = 0.05, 16
+EVEN_WEIGHT, CAUSAL_WEIGHT = 4, 16
 # Windows in a batch, and the most calls that they may hold.
 BATCH_LIMITS = {"cpu": (32, 1 << 23), "cuda": (2048, 1 << 27)}
 
@@ -37,13 +37,12 @@ def association(codes: Array, status: Floats, offset: Floats) -> Floats:
     return chi2
 
 
-def emphasis(chi2: Floats) -> Floats:
-    """A scale for each of (windows, channels, variants) inputs, by its chance of being the causal one.
+def emphasis(chance: Floats, inputs: int) -> Floats:
+    """The scale of an input, from its chance of being causal.
 
-    A few hundred people cannot otherwise teach a network which of 80 inputs matters.
+    A few hundred people cannot otherwise teach a network which of its many inputs matter.
     """
-    scale: Floats = np.sqrt(LEAST_WEIGHT + SHARED_WEIGHT * softmax(chi2 / 2, axis=(1, 2)))
-    return scale
+    return np.sqrt(EVEN_WEIGHT / inputs + CAUSAL_WEIGHT * chance).astype(np.float32)
 
 
 class WindowTrainer:
@@ -85,7 +84,10 @@ class WindowTrainer:
             chi2 = association(
                 codes.take(training, -1), self.status[training], self.offset[training]
             )
-            inputs *= emphasis(chi2[:, rows].swapaxes(0, 1))[..., None]
+            chance = softmax(
+                chi2[:, rows].swapaxes(0, 1) / 2, axis=(1, 2)
+            )  # of one cause per window
+            inputs *= emphasis(chance, chance[0].size)[..., None]
         return inputs
 
     def measure(self, windows: Indices, turn: int) -> dict[str, Floats]:

@@ -11,6 +11,7 @@ from snplearn.report.style import CONTROL, GREY, GREYS, PALETTE
 
 MOST_GROUPS = 24
 SPLITS_DRAWN = 4
+APOE_VARIANTS_SHOWN = 6
 
 
 def describe_agreement(page: Page, results: Results) -> None:
@@ -36,17 +37,38 @@ def describe_agreement(page: Page, results: Results) -> None:
         "gwas_5e-8": "Training GWAS loci at 5e-8",
         "gwas_1e-5": "At 1e-5",
     }
-    recovery = (
-        results.first_set_of("recovery")[list(names)]
-        .dropna(axis=1, how="all")
-        .rename(columns=names)
+    recovery = results.first_set_of("recovery")
+    if recovery[list(names)[1:]].notna().any(axis=None):
+        caption = "The share of each kind of locus that a method nominates, in an average split."
+        page.table(recovery, caption, results.source("recovery"), names)
+    _apoe_ranks(page, results, singles)
+
+
+def _apoe_ranks(page: Page, results: Results, nominees: pd.DataFrame) -> None:
+    ranks = nominees.assign(
+        rank=nominees.groupby(["method", "split"])["importance"].rank(ascending=False, method="min")
     )
-    if recovery.shape[1] > 1:
-        page.table(
-            recovery,
-            "The share of each kind of locus that a method nominates, in an average split.",
-            results.source("recovery"),
-        )
+    ranks = ranks[ranks["locus"] == "APOE"]
+    if ranks.empty:
+        return
+    labels = ranks["id"].astype("str").mask(ranks["id"] == ".").fillna(ranks["variant"])
+    shown = labels.value_counts().index[:APOE_VARIANTS_SHOWN]
+    table = (
+        ranks.groupby([ranks["method"], labels], sort=False)["rank"]
+        .median()
+        .round()
+        .astype("Int64")
+        .unstack()[shown]
+    )
+    caption = (
+        "Where each method ranks the APOE region's variants among its nominees, as a median over "
+        "splits. NA was never nominated."
+    )
+    page.table(
+        table.astype(object).rename_axis(index="Method", columns=None).reset_index(),
+        caption,
+        results.source("nominees"),
+    )
 
 
 def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
@@ -77,7 +99,7 @@ def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
                     [PALETTE[split - 1]] * 2,
                 )
             axis.set(title=method, xlabel="", ylabel="Importance")
-            axis.tick_params(axis="x", labelsize=5)
+            axis.tick_params(axis="x", labelsize=5.5)
 
 
 def _upset(page: Page, name: str, nominees: pd.DataFrame, when: str, source: str) -> None:

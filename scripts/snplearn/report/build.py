@@ -8,6 +8,7 @@ from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.gwas import describe_gwas
 from snplearn.report.hits import describe_hits
+from snplearn.report.methods import describe_methods
 from snplearn.report.models import describe_models
 from snplearn.report.netsnp import describe_netsnp
 from snplearn.report.page import Page
@@ -25,8 +26,8 @@ SECTIONS = [
     describe_classifier,
     describe_models,
     describe_hits,
-    describe_gwas,
     describe_regions,
+    describe_gwas,
     describe_ranking,
     describe_swat,
     describe_netsnp,
@@ -36,6 +37,7 @@ SECTIONS = [
     describe_traits,
     describe_study,
     describe_checks,
+    describe_methods,
 ]
 
 

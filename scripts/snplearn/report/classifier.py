@@ -5,7 +5,7 @@ import numpy as np
 from snplearn.evaluation.operating import with_predictive_values
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, colours, legend
+from snplearn.report.style import CASE, CONTROL, GREY, legend
 
 
 def describe_classifier(page: Page, results: Results) -> None:
@@ -17,7 +17,7 @@ def describe_classifier(page: Page, results: Results) -> None:
 
 def _quantiles(page: Page, results: Results) -> None:
     means = results["quantiles"].groupby(["snp_set", "model", "tail"])["accuracy"].mean()
-    sets, colour = list(results.config["snp_sets"]), colours(results.config["models"])
+    sets, colour = list(results.config["snp_sets"]), page.colours_of(results.config["models"])
     caption = (
         "Accuracy among the people with the most extreme scores. At 50% everyone counts; at 12.5% "
         "only the top and bottom eighths do. A useful score is surer at its ends."

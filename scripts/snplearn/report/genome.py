@@ -54,6 +54,10 @@ class GenomeAxis:
             axis.scatter(
                 self._x[places[chosen]], values[chosen], size, shade, lw=0, rasterized=True
             )
-        ticks = self._middles[np.diff(self._middles, prepend=-self._total) > self._total / 90][:30]
+        labelled = [-np.inf]
+        for middle in self._middles:  # as many names as have room
+            if middle - labelled[-1] > self._total / 28:
+                labelled.append(middle)
+        ticks = self._middles[self._middles.isin(labelled)]
         axis.set_xticks(ticks, ticks.index, fontsize=7)
         axis.set(xlim=(-0.01 * self._total, 1.01 * self._total), xlabel="Chromosome")

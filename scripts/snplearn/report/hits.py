@@ -87,20 +87,19 @@ def _table(page: Page, loci: pd.DataFrame) -> None:
         "partner": "Partner",
         "id": "ID",
         "known_locus": "Known locus",
-        "neg_log10_p_confirmed": "-log10 p",
+        "neg_log10_p_confirmed": "\u2212log10\u00a0p",
         "odds_ratio": "Odds ratio",
         "odds_ratio_het": "Het",
         "odds_ratio_hom": "Hom",
         "methods": "Methods",
         "flags": "Flags",
     }
-    table = loci[list(names)].mask(loci[list(names)] == ".").dropna(axis=1, how="all")
     caption = (
         "Confirmed loci, with the methods that confirm each alone. The odds ratio is per ALT allele "
         "in test people; Het and Hom compare each genotype with no ALT allele. For a pair, it is "
         "per product of the two ALT counts."
     )
-    page.table(table.rename(columns=names), caption, "hits.tsv", searchable=True)
+    page.table(loci, caption, "hits.tsv", names, searchable=True)
 
 
 def _forest(page: Page, loci: pd.DataFrame) -> None:

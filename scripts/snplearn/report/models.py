@@ -7,7 +7,7 @@ import pandas as pd
 
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, colours, legend, short
+from snplearn.report.style import CASE, CONTROL, GREY, legend, short
 
 TAIL = 0.05
 CALIBRATION_BINS = 10
@@ -112,9 +112,9 @@ def _calibration(page: Page, test: pd.DataFrame) -> None:
         "The share of cases against the predicted probability, in tenths of test people. Points "
         "on the diagonal can be taken at face value, in a sample with the training set's share of cases."
     )
-    with page.figure("calibration", caption, "predictions.tsv.gz", height=3.4) as (axis,):
+    with page.figure("calibration", caption, "predictions.tsv.gz", height=3.8) as (axis,):
         axis.plot([0, 1], [0, 1], "--", color=GREY, lw=1)
-        for model, shade in colours(test["model"].unique()).items():
+        for model, shade in page.colours_of(test["model"].unique()).items():
             rows = test[test["model"] == model]
             means = rows.groupby(np.ceil(rows["probability"].rank(pct=True) * CALIBRATION_BINS))[
                 ["probability", "status"]
@@ -123,7 +123,7 @@ def _calibration(page: Page, test: pd.DataFrame) -> None:
                 means["probability"], means["status"], "o-", ms=3, lw=1, color=shade, label=model
             )
         axis.set(xlabel="Predicted probability", ylabel="Share of cases", aspect=1)
-        legend(axis)
+        axis.legend(loc="upper left", bbox_to_anchor=(1.05, 1))
 
 
 def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:

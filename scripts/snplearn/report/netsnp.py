@@ -47,12 +47,7 @@ def describe_netsnp(page: Page, results: Results) -> None:
 
 
 def _table(page: Page, scores: pd.DataFrame, caption: str) -> None:
-    table = scores.head(SHOWN)[list(_COLUMNS)]
-    page.table(
-        table.mask(table == ".").dropna(axis=1, how="all").rename(columns=_COLUMNS),
-        caption,
-        "scores/netsnp.tsv",
-    )
+    page.table(scores.head(SHOWN), caption, "scores/netsnp.tsv", _COLUMNS)
 
 
 def _band(page: Page, results: Results, scores: pd.DataFrame) -> None:

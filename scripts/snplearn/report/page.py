@@ -1,7 +1,7 @@
 """The page that sections write into. The template escapes every piece of text."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,6 +43,9 @@ class Page:
         """A model has one colour in every figure."""
         return self._colours.setdefault(model, PALETTE[len(self._colours) % len(PALETTE)])
 
+    def colours_of(self, models: Iterable[str]) -> dict[str, str]:
+        return {model: self.colour_of(model) for model in models}
+
     def table(
         self,
         table: pd.DataFrame,
@@ -55,6 +58,7 @@ class Page:
         if names:
             table = table[list(names)].rename(columns=names)
             table = table.mask(table.isin(["."])).dropna(axis=1, how="all")
+        table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
         if len(table) > MOST_ROWS:
             caption += f" The first {MOST_ROWS:,} of {len(table):,} rows are shown."
         rows = [list(map(cell, row)) for row in table.head(MOST_ROWS).itertuples(index=False)]

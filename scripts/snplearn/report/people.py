@@ -3,16 +3,19 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.cohort.ancestry import outlying
 from snplearn.cohort.splits import DROPPED_COHORT, FIT, TEST, VALIDATION
 from snplearn.genotypes import apoe
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, legend, short
+from snplearn.seeds import stream
 from snplearn.stats.roc import auc
 
 SMALL_STUDY = 200  # in the smaller class
 STRONG_COVARIATE_AUC = 0.7
 MOST_COHORTS_DRAWN = 40
+MOST_DISAGREEMENT = 0.05
 
 
 def describe_study(page: Page, results: Results) -> None:
@@ -68,6 +71,16 @@ def _apoe(page: Page, results: Results) -> None:
             "largest genetic risk for Alzheimer's disease, so predictions of that will be weaker.",
         )
         return
+    if "typed_apoe" in results:
+        typed = results["typed_apoe"]
+        text = (
+            f"{typed['typed'].count():,} people have a lab-typed APOE genotype. In "
+            f"{typed['disagree'].sum():,} "
+            "it disagrees with the calls, and replaces them."
+        )
+        page.say(text)
+        if typed["disagree"].sum() > MOST_DISAGREEMENT * typed["typed"].count():
+            page.cautions.insert(0, f"{text} So many may mean that samples were mixed up.")
     if (called := people["apoe"].notna().mean()) < results.config["qc"]["call_rate"]:
         page.cautions.insert(
             0, f"APOE is poorly called: only {called:.0%} of people have a genotype."
@@ -128,9 +141,9 @@ def _ancestry(page: Page, results: Results) -> None:
         "The first two principal components. Separate clouds are ancestries. If cases crowd into "
         "one, ancestry predicts status; the adjusted AUC removes that."
     )
-    order = np.argsort(
-        np.arange(len(pcs)) * 0.6180339887 % 1
-    )  # so that neither class hides the other
+    if far := outlying(pcs.drop(columns="sample").to_numpy()).sum():
+        caption += f" {far:,} people lie far from the rest; `qc.drop_ancestry_outliers` removes such people."
+    order = stream("ancestry").permutation(len(pcs))  # so that neither class hides the other
     colour = np.where(results.cohort.status == 1, CASE, CONTROL)[order]
     with page.figure("ancestry", caption, results.source("pcs"), height=3.6) as (axis,):
         axis.scatter(

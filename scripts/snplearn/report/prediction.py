@@ -5,12 +5,16 @@ import pandas as pd
 from scipy.special import ndtri
 
 from snplearn.arrays import Floats
+from snplearn.cohort.splits import TEST
+from snplearn.evaluation.metrics import adjusted
+from snplearn.genotypes.apoe import allele_count
 from snplearn.report.page import Page
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, colours, legend, short
-from snplearn.stats.roc import Z_95, counts_above
+from snplearn.report.style import CASE, CONTROL, GREY, legend, short
+from snplearn.stats.roc import Z_95, auc, counts_above
 
 CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
+LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
 _GRID = np.linspace(0, 1, 201)
 _GROUPINGS = {"cohort": "Cohort", "sex": "Sex", "e4": "Copies of APOE e4"}
 
@@ -46,13 +50,59 @@ def _headline(page: Page, results: Results) -> None:
     for name, snp_set in results.config["snp_sets"].items():
         if snp_set == {"exclude": ["apoe"]} and name != results.main_set:
             page.findings.append(
-                f"Without the APOE region it has {rows.at[name, 'auc_adjusted']:.3f}."
+                f"Without the APOE region its adjusted AUC is {rows.at[name, 'auc_adjusted']:.3f}."
             )
+    _apoe_alone(page, results)
     if main["auc"] - main["auc_adjusted"] > CONFOUNDED_GAP:
         page.cautions.append(
             f"The raw AUC of {main['auc']:.3f} is well above the adjusted one: part of the score "
             "follows cohort, ancestry or covariates. Quote the adjusted figure."
         )
+
+
+def _apoe_alone(page: Page, results: Results) -> None:
+    cohort = results.cohort
+    copies = allele_count(cohort.people["apoe"], "e4")
+    if copies.nunique() < 2:
+        return
+    score = copies.fillna(copies.mean()).to_numpy()
+    tested = (cohort.members(split, TEST) for split in cohort.splits)
+    alone = np.mean(
+        [
+            auc(adjusted(score[each], cohort.covariates[each]), cohort.status[each] == 1)
+            for each in tested
+        ]
+    )
+    page.findings[-1] += f" The count of APOE e4 alone reaches {alone:.3f}."
+    if {"exclude": ["apoe"]} not in results.config["snp_sets"].values():
+        page.absent(
+            "Add `no_apoe: {exclude: [apoe]}` to `snp_sets` to see how the models do without APOE."
+        )
+
+
+def _intervals(page: Page, results: Results) -> None:
+    means, models = results.mean_metrics, results.config["models"]
+    sets = list(results.config["snp_sets"])
+    caption = (
+        "Each model's adjusted AUC in test people, with its 95% interval. A line that crosses 0.5 "
+        "may be chance, and models whose lines mostly overlap cannot be told apart."
+    )
+    with page.figure(
+        "auc",
+        caption,
+        "metrics.tsv",
+        len(sets),
+        height=1 + 0.22 * len(models),
+        sharex=True,
+        sharey=True,
+    ) as axes:
+        for axis, snp_set in zip(axes, sets, strict=True):
+            rows = means[means["snp_set"] == snp_set]
+            shades = list(map(page.colour_of, rows["model"]))
+            axis.hlines(rows["model"], rows["auc_adjusted_low"], rows["auc_adjusted_high"], shades)
+            axis.scatter(rows["auc_adjusted"], rows["model"], 30, shades)
+            axis.axvline(0.5, ls="--", color=GREY, lw=1)
+            axis.set(title=snp_set, xlabel="Adjusted AUC", ylim=(len(models) - 0.5, -0.5))
 
 
 def _auc(page: Page, results: Results) -> None:
@@ -63,6 +113,7 @@ def _auc(page: Page, results: Results) -> None:
         f"of {means['auc_covariates'].iloc[0]:.3f}. Figures are means over {splits:,} split(s). "
         "Splits share people, so each interval is that of one split, averaged and not narrowed."
     )
+    _intervals(page, results)
     names = {
         "snp_set": "SNP set",
         "model": "Model",
@@ -75,7 +126,13 @@ def _auc(page: Page, results: Results) -> None:
         "average_precision": "Average precision",
     }
     table = means.sort_values("snp_set", key=lambda s: pd.factorize(s)[0], kind="stable")
-    page.table(table[list(names)].rename(columns=names), "Results in test people.", "metrics.tsv")
+    page.table(
+        table,
+        "Results in test people. Accuracy flatters a model when one class is the larger.",
+        "metrics.tsv",
+        names,
+        searchable=True,
+    )
 
 
 def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -86,13 +143,15 @@ def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
         _, cases, controls = counts_above(split["score_adjusted"].to_numpy(), is_case)
         recall = cases / cases[-1]
         roc.append(np.interp(_GRID, np.r_[0, controls / controls[-1]], np.r_[0, recall]))
-        precision.append((cases / (cases + controls))[np.searchsorted(recall, _GRID)])
+        precision.append(
+            (cases / (cases + controls))[np.searchsorted(recall, _GRID.clip(LEAST_RECALL))]
+        )
     return np.mean(roc, axis=0), np.mean(precision, axis=0)
 
 
 def _curves(page: Page, results: Results) -> None:
     predictions = results["predictions"]
-    colour, sets = colours(predictions["model"].unique()), list(results.config["snp_sets"])
+    colour, sets = page.colours_of(results.config["models"]), list(results.config["snp_sets"])
     curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
     share = predictions["status"].mean()
     figures = [

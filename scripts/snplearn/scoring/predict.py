@@ -2,7 +2,8 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,15 @@ class Matched:
         return self.table.iloc[rows]
 
 
+class Applied(NamedTuple):
+    model: SavedModel
+    rows: Indices  # of its variants, among the matched
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.model.model, self.model.snp_set
+
+
 def predict(
     models: list[SavedModel],
     reference: Reference | None,
@@ -62,15 +72,16 @@ def predict(
     threads: int,
 ) -> dict[str, pd.DataFrame]:
     """predictions, predictions_by_split, samples, variants and overlap."""
-    rows = {id(model): matched.rows_of(model.variants) for model in models}
-    overlap = _overlap(models, rows, matched, cohort, settings)
+    applied = [Applied(model, matched.rows_of(model.variants)) for model in models]
+    overlap = _overlap(applied, matched, cohort, settings)
     usable = set(overlap.loc[overlap["scored"], KEYS].itertuples(index=False, name=None))
-    models = [model for model in models if (model.model, model.snp_set) in usable]
-    scores = _scores(models, rows, matched.genotypes, threads)
+    scored = [each for each in applied if each.key in usable]
     samples = cohort.samples[["sample"]]
     by_split = pd.concat(
-        samples.assign(**_described(model, scores[id(model)], reference, settings["prevalence"]))
-        for model in models
+        samples.assign(**_described(model, scores, reference, settings["prevalence"]))
+        for (model, _), scores in zip(
+            scored, _scores(scored, matched.genotypes, threads), strict=True
+        )
     )
     first = [*KEYS, "sample"]
     means = by_split.drop(columns="split").groupby(first, sort=False, as_index=False).mean()
@@ -85,7 +96,7 @@ def predict(
             log.warning(
                 f"{outside:,} people lie outside the study's ancestry. Do not rely on their scores."
             )
-    used = matched.found(np.unique(np.concatenate(list(rows.values()))))
+    used = matched.found(np.unique(np.concatenate([each.rows for each in applied])))
     log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
     return {
         "predictions": means,
@@ -97,19 +108,13 @@ def predict(
 
 
 def _overlap(
-    models: list[SavedModel],
-    rows: dict[int, Indices],
-    matched: Matched,
-    cohort: NewCohort,
-    settings: dict[str, Any],
+    applied: list[Applied], matched: Matched, cohort: NewCohort, settings: dict[str, Any]
 ) -> pd.DataFrame:
     """Each model's variants over its splits, how many were found, and whether that is enough."""
     found = matched.table["matched"].to_numpy()
-    used: dict[tuple[str, str], Any] = {}
-    for model in models:
-        used.setdefault((model.model, model.snp_set), np.zeros(len(found), bool))[
-            rows[id(model)]
-        ] = True
+    used = {each.key: np.zeros(len(found), bool) for each in applied}
+    for each in applied:
+        used[each.key][each.rows] = True
     table = pd.DataFrame(
         [(*key, each.sum(), found[each].sum()) for key, each in used.items()],
         columns=[*KEYS, "variants", "matched"],
@@ -125,7 +130,7 @@ def _overlap(
             raise InputError(
                 f"Too few variants are found for {model} on {snp_set}: the new files have "
                 f"{describe_overlap(own)}. The least is {least:.0%} (predict.min_overlap). "
-                + _likely_cause(own, cohort, models[0].build)
+                + _likely_cause(own, cohort, applied[0].model.build)
             )
         log.warning(
             f"{model} on {snp_set} is not scored: only {share:.0%} of its variants are found."
@@ -147,28 +152,35 @@ def _likely_cause(own: pd.DataFrame, cohort: NewCohort, build: str) -> str:
     return f"The likely cause is {causes.pop(likeliest)}; or else {', or '.join(causes.values())}."
 
 
-def _scores(
-    models: list[SavedModel], rows: dict[int, Indices], genotypes: Genotypes, threads: int
-) -> dict[int, Floats]:
-    def score(model: SavedModel) -> Floats:
-        own, everyone = genotypes.take(rows[id(model)]), np.arange(genotypes.people)
+def _scores(applied: list[Applied], genotypes: Genotypes, threads: int) -> Floats:
+    """(models, people)."""
+
+    def score(each: Applied) -> Floats:
+        own, everyone = genotypes.take(each.rows), np.arange(genotypes.people)
         return np.concatenate(
-            [model.score(own.of(everyone[span])) for span in spans(len(everyone), PEOPLE_AT_ONCE)]
+            [
+                each.model.score(own.of(everyone[span]))
+                for span in spans(len(everyone), PEOPLE_AT_ONCE)
+            ]
         )
 
-    others = [model for model in models if not METHODS[model.model].linear]
-    scores = dict(zip(map(id, others), parallel(score, others, threads, "scoring"), strict=True))
-    if linear := [model for model in models if METHODS[model.model].linear]:
-        used = np.unique(np.concatenate([rows[id(model)] for model in linear]))
-        effects, means = np.zeros((2, len(linear), len(used)), np.float32)
-        for index, model in enumerate(linear):
-            own = np.searchsorted(used, rows[id(model)])
-            effects[index, own], means[index, own] = model.weights["effects"], model.weights["mean"]
-        sums = linear_scores(genotypes.take(used), effects, means, threads)
-        scores |= {
-            id(model): model.weights["intercept"][0] + each
-            for model, each in zip(linear, sums, strict=True)
-        }
+    scores = np.empty((len(applied), genotypes.people))
+    is_linear = np.array([METHODS[each.model.model].linear for each in applied])
+    if others := list(compress(applied, ~is_linear)):
+        scores[~is_linear] = list(parallel(score, others, threads, "scoring"))
+    if linear := list(compress(applied, is_linear)):
+        scores[is_linear] = _in_one_pass(linear, genotypes, threads)
+    return scores
+
+
+def _in_one_pass(linear: list[Applied], genotypes: Genotypes, threads: int) -> Floats:
+    used = np.unique(np.concatenate([each.rows for each in linear]))
+    effects, means = np.zeros((2, len(linear), len(used)), np.float32)
+    for index, (model, rows) in enumerate(linear):
+        own = np.searchsorted(used, rows)
+        effects[index, own], means[index, own] = model.weights["effects"], model.weights["mean"]
+    intercepts = np.array([model.weights["intercept"] for model, _ in linear])
+    scores: Floats = intercepts + linear_scores(genotypes.take(used), effects, means, threads)
     return scores
 
 

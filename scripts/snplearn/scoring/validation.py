@@ -10,9 +10,11 @@ from snplearn.cohort.ancestry import principal_components
 from snplearn.cohort.covariates import design_matrix, read_covariates
 from snplearn.cohort.kinship import DUPLICATE, kinship_threshold, pairs_among, related_pairs
 from snplearn.cohort.markers import MIN_MAF
-from snplearn.cohort.phenotypes import Phenotypes, match_people, require_both_classes
+from snplearn.cohort.matching import match_people, require_both_classes
+from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.cohort.study import Cohort
-from snplearn.discovery.confirm import ALPHA, ANY
+from snplearn.discovery.confirm import ANY
+from snplearn.discovery.follow_up import replication_outcome
 from snplearn.discovery.hits import effects_of
 from snplearn.evaluation.metrics import measure_scores
 from snplearn.genotypes.coding import mean_dosage
@@ -130,9 +132,4 @@ def retest_hits(hits: pd.DataFrame, matched: Matched, cohort: Cohort) -> pd.Data
     )
     had_direction = (hits["odds_ratio_low"] > 1) | (hits["odds_ratio_high"] < 1)
     opposite = had_direction & (effect * np.sign(hits["odds_ratio"] - 1) < -CLEAR_EFFECT * error)
-    outcomes = {
-        "untested": table["p"].isna(),
-        "not replicated": table["p_adjusted"] > ALPHA,
-        "opposite direction": opposite,
-    }
-    return table.assign(outcome=np.select(list(outcomes.values()), list(outcomes), "replicated"))
+    return table.assign(outcome=replication_outcome(table["p_adjusted"], opposite))

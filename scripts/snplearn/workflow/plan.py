@@ -37,6 +37,15 @@ class Plan(Inputs):
         return list(dict.fromkeys(asked + implied))
 
     @property
+    def other_nominators(self) -> list[str]:
+        """Beside the models. gennet_paths only explains one."""
+        return [
+            name
+            for name in dict.fromkeys(self.rankers + self.score_names)
+            if name != "gennet_paths"
+        ]
+
+    @property
     def split_count(self) -> int:
         """An upper bound: whole-cohort splits may be fewer."""
         return 1 if "column" in self.config["splits"] else int(self.config["splits"]["count"])

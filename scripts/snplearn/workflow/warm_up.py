@@ -8,7 +8,8 @@ import numpy as np
 
 from snplearn.cohort.kinship import find_kin
 from snplearn.cohort.markers import choose_markers
-from snplearn.cohort.phenotypes import Phenotypes, match_people
+from snplearn.cohort.matching import match_people
+from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.cohort.qc import filter_calls
 from snplearn.cohort.splits import draw_splits
 from snplearn.cohort.study import Cohort, Study

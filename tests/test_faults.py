@@ -1,0 +1,80 @@
+"""A killed run and a full disk leave nothing that passes as done."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+import yaml
+
+from snplearn.simulate.design import Design
+from support import Workflow, read, simulated_config, snplearn
+
+TARGETS = ["evaluate", "predict"]
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    design = Design(people=600, variants=3000, cohorts=1)
+    config = simulated_config(
+        design, folder, "genotypes.vcf.gz", models=["prs"], splits={"count": 3}
+    )
+    return Workflow(folder, config | {"predict": {"genotypes": config["genotypes"]}}).run(*TARGETS)
+
+
+def assert_same_results(folder, expected):
+    def listed(results):
+        return sorted(path.relative_to(results) for path in results.rglob("*"))
+
+    assert listed(folder / "results") == listed(expected.results)
+    for name in listed(expected.results):
+        if ".tsv" in name.suffixes:
+            pd.testing.assert_frame_equal(read(folder / "results" / name), expected.table(name))
+
+
+def test_runs_killed_in_import_training_and_scoring_resume_to_the_same_tables(
+    undisturbed, tmp_path
+):
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(undisturbed.config))
+    for sign in (
+        "genotypes/.*.partial/*",
+        "work/fits/prs/*/*/*.safetensors",
+        "new_samples/.*.partial/*",
+    ):
+        command = [sys.executable, "-m", "snplearn", "run", *TARGETS]
+        with subprocess.Popen(
+            command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
+        ) as run:
+            while not any((tmp_path / "results").glob(sign)):
+                assert run.poll() is None, f"it ended before {sign} appeared"
+                time.sleep(0.002)
+            os.killpg(run.pid, signal.SIGKILL)
+        assert not (tmp_path / "results/new_samples/predictions.tsv").exists()
+    snplearn("run", *TARGETS, cwd=tmp_path)
+    assert_same_results(tmp_path, undisturbed)
+
+
+def test_a_full_disk_stops_the_run_and_the_rerun_gives_the_same_tables(undisturbed, tmp_path):
+    disk, run = tmp_path / "results", Workflow(tmp_path, undisturbed.config)
+    disk.mkdir()
+
+    def mount(options):
+        return subprocess.run(
+            ["mount", "-t", "tmpfs", "-o", options, "none", disk], capture_output=True
+        ).returncode
+
+    if not shutil.which("mount") or mount("size=200k"):
+        pytest.skip("needs the right to mount a small disk")
+    try:
+        for larger in ("1300k", "2300k", "100m"):
+            message = run.error(*TARGETS)
+            assert "space" in message or "disk full" in message
+            assert mount(f"remount,size={larger}") == 0
+        assert_same_results(run.run(*TARGETS).folder, undisturbed)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)

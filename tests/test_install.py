@@ -1,0 +1,173 @@
+"""snplearn away from its checkout: from a wheel, from git, as a module, and with a new model."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+import yaml
+
+from snplearn.simulate.design import Design
+from support import ROOT, Workflow, program, public_data, read, simulated_config, snplearn
+
+IGNORED = shutil.ignore_patterns(
+    ".[!g]*", ".git", "tests", "docs", "demo", "bench", "results", "logs"
+)
+TOY = """
+import numpy as np
+
+from snplearn.methods.view import Fitted, ranked
+
+
+def fit(view, settings):
+    best = view.places[:1]
+    dosage = np.nan_to_num(view.genotypes_of(view.fit, best).dosages()[0])
+    sign = np.sign(np.cov(dosage, view.fit.status)[:1, 1])
+    return Fitted(best, {"sign": sign}, ranked(best, np.ones(1)))
+
+
+def score(weights, genotypes):
+    return weights["sign"] * np.nan_to_num(genotypes.dosages()[0])
+"""
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A git repository of the working tree."""
+    folder = shutil.copytree(ROOT, tmp_path_factory.mktemp("source") / "snplearn", ignore=IGNORED)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "test"]):
+        program("git", "-C", folder, *arguments)
+    return folder
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
+    mice, venv = public_data("mouse_hs_coat"), tmp_path / "venv"
+    pip, offline = (
+        [sys.executable, "-m", "pip"],
+        ["--no-deps", "--no-index", "--no-build-isolation"],
+    )
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    # It borrows the libraries, but not the link to the checkout: a .pth inside a listed folder is not read.
+    site = next(venv.glob("lib/*/site-packages"))
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    package = f"git+file://{source}"
+    if origin == "wheel":
+        run(*pip, "wheel", *offline, "--wheel-dir", tmp_path, source)
+        package = next(tmp_path.glob("*.whl"))
+    run(venv / "bin/python", "-m", "pip", "install", *offline, "--ignore-installed", package)
+    assert run(venv / "bin/python", "-c", "import snplearn; print(snplearn.__file__)").startswith(
+        str(site)
+    )
+    if origin == "git":  # the wheel's run shows that the kernels compile where they are installed
+        borrow_compiled_kernels(site / "snplearn")
+    files = [
+        "--genotypes",
+        mice / "mouse.bed",
+        "--phenotypes",
+        mice / "phenotypes.tsv",
+        "--build",
+        "other",
+    ]
+    run(
+        venv / "bin/snplearn",
+        "init",
+        tmp_path / "study",
+        *files,
+        "--status",
+        "albino",
+        "--case",
+        2,
+        "--control",
+        1,
+    )
+    with open(tmp_path / "study/config.yaml", "a") as config:
+        config.write("splits: {max_kinship: 0.25, count: 2}\nmodels: [logistic]\nscores: []\n")
+    run(venv / "bin/snplearn", "run", cwd=tmp_path / "study")
+    assert read(tmp_path / "study/results/metrics.tsv")["auc"].min() > 0.98
+    assert read(tmp_path / "study/results/hits.tsv")["variant"][0].startswith("7:")
+
+
+def borrow_compiled_kernels(package):
+    own = ROOT / "scripts/snplearn"
+    for path in [*own.rglob("*.py"), *own.rglob("*.nb?")]:
+        target = package / path.relative_to(own)
+        shutil.copystat(path, target) if path.suffix == ".py" else shutil.copy(path, target)
+
+
+@pytest.fixture
+def config(tmp_path):
+    design = Design(people=400, variants=300, cohorts=1, e4_odds_ratio=8)
+    return simulated_config(design, tmp_path, scores=[], splits={"count": 1})
+
+
+def test_a_new_model_is_one_file_and_one_line(source, config, tmp_path, monkeypatch):
+    root = shutil.copytree(source, tmp_path / "copy", ignore=IGNORED)
+    methods = root / "scripts/snplearn/methods"
+    (methods / "toy.py").write_text(TOY)
+    registry = (methods / "registry.py").read_text()
+    (methods / "registry.py").write_text(
+        registry.replace("METHODS = {\n", 'METHODS = {\n    "toy": Method(fits=True),\n')
+    )
+    monkeypatch.setenv("PYTHONPATH", str(root / "scripts"))
+    config |= {"models": ["toy"], "predict": {"genotypes": config["genotypes"]}}
+    study = Workflow(tmp_path, config, root).run("all", "predict")
+    assert study.table("metrics.tsv").set_index("model").at["toy", "auc"] > 0.65
+    assert "The best model, toy," in (study.results / "report.html").read_text()
+    assert study.table("new_samples/predictions.tsv")["model"].tolist() == ["toy"] * 400
+
+
+def test_the_workflow_is_a_module_with_a_prefix(config, tmp_path):
+    config |= {"models": ["logistic", "ensemble"], "scores": ["interactions"]}
+    (tmp_path / "Snakefile").write_text(
+        f"module snplearn:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n    config: {config!r}\n"
+        "    prefix: 'inner'\n\nuse rule * from snplearn as snplearn_*\n"
+    )
+    run(sys.executable, "-m", "snakemake", "--cores", 2, "snplearn_all", cwd=tmp_path)
+    assert (tmp_path / "inner/results/report.html").exists()
+    assert not (tmp_path / "results").exists()
+
+
+def test_init_fills_in_what_the_files_show_and_guesses_no_status(tmp_path):
+    simulated_config(Design(people=120, variants=200, build="GRCh37"), tmp_path)
+    table = read(tmp_path / "phenotypes.tsv").rename(columns={"IID": 'my "id": #1'})
+    table[table.columns[::-1]].to_excel(tmp_path / "people.xlsx", index=False)
+    said = snplearn(
+        "init",
+        "study",
+        "--preset",
+        "swat",
+        "--genotypes",
+        "*.bed",
+        "--phenotypes",
+        "people.xlsx",
+        cwd=tmp_path,
+    )
+    assert "Fill in status, case, control" in said
+    text = (tmp_path / "study/config.yaml").read_text()
+    written = yaml.safe_load(text)
+    assert (written["build"], written["preset"], written["phenotypes"]["id"]) == (
+        "GRCh37",
+        "swat",
+        'my "id": #1',
+    )
+    assert "'diagnosis' ('" in text
+    assert "`status` is required" in snplearn("run", "check", cwd=tmp_path / "study", fails=True)
+    for key, value in {"status": "diagnosis", "case": "AD", "control": "CN"}.items():
+        text = text.replace(f"  {key}: #", f"  {key}: {value} #")
+    (tmp_path / "study/config.yaml").write_text(text.replace("\n", "\r\n"), encoding="utf-16")
+    assert "Size: 120 samples and about 200 variants" in snplearn(
+        "run", "check", cwd=tmp_path / "study"
+    )
+    assert "exists already" in snplearn("init", "study", cwd=tmp_path, fails=True)
+    assert "There is no config.yaml" in snplearn("run", cwd=tmp_path, fails=True)
+    assert not os.path.exists(tmp_path / "results")
