@@ -1,6 +1,6 @@
-import numpy as np
 import pandas as pd
 
+from snplearn.arrays import save_array
 from snplearn.cohort.snp_sets import variant_pool
 from snplearn.cohort.study import load_variants
 from snplearn.scoring.alleles import match_alleles
@@ -14,4 +14,4 @@ if path := snakemake.input.get("new_variants"):
 pool = variant_pool(
     variants, snakemake.wildcards.pool, snakemake.params.filters, snakemake.params.build
 )
-np.save(snakemake.output.pool, pool)
+save_array(snakemake.output.pool, pool)

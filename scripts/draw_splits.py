@@ -1,5 +1,4 @@
-import numpy as np
-
+from snplearn.arrays import save_array
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.cohort.splits import draw_splits, read_fixed_roles, split_table
 from snplearn.cohort.study import Cohort
@@ -14,4 +13,4 @@ if "column" in splits:
 fates = draw_splits(cohort.people, cohort.pairs, splits, snakemake.params.seed, fixed)
 
 write_table(split_table(fates, samples), snakemake.output.table)
-np.save(snakemake.output.fates, fates)
+save_array(snakemake.output.fates, fates)

@@ -1,6 +1,6 @@
-import numpy as np
 import pandas as pd
 
+from snplearn.arrays import save_array
 from snplearn.cohort.covariates import design_matrix, read_covariates, with_sex
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.cohort.study import kept_people
@@ -15,5 +15,5 @@ covariates = with_sex(
 )
 pcs = read_table(snakemake.input.pcs).drop(columns="sample")
 
-np.save(snakemake.output.design, design_matrix(covariates, people["cohort"], pcs))
+save_array(snakemake.output.design, design_matrix(covariates, people["cohort"], pcs))
 covariates.reset_index(drop=True).to_parquet(snakemake.output.covariates)

@@ -124,16 +124,18 @@ def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):
         )
         jobs = run.attempt("--dry-run").stdout.split("\nrule ")[1:]
         asked = [
-            (job.partition(":")[0], *re.findall(r"(?:mem_mb|runtime)=(\d+)", job)) for job in jobs
+            (job.partition(":")[0], *re.findall(r"(?:mem_mb|runtime)=(\d+)", job))
+            for job in jobs
+            if not job.startswith("all:")
         ]
-        return pd.DataFrame(asked).set_index(0).drop("all").astype(int)
+        return pd.DataFrame(asked).set_index(0).astype(int)
 
-    small, large = requests(1000), requests(100_000)
+    small, large = requests(1000), requests(200_000)
     growth = large.groupby(0).max() / small.groupby(0).max()
     assert (growth.loc[["compress_part", "find_kin", "rank_variants", "fit_model"]] > 1.1).all(
         axis=None
     )
-    assert (len(small.loc[["associate"]]), len(large.loc[["associate"]])) == (1, 2)
+    assert (len(small.loc[["associate"]]), len(large.loc[["associate"]])) == (1, 3)
 
 
 def test_the_profiles_gpu_lines_ask_for_a_gpu_where_one_is_used(tmp_path):

@@ -222,9 +222,14 @@ def test_validation_is_calibrated_on_simulated_families_and_blind_to_own_status(
     groups = tables["calibration"]
     assert (abs(groups["observed"] - groups["expected"]) < 3 * np.sqrt(groups["expected"])).all()
     assert tables["validation"].set_index("risk").at["risk_by_85", "auc"] > 0.53
-    shuffled = families[["affected", "age"]].sample(frac=1, random_state=1).reset_index(drop=True)
-    noise = validate(parsed(families.assign(**shuffled)), CERTAIN)["validation"].set_index("risk")
-    assert noise.at["risk_by_85", "auc"] == pytest.approx(0.5, abs=0.03)
+    shuffles = (
+        families[["affected", "age"]].sample(frac=1, random_state=rng, ignore_index=True)
+        for _ in range(4)
+    )
+    noise = pd.concat(
+        validate(parsed(families.assign(**each)), CERTAIN)["validation"] for each in shuffles
+    )
+    assert noise.query("risk == 'risk_by_85'")["auc"].mean() == pytest.approx(0.5, abs=0.025)
 
 
 @pytest.mark.parametrize("mode", ["default", "paper"])

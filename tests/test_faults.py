@@ -1,6 +1,7 @@
 """A killed run and a full disk leave nothing that passes as done."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -71,10 +72,13 @@ def test_a_full_disk_stops_the_run_and_the_rerun_gives_the_same_tables(undisturb
     if not shutil.which("mount") or mount("size=200k"):
         pytest.skip("needs the right to mount a small disk")
     try:
-        for larger in ("1300k", "2300k", "100m"):
-            message = run.error(*TARGETS)
-            assert "space" in message or "disk full" in message
-            assert mount(f"remount,size={larger}") == 0
-        assert_same_results(run.run(*TARGETS).folder, undisturbed)
+        messages = []
+        while (done := run.attempt(*TARGETS)).returncode:
+            assert "Traceback" not in done.stdout, done.stdout
+            messages.append(re.search("^Error: (.*)", done.stdout, re.MULTILINE)[1])
+            assert re.search("No space left|disk full", messages[-1])
+            assert mount(f"remount,size={200 + 400 * len(messages)}k") == 0
+        assert len(messages) >= 3
+        assert_same_results(tmp_path, undisturbed)
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)

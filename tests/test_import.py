@@ -16,6 +16,7 @@ from snplearn.genotypes import source, vcf
 from snplearn.genotypes import text as text_module
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.pgen import PgenWriter
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
@@ -254,6 +255,14 @@ def test_too_many_alleles_and_too_large_a_matrix_are_refused(tmp_path):
         Genotypes.in_memory(np.broadcast_to(np.int8(0), (10**6, 10**5))).calls()
 
 
+@pytest.mark.parametrize("row", [[0, 1], [0, 4, 1]])
+def test_the_writer_refuses_short_rows_and_bad_codes(tmp_path, row):
+    writer = PgenWriter(tmp_path / "x.pgen", 3, 1, dosages=False)
+    with pytest.raises(ValueError, match=r"no room|above 2"):
+        writer.append(np.array([row], np.int8))
+    writer.abandon()
+
+
 def test_damaged_lines_are_read_rightly_or_refused(tmp_path):
     for seed in range(3000):
         fuzz_scanner.check(seed, tmp_path)
@@ -284,6 +293,7 @@ def test_dosages_are_stored_and_counted_as_the_nearest_call(tmp_path):
         ("2 A C GT 0/0/1 0/0 0/0", "sample 'a' with three or more"),
         ("2 A C GT 0/0 0/x 0/0", "sample 'b' that is not a call"),
         ("2 A C GT 0/0 0/0 ", "sample 'c' that is not a call"),
+        ("2 A C GT 0/0 0\r/1 0/0", "sample 'b' that is not a call"),
         ("x A C GT 0/0 0/0 0/0", "POS"),
     ],
 )

@@ -1,6 +1,5 @@
 """snplearn away from its checkout: from a wheel, from git, as a module, and with a new model."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -68,8 +67,6 @@ def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
     assert run(venv / "bin/python", "-c", "import snplearn; print(snplearn.__file__)").startswith(
         str(site)
     )
-    if origin == "git":  # the wheel's run shows that the kernels compile where they are installed
-        borrow_compiled_kernels(site / "snplearn")
     files = [
         "--genotypes",
         mice / "mouse.bed",
@@ -95,13 +92,6 @@ def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
     run(venv / "bin/snplearn", "run", cwd=tmp_path / "study")
     assert read(tmp_path / "study/results/metrics.tsv")["auc"].min() > 0.98
     assert read(tmp_path / "study/results/hits.tsv")["variant"][0].startswith("7:")
-
-
-def borrow_compiled_kernels(package):
-    own = ROOT / "scripts/snplearn"
-    for path in [*own.rglob("*.py"), *own.rglob("*.nb?")]:
-        target = package / path.relative_to(own)
-        shutil.copystat(path, target) if path.suffix == ".py" else shutil.copy(path, target)
 
 
 @pytest.fixture
@@ -170,4 +160,4 @@ def test_init_fills_in_what_the_files_show_and_guesses_no_status(tmp_path):
     )
     assert "exists already" in snplearn("init", "study", cwd=tmp_path, fails=True)
     assert "There is no config.yaml" in snplearn("run", cwd=tmp_path, fails=True)
-    assert not os.path.exists(tmp_path / "results")
+    assert not (tmp_path / "results").exists()

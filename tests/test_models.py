@@ -7,13 +7,15 @@ import pytest
 import torch
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info
 
 from snplearn.errors import InputError
 from snplearn.genotypes import matrix
-from snplearn.methods import fisher, logistic, registry, saved
+from snplearn.methods import fisher, logistic, registry, saved, trees
 from snplearn.methods.saved import SavedModel
 from snplearn.networks.batch import Stopping, with_gradient
 from snplearn.networks.scg import minimise
+from snplearn.parallel import parallel
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
@@ -151,3 +153,23 @@ def test_saved_models_round_trip_and_refuse_what_they_cannot_read(tmp_path, monk
     path.write_bytes(path.read_bytes()[:-3])
     with pytest.raises(InputError, match="damaged"):
         SavedModel.load(path)
+
+
+def test_libraries_keep_to_the_jobs_threads(rng):
+    view, _ = view_of(random_calls(rng, 5, 100), np.arange(100) % 2)
+    (pools,) = parallel(lambda _: threadpool_info(), [0], threads=2)
+    assert {pool["num_threads"] for pool in pools if pool["user_api"] == "blas"} == {1}
+    assert torch.get_num_threads() == 1
+    assert trees.parameters(replace(view, threads=3))["nthread"] == 3
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("name", [name for name in registry.MODELS if registry.METHODS[name].gpu])
+def test_a_model_trained_on_a_gpu_scores_on_the_cpu(name, rng):
+    calls = random_calls(rng, 40, 3000)
+    status = draw_status(rng, calls[3] * 1.5)
+    view, test = view_of(calls, status)
+    weights = registry.load(name).fit(replace(view, device="auto"), DEFAULTS[name]).weights
+    assert (
+        auc(registry.load(name).score(weights, view.genotypes.of(test)), status[test] == 1) > 0.65
+    )

@@ -12,6 +12,7 @@ from support import (
     DEFAULTS,
     Workflow,
     random_calls,
+    read,
     simulated_annotation,
     simulated_config,
     view_of,
@@ -26,6 +27,10 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
     config = simulated_config(
         replace(SMALL, people=30), tmp_path, models=registry.MODELS, splits={"count": 1}, **QUICK
     )
+    people = read(tmp_path / "phenotypes.tsv")
+    people["age"] = people.index % 12 + np.where(people["diagnosis"] == "AD", 70, 78)
+    people.to_csv(tmp_path / "phenotypes.tsv", sep="\t", index=False)
+    config["phenotypes"]["covariates"] = ["age"]
     bim = tmp_path / "genotypes.bim"
     rows = [line.split("\t") for line in bim.read_text().splitlines()]
     bim.write_text(
@@ -35,6 +40,7 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
     assert run.table("metrics.tsv")["model"].tolist() == registry.MODELS
     report = (run.results / "report.html").read_text()
     assert "the study is small" in report
+    assert "The covariate age alone predicts status" in report
     assert "APOE cannot be typed" in report
 
 

@@ -94,8 +94,8 @@ def test_a_workbook_gives_the_same_people(tmp_path):
         ["IID", "dx", "site", "age"],
         ["007", 2, "x", 71.5],
         ["NA", 1, "y", 80],
-        [],
-        ["1e5", 2.0, "y"],
+        [None] * 4,
+        ["1e5", 2.0, "y", None],
         ["A_B_1", 1, "x", 66],
     ]
     with pd.ExcelWriter(path := tmp_path / "people.xlsx") as book:

@@ -98,7 +98,8 @@ def test_stepwise_picks_the_true_terms(planted):
 
 
 def test_pairing_a_group_of_variants_at_a_time_changes_nothing(planted, monkeypatch):
-    settings = DEFAULTS["screen"] | {"pair_budget": 5 * len(planted.places), "pairs": 20}
-    (whole,) = screen.rank([planted], settings, 0)
+    view = planted[0]
+    settings = DEFAULTS["screen"] | {"pair_budget": 5 * len(view.places), "pairs": 20}
+    (whole,) = screen.rank([view], settings, 0)
     monkeypatch.setattr(screen, "PAIRED_CALLS", 1)
-    assert screen.rank([planted], settings, 0)[0].equals(whole)
+    assert screen.rank([view], settings, 0)[0].equals(whole)

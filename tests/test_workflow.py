@@ -185,6 +185,7 @@ def test_a_malformed_file_stops_the_workflow_and_leaves_nothing(study):
     study.config["genotypes"] = "cut.vcf"
     assert "cut.vcf, line 327," in study.error("compress")
     assert not list(study.results.glob("genotypes/*"))
+    assert "cut.vcf, line 327," in (study.folder / "logs/compress/cut.log").read_text()
 
 
 def test_the_preset_says_what_to_supply_and_markup_stays_text(study, browser_page):
@@ -201,7 +202,7 @@ def test_the_preset_says_what_to_supply_and_markup_stays_text(study, browser_pag
     for needed in (
         "no_known_loci needs annotation.genes",
         "phenotypes.onset_age",
-        "adjusted for <img src=x>,",
+        "adjusted for <img src=x> and",
     ):
         assert needed in browser_page.inner_text("body")
     assert browser_page.errors == []

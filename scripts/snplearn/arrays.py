@@ -1,5 +1,7 @@
-"""Names for the array types that pass between modules."""
+"""The array types that pass between modules and between steps."""
 
+import io
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,3 +26,9 @@ MISSING = -9  # pgenlib's code
 def nearest_calls(values: Array) -> Calls:
     """From calls or dosages that have MISSING for missing."""
     return values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
+
+
+def save_array(path: str, array: Array) -> None:
+    """As np.save, whose own file writes can miss a full disk."""
+    np.save(content := io.BytesIO(), array)
+    Path(path).write_bytes(content.getbuffer())

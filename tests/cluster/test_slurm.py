@@ -45,7 +45,9 @@ def slurm(tmp_path):
     if not shutil.which("slurmctld") or [name for _, name in socket.if_nameindex()] != ["lo"]:
         pytest.skip("needs slurm-wlm and munge, and to be run as root by `make test-cluster`")
     for namespace in ("mnt", "uts"):
-        assert os.readlink(f"/proc/self/ns/{namespace}") != os.readlink(f"/proc/1/ns/{namespace}")
+        assert os.readlink(f"/proc/self/ns/{namespace}") != os.readlink(
+            f"/proc/{os.getppid()}/ns/{namespace}"
+        )
     socket.sethostname("localhost")
     program("ip", "link", "set", "lo", "up")
     program("ip", "address", "add", "127.0.0.2/8", "dev", "lo")

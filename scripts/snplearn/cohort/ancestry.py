@@ -15,6 +15,7 @@ OVERSAMPLING = 6
 PEOPLE_PER_COMPONENT = 20
 OUTLIER_COMPONENTS = 10
 OUTLIER_DEVIATIONS = 6
+OUTLIER_ROUNDS = 3
 LARGEST_OUTLYING_SHARE = 0.1  # any more on one side of a component are a population
 
 
@@ -92,5 +93,14 @@ def outlying(pcs: Floats) -> Flags:
 def ancestry_outliers(
     genotypes: Genotypes, unrelated: Indices, markers: pd.DataFrame, threads: int
 ) -> Flags:
-    pcs, _ = principal_components(genotypes, unrelated, markers, OUTLIER_COMPONENTS, threads)
-    return outlying(pcs.to_numpy())
+    """The farthest hide the next, so the components are fitted again without them."""
+    far = np.zeros(genotypes.people, bool)
+    for _ in range(OUTLIER_ROUNDS):
+        pcs = principal_components(
+            genotypes, unrelated[~far[unrelated]], markers, OUTLIER_COMPONENTS, threads
+        )[0]
+        found = np.flatnonzero(~far)[outlying(pcs.to_numpy()[~far])]
+        if not len(found):
+            break
+        far[found] = True
+    return far

@@ -80,8 +80,12 @@ def _unrelated(people: pd.DataFrame, pairs: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def kinship_threshold(
-    markers: pd.DataFrame, people: int, max_kinship: float | None
+    markers: pd.DataFrame,
+    people: int,
+    max_kinship: float | None,
+    tolerated: float = FALSE_RELATIVES_PER_PERSON,
 ) -> tuple[float | None, str]:
+    """The least kinship that these markers can tell from chance, and any note on that."""
     if max_kinship is None:
         return None, "Duplicates and relatives were not looked for: splits.max_kinship is null."
     if markers.empty:
@@ -91,7 +95,7 @@ def kinship_threshold(
         )
     independent = markers[markers["independent"]]
     false_relatives = people * ndtr(-max_kinship / _standard_error(independent))
-    if false_relatives > FALSE_RELATIVES_PER_PERSON:
+    if false_relatives > tolerated:
         return DUPLICATE, (
             f"{len(independent):,} independent variants are too few to tell relatives, "
             "so only duplicates were looked for."

@@ -178,7 +178,8 @@ def _reasons(
         "no calls": variants["call_rate"] == 0,
         "low call rate": variants["call_rate"] < settings["call_rate"],
         "low call rate in a cohort": variants["cohort_call_rate"] < settings["call_rate"],
-        "no variation": maf == 0,
+        # An imputed variant's dosages can vary where its calls do not, so its r2 judges it.
+        "no variation": (maf == 0) & variants["r2"].isna(),
         "low minor allele frequency": maf < settings["min_maf"] - 1e-12,
         "Hardy-Weinberg": variants["hwe_p"] < settings["hwe"],
     }

@@ -112,12 +112,12 @@ def _result(
     for row in people.index[people["age"].notna() & people["affected"].isna()]:
         raise fault(row, "affected", "say whether they had Alzheimer's disease, or clear the age.")
     result, image = assess(pedigree, settings | {"subject": "you"}), io.BytesIO()
-    with _DRAWING, styled_figure(1, width=4.6, height=3.2) as (axis,):
+    with _DRAWING, styled_figure(1, width=3.7, height=2.9) as (axis,):
         figures.draw_curves(axis, result.risk)
         axis.figure.canvas.print_figure(image, format="png", dpi=200)
     listed = result.risk[result.risk["age"].isin(AGES_LISTED) & (result.risk["population"] > 0)]
     return {
-        "sentences": result.sentences,
+        "sentences": [text for text in result.sentences if text != NOT_A_TEST],
         "image": base64.b64encode(image.getvalue()).decode(),
         "curves": list(CURVES.values()),
         "rows": [(age, *map(percent, risks)) for age, *risks in listed.itertuples(index=False)],

@@ -290,7 +290,7 @@ def _is_plain_reference(text: Array, at: np.uint64) -> bool:
         text[at] == ZERO
         and (text[at + u(1)] == SLASH or text[at + u(1)] == BAR)
         and text[at + u(2)] == ZERO
-        and _ends_value(text[at + u(3)])
+        and _ends_value(text, at + u(3))
     )
 
 
@@ -313,7 +313,7 @@ def _read_call(text: Array, at: int, alts: int) -> tuple[Fault, int, int]:
         ploidy += 1
         if ploidy == 1:
             a = b
-        if _ends_value(text[end]):
+        if _ends_value(text, end):
             return Fault.PLOIDY if ploidy > 2 else Fault.NONE, a, b
         if text[end] != SLASH and text[end] != BAR:
             return Fault.CALL, a, b
@@ -328,14 +328,14 @@ def _read_dosages(
     record[:] = MISSING
     for sample in range(record.shape[1]):
         at = _subfield(text, fields[sample], place)
-        if at < 0 or (text[at] == DOT and _ends_value(text[at + 1])):
+        if at < 0 or (text[at] == DOT and _ends_value(text, at + 1)):
             continue
         call = _subfield(text, fields[sample], gt) if gt >= 0 else -1
         allele_end = _read_integer(text, call)[1] if call >= 0 else call
-        copies = 2 if allele_end > call and _ends_value(text[allele_end]) else 1
+        copies = 2 if allele_end > call and _ends_value(text, allele_end) else 1
         for row in range(len(record)):
             dosage, end = _read_number(text, at)
-            closed = _ends_value(text[end]) if row == len(record) - 1 else text[end] == COMMA
+            closed = _ends_value(text, end) if row == len(record) - 1 else text[end] == COMMA
             if end == at or not closed or copies * dosage > 2.002:
                 return Fault.DOSAGE, sample
             if not np.isnan(dosage):
@@ -367,8 +367,14 @@ def _subfield(text: Array, at: int, place: int) -> int:
 
 
 @njit(cache=True, inline="always")
-def _ends_value(byte: int) -> bool:
-    return byte == COLON or byte == TAB or byte == LINE_END or byte == RETURN
+def _ends_value(text: Array, at: int | np.uint64) -> bool:
+    byte = text[at]
+    return bool(
+        byte == COLON
+        or byte == TAB
+        or byte == LINE_END
+        or (byte == RETURN and text[np.int64(at) + 1] == LINE_END)
+    )
 
 
 @njit(cache=True, inline="always")

@@ -62,10 +62,10 @@ def _apoe_ranks(page: Page, results: Results, nominees: pd.DataFrame) -> None:
     )
     caption = (
         "Where each method ranks the APOE region's variants among its nominees, as a median over "
-        "splits. NA was never nominated."
+        "splits. A blank was never nominated."
     )
     page.table(
-        table.astype(object).rename_axis(index="Method", columns=None).reset_index(),
+        table.astype("str").rename_axis(index="Method", columns=None).reset_index(),
         caption,
         results.source("nominees"),
     )

@@ -27,8 +27,14 @@ def describe_regions(page: Page, results: Results) -> None:
         table = table.sort_values("r2")
         chrom, start, end = table.iloc[0][["chrom", "start", "end"]]
         rows = 2 if "genes" in results else 1
+        status = (
+            "confirmed"
+            if results["hits"]["variant"].isin(table["variant"]).any()
+            else "not confirmed"
+        )
         caption = (
-            f"Around {short(lead, 40)} (the diamond), by {' and by '.join(panels.values())}. Colour is r² "
+            f"Around {short(lead, 40)} (the diamond; this locus is {status}), by "
+            f"{' and by '.join(panels.values())}. Colour is r² "
             "with it. A peak of light points is one signal; a high dark point may be a second."
         )
         with page.figure(
@@ -37,13 +43,18 @@ def describe_regions(page: Page, results: Results) -> None:
             results.source("regions"),
             rows * len(panels),
             columns=len(panels),
-            height=2.9 / rows,
+            height=3.2 / rows,
             sharex=True,
-            height_ratios=[3, 1][:rows],
+            height_ratios=[5, 2][:rows],
         ) as axes:
             for axis, (column, name) in zip(axes, panels.items(), strict=False):
                 points = _draw_variants(axis, table, column)
-                axis.set(title=name, ylabel="-log10 p", xlim=(start / 1e6, end / 1e6))
+                axis.set(
+                    title=name,
+                    ylabel="-log10 p",
+                    xlim=(start / 1e6, end / 1e6),
+                    ylim=(0, 1.1 * table[column].max() + 0.1),
+                )
             axes[0].figure.colorbar(points, ax=axes, label="r²", aspect=30)
             for axis in axes[len(panels) :]:
                 genes = results["genes"]
@@ -89,7 +100,7 @@ def _draw_genes(axis: Axes, genes: pd.DataFrame, start: int, end: int) -> None:
         if free[row] < min(first, middle - reach):
             axis.text(
                 middle / 1e6,
-                0.15 - row,
+                0.25 - row,
                 name,
                 ha="center",
                 fontsize=6,

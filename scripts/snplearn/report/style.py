@@ -30,6 +30,7 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.titlesize": 10,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.hspace": 0.06,
     "font.size": 9,
     "legend.fontsize": 8,
     "legend.frameon": False,

@@ -32,7 +32,10 @@ def describe_traits(page: Page, results: Results) -> None:
             page.absent(f"Too few {people} have a value of `phenotypes.{trait}` to study it.")
             continue
         page.heading(label)
-        table = slopes.assign(predictor=slopes["predictor"].map(_PREDICTORS)).drop(columns="trait")
+        table = slopes.assign(
+            predictor=slopes["predictor"].map(_PREDICTORS),
+            snp_set=slopes["snp_set"].replace("NA", ""),
+        ).drop(columns="trait")
         page.table(
             table.set_axis(["SNP set", "Predictor", "People", "Slope", "from", "to", "p"], axis=1),
             f"{label} per unit of each predictor in unrelated {people}, adjusted for cohort, ancestry, "
@@ -56,7 +59,7 @@ def describe_traits(page: Page, results: Results) -> None:
                 axis.set_xticks(
                     range(len(rows)),
                     [
-                        f"{middle:.3g}" if abs(middle) >= 1 else f"{middle:.2f}"
+                        f"{middle:.3g}" if abs(middle) >= 1 or not middle else f"{middle:.2f}"
                         for middle in rows["middle"]
                     ],
                 )

@@ -28,7 +28,7 @@ class NewCohort:
 
     def aligned(self, matches: pd.DataFrame, absent: int = MISSING) -> Genotypes:
         """A row for each row of `match_alleles`. Unmatched variants hold `absent`."""
-        found = self.variants.reindex(matches["row"], columns=["source", "row"], fill_value=-1)
+        found = self.variants[["source", "row"]].reindex(matches["row"], fill_value=-1)
         listed = (pd.Index(source.samples["sample"]) for source in self.sources)
         reader = Aligned(
             self.sources,

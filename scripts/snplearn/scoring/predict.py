@@ -77,14 +77,23 @@ def predict(
     usable = set(overlap.loc[overlap["scored"], KEYS].itertuples(index=False, name=None))
     scored = [each for each in applied if each.key in usable]
     samples = cohort.samples[["sample"]]
-    by_split = pd.concat(
-        samples.assign(**_described(model, scores, reference, settings["prevalence"]))
-        for (model, _), scores in zip(
-            scored, _scores(scored, matched.genotypes, threads), strict=True
+    scores, by_split, averaged = _scores(scored, matched.genotypes, threads), [], []
+    for key in dict.fromkeys(each.key for each in scored):
+        own = [index for index, each in enumerate(scored) if each.key == key]
+        splits, named = (
+            [scored[index].model for index in own],
+            samples.assign(model=key[0], snp_set=key[1]),
         )
-    )
-    first = [*KEYS, "sample"]
-    means = by_split.drop(columns="split").groupby(first, sort=False, as_index=False).mean()
+        averaged.append(
+            named[[*KEYS, "sample"]].assign(
+                **_averaged(splits, scores[own], reference, settings["prevalence"])
+            )
+        )
+        by_split += [
+            named.assign(split=model.split, score=score, probability=expit(score))
+            for model, score in zip(splits, scores[own], strict=True)
+        ]
+    means = pd.concat(averaged)
     if reference is None:
         log.warning("With no study.safetensors beside the models, there are no percentiles or PCs.")
     else:
@@ -100,7 +109,9 @@ def predict(
     log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
     return {
         "predictions": means,
-        "predictions_by_split": by_split[[*KEYS, "split", "sample", "score", "probability"]],
+        "predictions_by_split": pd.concat(by_split)[
+            [*KEYS, "split", "sample", "score", "probability"]
+        ],
         "samples": samples,
         "variants": used[["matched", "outcome"]].reset_index(),
         "overlap": overlap,
@@ -184,15 +195,14 @@ def _in_one_pass(linear: list[Applied], genotypes: Genotypes, threads: int) -> F
     return scores
 
 
-def _described(
-    model: SavedModel, scores: Floats, reference: Reference | None, prevalence: float
+def _averaged(
+    splits: list[SavedModel], scores: Floats, reference: Reference | None, prevalence: float
 ) -> dict[str, Any]:
-    columns = {"model": model.model, "snp_set": model.snp_set, "split": model.split}
-    shift = logit(prevalence) - logit(reference.case_share(model)) if reference else np.nan
-    return columns | {
-        "score": scores,
-        "probability": expit(scores),
-        "percentile": reference.percentiles(model, scores) if reference else np.nan,
+    shares = np.array([[reference.case_share(model) if reference else np.nan] for model in splits])
+    return {
+        "score": scores.mean(axis=0),
+        "probability": expit(scores).mean(axis=0),
+        "percentile": reference.percentiles(splits, scores) if reference else np.nan,
         "prevalence": prevalence,
-        "probability_at_prevalence": expit(scores + shift),
+        "probability_at_prevalence": expit(scores - logit(shares) + logit(prevalence)).mean(axis=0),
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numba import njit
+from scipy.special import ndtr, ndtri
 
 from snplearn.arrays import Array, Flags, Floats, Weights
 from snplearn.cohort.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components
@@ -16,6 +17,7 @@ from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
 
 FILE_NAME = "study.safetensors"
 LEVELS = (np.arange(200) + 0.5) / 200
+FEWEST_SHARED = 10  # controls, to correlate two splits
 FEWEST_MARKERS = 200  # with a call, to place a person
 
 
@@ -39,10 +41,16 @@ class Reference:
             "case_shares": np.array([cohort.status[fates == FIT].mean() for fates in cohort.fates]),
         }
         controls = scores[(scores["role"] == TEST) & (cohort.status[scores["person"]] == 0)]
-        for (model, snp_set, split), values in controls.groupby(["model", "snp_set", "split"])[
-            "score"
-        ]:
-            arrays[f"controls/{model}/{snp_set}/{split}"] = np.quantile(values, LEVELS)
+        for (model, snp_set), rows in controls.groupby(["model", "snp_set"]):
+            by_split = rows.pivot(index="person", columns="split", values="score")
+            arrays[f"controls/{model}/{snp_set}"] = by_split.quantile(LEVELS).to_numpy().T
+            pairs = by_split.corr(min_periods=FEWEST_SHARED).to_numpy()[
+                np.triu_indices(by_split.shape[1], 1)
+            ]
+            known = pairs[~np.isnan(pairs)]
+            arrays[f"agreement/{model}/{snp_set}"] = np.array(
+                [known.mean() if len(known) else 1]
+            ).clip(0, 1)
         reference = cls(loadings["variant"].tolist(), arrays)
         if arrays["loadings"].size:
             pcs, rest, _ = reference.place(markers, np.ones(len(markers), bool), threads)
@@ -63,11 +71,23 @@ class Reference:
     def case_share(self, model: SavedModel) -> float:
         return float(self.arrays["case_shares"][model.split - 1])
 
-    def percentiles(self, model: SavedModel, scores: Floats) -> Floats:
-        """Among the controls that this model was tested on. Ties count half."""
-        controls = self.arrays[f"controls/{model.model}/{model.snp_set}/{model.split}"]
-        below = np.searchsorted(controls, scores - 1e-5) + np.searchsorted(controls, scores + 1e-5)
-        return below * 50 / len(controls)
+    def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
+        """Among held-out controls, from the (models, people) scores of one model's splits.
+
+        A mean over splits varies less than one split's score, by how little the splits agree.
+        """
+        name, normal = f"{models[0].model}/{models[0].snp_set}", []
+        for model, own in zip(models, scores, strict=True):
+            controls = self.arrays[f"controls/{name}"][model.split - 1]
+            below = np.searchsorted(controls, own - 1e-5) + np.searchsorted(
+                controls, own + 1e-5
+            )  # ties count half
+            normal.append(ndtri((below / 2 / len(controls)).clip(LEVELS[0], LEVELS[-1])))
+        agreement = self.arrays[f"agreement/{name}"]
+        percentiles: Floats = 100 * ndtr(
+            np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(models))
+        )
+        return percentiles
 
     def place(self, markers: Genotypes, found: Flags, threads: int) -> tuple[Floats, Floats, Array]:
         """Each person's PCs, their variance per marker that the PCs leave, and their number of calls."""

@@ -26,6 +26,7 @@ from snplearn.stats.roc import Z_95
 
 log = logging.getLogger(__name__)
 
+FALSE_RELATIVES_PER_PERSON = 1e-4  # each one would cost a person
 CLEAR_EFFECT = 2  # standard errors; a weaker additive effect has no direction to agree with
 _NO_PAIRS = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
 
@@ -46,7 +47,10 @@ def outside_people(
     found = matched.found(rows)["matched"].to_numpy()
     markers, panel = markers[found].reset_index(drop=True), matched.genotypes.take(rows[found])
     threshold, _ = kinship_threshold(
-        markers, len(studied) + len(samples), config["max_kinship"] or DUPLICATE
+        markers,
+        len(studied) + len(samples),
+        config["max_kinship"] or DUPLICATE,
+        FALSE_RELATIVES_PER_PERSON,
     )
     pairs = _NO_PAIRS
     if threshold is None:
