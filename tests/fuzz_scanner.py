@@ -94,9 +94,9 @@ def check(seed, folder):
 
 
 if __name__ == "__main__":
-    end, seed, failed = time.monotonic() + float(sys.argv[1]), 0, []
+    end, seed, failed = time.process_time() + float(sys.argv[1]), 0, []
     with TemporaryDirectory() as scratch:
-        while time.monotonic() < end and len(failed) < 10:
+        while time.process_time() < end and len(failed) < 10:
             try:
                 check(seed := seed + 1, Path(scratch))
             except Exception as error:

@@ -119,6 +119,12 @@ def test_shards_and_threads_give_the_same_scan(scanned):
     np.testing.assert_array_equal(shards, scanned.scanned.query("step == 2"))
 
 
+def test_the_papers_accuracy_finds_the_locus_too(scanned):
+    scores = swat.scan(scanned, SETTINGS | {"metric": "accuracy"}, 1)["score"]
+    assert scores.idxmax() == 388 // 40
+    assert scores.median() == pytest.approx(0.5, abs=0.03)
+
+
 def test_nothing_stands_out_in_noise(rng):
     view, _ = view_of(random_calls(rng, 400, 1000), draw_status(rng, np.zeros(1000)))
     assert swat.assess(view, SETTINGS | {"fewest_kept": 1})["pis"]["pis"].max() < 0.01

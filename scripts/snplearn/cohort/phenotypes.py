@@ -79,7 +79,7 @@ class Phenotypes:
 
     def _has_status(self, cells: "pd.Series[str]", group: str) -> "pd.Series[bool]":
         wanted = pd.Series(self.settings[group], dtype="str").str.strip()
-        found = cells.str.casefold().isin(wanted.str.casefold())
+        found = _folded(cells).isin(_folded(wanted))
         found |= as_numbers(cells).isin(as_numbers(wanted).dropna())
         if not found.any():
             counts = ", ".join(f"{v!r} ({n:,})" for v, n in cells.value_counts().head(12).items())
@@ -88,3 +88,7 @@ class Phenotypes:
                 f"{self.settings['status']!r}. The values there are {counts or 'none'}."
             )
         return found
+
+
+def _folded(words: "pd.Series[str]") -> "pd.Series[str]":
+    return words.str.normalize("NFKC").str.casefold()

@@ -31,6 +31,8 @@ def main(arguments: list[str]) -> None:
             "Write one with `snplearn init .`, or try `snplearn run --demo -d demo`."
         )
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    if {"--config", "-C"} & set(rest) and (options.directory / "config.yaml").exists():
+        command += ["--configfile", str(options.directory / "config.yaml")]  # for those to add to
     if options.profile:
         shipped = PROFILES / options.profile
         command += [

@@ -93,6 +93,11 @@ def _result(
 ) -> dict[str, Any]:
     family = {"you": ("You", "father", "mother")} | relatives
     names, entered = list(family), ["affected", "age", "apoe", *FACTORS]
+    form = {
+        key: text
+        for key, text in form.items()
+        if key.startswith("you_") or key.endswith(("_affected", "_age"))
+    }
     cells = pd.DataFrame(
         {"person": name, "father": father, "mother": mother}
         | {column: form.get(f"{name}_{column}", "").strip() for column in entered}

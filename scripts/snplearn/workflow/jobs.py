@@ -73,10 +73,11 @@ class Jobs(Plan):
 
     def job(self, method: str, snp_set: str = EVERY_VARIANT) -> Config:
         """What `load_views` needs, beside files. A ranker names no SNP set."""
+        scoring = snp_set != EVERY_VARIANT and METHODS[method].scores
         selection = None if snp_set == EVERY_VARIANT else self.selection(method, snp_set)
         job = {
             "seed": self.config["seed"],
-            "splits": self.splits_of(method),
+            "splits": self.discovery_splits if scoring else self.splits_of(method),
             "selection": selection,
         }
         return job | {"device": self.config["device"] if METHODS[method].gpu else "cpu"}
@@ -179,10 +180,7 @@ class Jobs(Plan):
         }
 
     def predict_config(self) -> Config:
-        config = {
-            "import": self.config["import"],
-            "predict": {"build": self.config["build"]} | self.config["predict"],
-        }
+        config = {key: self.config[key] for key in ("import", "predict")}
         if "phenotypes" in self.config["predict"]:
             config |= {"phenotypes": self.need("phenotypes"), "pcs": self.config["pcs"]}
             config["max_kinship"] = self.config["splits"]["max_kinship"]

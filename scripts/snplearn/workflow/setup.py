@@ -30,6 +30,8 @@ def set_up(given: Config, config_files: Sequence[str | Path]) -> Setup:
     if not is_given:
         given = read_yaml(ROOT / "config" / "demo.yaml" if is_demo else Path("config.yaml"))
     config = settle(given)
+    if given.get("build"):  # the default says nothing of a new cohort
+        config["predict"].setdefault("build", config["build"])
     if not is_demo:
         _require_files(config)
     downloads = plan_downloads(config)
