@@ -282,7 +282,7 @@ properties:
       epochs: {<<: *count, description: The most epochs., default: 30}
       patience: &calm_epochs {<<: *count, description: Stop after this many epochs with no gain., default: 3}
       grace:
-        description: Stop a window that has not beaten the covariates alone after this many epochs. `null` never does.
+        description: From this epoch on, stop a window that gains too slowly on the covariates alone. `null` never does.
         type: [integer, "null"]
         minimum: 1
         default: 1

@@ -6,6 +6,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from snplearn.networks.adam import PACE, PROMISING
+
 
 def window_module(channels, settings):
     filters, pooled = settings["filters"], (settings["window"] - settings["kernel"] + 1) // 2
@@ -37,7 +39,8 @@ def train_alone(trainer, inputs, turn, settings):
             module(x) + offset, status, reduction="sum"
         )
 
-    batches = list(map(examples, np.array_split(training, -(-len(training) // settings["batch"]))))
+    size = settings["batch"]
+    batches = list(map(examples, np.split(training, range(size, len(training), size))))
     validation, order = examples(stopping), trainer.order(turn)
     constant = nn.functional.binary_cross_entropy_with_logits(
         validation[2], validation[1], reduction="sum"
@@ -53,7 +56,8 @@ def train_alone(trainer, inputs, turn, settings):
         waited += 1
         if checked < least:
             best, least, waited = copy.deepcopy(module.state_dict()), checked, 0
-        if waited == settings["patience"] or (epoch == settings["grace"] and least >= constant):
+        hopeless = constant - least <= PROMISING and (waited or constant - least <= PACE * epoch)
+        if waited == settings["patience"] or (hopeless and epoch >= (settings["grace"] or np.inf)):
             break
     module.load_state_dict(best)
     with torch.no_grad():

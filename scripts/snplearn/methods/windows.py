@@ -18,7 +18,7 @@ FOLDS = 5  # three train, one stops the training and one measures: 60:20:20
 NO_VARIANT = -1
 EVEN_WEIGHT, CAUSAL_WEIGHT = 4, 16
 # Windows in a batch, and the most calls that they may hold.
-BATCH_LIMITS = {"cpu": (32, 1 << 23), "cuda": (2048, 1 << 27)}
+BATCH_LIMITS = {"cpu": (48, 1 << 23), "cuda": (2048, 1 << 27)}
 
 
 def channels_of(settings: dict[str, Any]) -> int:

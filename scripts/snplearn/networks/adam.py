@@ -14,6 +14,8 @@ from snplearn.networks.batch import Best, require_finite
 from snplearn.networks.device import tensor
 from snplearn.networks.sequence import SequenceNetwork
 
+# Gains in validation log-likelihood: in all, and per epoch.
+PROMISING, PACE = 3, 0.25
 _ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0}
 _ADAM |= {"amsgrad": False, "maximize": False, "fused": True}
 
@@ -34,10 +36,10 @@ class Minibatch:
 def minibatches(
     inputs: Array, status: Floats, offset: Floats, people: Indices, size: int, device: torch.device
 ) -> list[Minibatch]:
-    """Cut `people` into equal parts of at most `size`. They are the last axis of each array."""
+    """Cut `people` into parts of `size`. They are the last axis of each array."""
     return [
         Minibatch(*(tensor(array.take(part, -1)).to(device) for array in (inputs, status, offset)))
-        for part in np.array_split(people, -(-len(people) // size))
+        for part in np.split(people, range(size, len(people), size))
     ]
 
 
@@ -51,7 +53,7 @@ def train(
 ) -> Tensor:
     """Every network's weights at its best validation loss. All start from the weights `start`.
 
-    With a `grace`, one that has not beaten the offset alone after so many epochs stops there.
+    From epoch `grace` on, one that is not PROMISING must keep gaining on the offset alone, at PACE.
     """
     device = fit[0].inputs.device
     live = torch.arange(len(fit[0].inputs), device=device)
@@ -74,9 +76,11 @@ def train(
             adam(layers, gradients, momentum, squares, [], steps, lr=settings["rate"], **_ADAM)
         checked = torch.stack([loss(part, layers) for part in validation]).sum(dim=0)
         weights = torch.cat([layer.flatten(1) for layer in layers], dim=1)
-        going = best.note(live, weights, checked) < settings["patience"]
-        if epoch == settings.get("grace"):
-            going &= best.loss[live] < constant
+        failures = best.note(live, weights, checked)
+        going = failures < settings["patience"]
+        if epoch >= (settings.get("grace") or torch.inf):
+            gain = constant - best.loss[live]
+            going &= (gain > PROMISING) | ((gain > PACE * epoch) & (failures == 0))
         if not going.any():
             break
         if not going.all():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snplearn.workflow.config import Config
 from snplearn.workflow.size import Size
 
-START_SECONDS = 2
+START_SECONDS = 1.5
 START_MB = 500
 MB_PER_MILLION_VARIANTS = 450  # their names and places
 
@@ -31,69 +31,60 @@ def cost_of(step: str, size: Size, config: Config, splits: int = 1) -> Cost:
 def _work(step: str, size: Size, config: Config, splits: int) -> Cost:
     thousands, millions, billions = size.people / 1e3, size.variants / 1e6, size.calls / 1e9
     settings = config.get(step, {})
-    chosen = min(settings.get("top", 50), size.variants) * size.people / 1e6  # millions of calls
+    top = config["xgboost"]["top"] if step == "boruta" else settings.get("top", 50)
+    chosen = min(top, size.variants) * size.people / 1e6  # millions of calls
     match step:
         case "compress_part":
-            return Cost(2 * billions + 5 * millions, 400 * millions, 250 * billions + 60 * millions)
-        case "predict":
             return Cost(
-                billions * (2 + splits),
-                1000 + 400 * millions + 50 * thousands * splits,
-                250 * billions,
+                1.2 * billions + 3 * millions, 100 * millions, 250 * billions + 60 * millions
             )
+        case "predict":
+            memory = 1000 + 400 * millions + 2 * thousands * splits * len(config["models"])
+            return Cost(billions * (2 + splits), memory, 250 * billions)
         case "filter_calls":
-            clumping = 100 * millions * config["clump"]["enabled"]
-            return Cost(billions + 6 * millions + clumping, 400 * millions, 20 * millions)
+            clumping = 30 * millions * config["clump"]["enabled"]
+            return Cost(0.5 * billions + 3 * millions + clumping, 100 * millions, 40 * millions)
         case "find_kin":
-            return Cost(0.3 * thousands + 0.012 * thousands**2, 40 * thousands)
+            outliers = 1.8 * thousands * config["qc"]["drop_ancestry_outliers"]
+            return Cost(0.1 * thousands + 0.005 * thousands**2 + outliers, 30 * thousands)
         case "find_pcs":
-            return Cost(0.5 * thousands, 200 + 2 * thousands)
+            return Cost(0.6 * thousands, 200 + 3 * thousands)
         case "draw_splits" | "measure_models" | "compare_models" | "publish_models":
             rows = thousands * splits * len(config["models"]) * len(config["snp_sets"])
-            return Cost(0.003 * rows, 0.3 * rows, 0.02 * rows)
+            return Cost(0.002 * rows, 0.3 * rows, 0.02 * rows)
         case "associate":
-            return Cost(4 * billions + 6 * millions, 500 * millions, 60 * millions)
-        case "write_report":
-            return Cost(15 + 6 * millions, 500 * millions, 20)
-        case "confirm_hits":
-            return Cost(splits * (1 + 0.5 * thousands), 10 * thousands)
+            return Cost(2.5 * billions + 6 * millions, 200 * millions, 60 * millions)
+        case "write_report" | "list_regions":
+            return Cost(8 + 4 * millions, 400 * millions, 10)
+        case "confirm_hits" | "follow_up":
+            return Cost(splits * (0.5 + 0.3 * thousands), 5 * thousands)
         case "fisher":
-            return Cost(billions * (0.4 + 0.02 * splits))
+            return Cost(billions * (0.2 + 0.01 * splits))
         case "gwas":
             return Cost(billions * (0.5 + 0.5 * splits), 0.2 * thousands * splits)
         case "screen":
             pairs = min(size.variants**2 / 2, settings["pair_budget"]) / 1e9
-            return Cost(
-                splits * (2 * billions + pairs * (5 + thousands)), 200 * billions + 200 * millions
-            )
+            paired = min(size.variants, 5 * pairs * 1e9 / max(size.variants, 1)) * size.people / 1e9
+            seconds = 2 * billions + pairs * (2 + thousands)
+            return Cost(splits * seconds, 300 + 170 * paired + 100 * millions)
         case "swat":
-            windows = size.variants / settings["window"] * 2.6 + 80 * settings["fewest_kept"]
-            return Cost(splits * windows * thousands * 0.004, 500)
+            windows = 2.6 * size.variants / settings["window"] + 80 * settings["fewest_kept"]
+            return Cost(splits * windows * thousands * 0.002, 500)
         case "prs":
-            return Cost(
-                splits * 40 * billions,
-                2000 * min(billions, 1) + 1500 * millions,
-                splits * 40 * millions,
-            )
+            memory = 2000 * min(billions, 0.5) + 1000 * millions
+            return Cost(splits * 22 * billions, memory, splits * 60 * millions)
         case "gennet":
-            return Cost(splits * (5 + 60 * billions), 1000 + 450 * billions, splits * 50 * millions)
-        case "mbmdr":
-            return Cost(splits * (1 + 2 * billions), 100 * millions)
+            return Cost(splits * (1 + 60 * billions), 800 + 250 * billions, splits * 80 * millions)
+        case "mbmdr" | "ensemble":
+            return Cost(splits * (0.3 + 2 * billions), 500 + 100 * millions)
         case "xgboost" | "boruta" | "forest" | "cnn" | "stepwise":
-            chosen = (
-                min(config["xgboost"]["top"], size.variants) * size.people / 1e6
-                if step == "boruta"
-                else chosen
-            )
-            return Cost(splits * (2 + chosen), 25 * chosen, 3 * splits)
+            return Cost(splits * 0.5 * chosen, (25 if step == "cnn" else 10) * chosen, splits)
         case "netsnp":
-            return Cost(
-                splits * (0.5 + 0.04 * chosen) * (200 if settings["from_scratch"] else 1),
-                30 * thousands,
-            )
+            slower = 200 if settings["from_scratch"] else 1
+            return Cost(splits * (0.5 + 0.04 * chosen) * slower, 30 * thousands)
         case "top_sweep":
             calls = sum(min(top, size.variants) for top in settings["sizes"]) * size.people / 1e6
-            return Cost(min(splits, settings["splits"]) * (10 + 3 * calls), 25 * calls)
+            return Cost(min(splits, settings["splits"]) * 4 * calls, 25 * calls)
         case "qq" | "cohort_check" | "learning_curve" | "simulated_diseases" | "window_study":
-            return Cost(10 * thousands + 10 * billions, 30 * thousands)
-    return Cost(splits * (0.2 + 0.5 * chosen), 40 * chosen)
+            return Cost(4 * thousands + 10 * billions, 30 * thousands)
+    return Cost(splits * (0.1 + chosen), 300 + 40 * chosen)

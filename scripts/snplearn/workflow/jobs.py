@@ -23,7 +23,7 @@ class Jobs(Plan):
         if step == "predict":
             return cost_of(step, self.new_size(), self.config, self.split_count)
         splits = self.splits_of(step) if step in METHODS else self.split_count
-        splits = self.discovery_splits if step == "confirm_hits" else splits
+        splits = self.discovery_splits if step in ("confirm_hits", "follow_up") else splits
         return cost_of(step, self.size(*parts), self.config, splits)
 
     def shard_count(self, step: str) -> int:
