@@ -264,7 +264,7 @@ def test_the_writer_refuses_short_rows_and_bad_codes(tmp_path, row):
 
 
 def test_damaged_lines_are_read_rightly_or_refused(tmp_path):
-    for seed in range(3000):
+    for seed in [*range(3000), 962600, 2118100]:  # the last two have a # before a chromosome
         fuzz_scanner.check(seed, tmp_path)
 
 

@@ -8,11 +8,12 @@ from torch import nn
 
 from plain_cnn import train_alone
 from snplearn.errors import InputError
-from snplearn.methods import swat
+from snplearn.methods import cnn, swat
 from snplearn.methods.windows import NO_VARIANT, WindowTrainer
 from snplearn.networks.device import torch_device
 from snplearn.networks.sequence import ARCHITECTURES, Cnn, Lstm
 from snplearn.parallel import Shard
+from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, spaced_variants, view_of
 
 SETTINGS = DEFAULTS["swat"] | {"fewest_kept": 3}
@@ -141,3 +142,11 @@ def test_asking_for_an_absent_gpu_is_an_error():
 def test_a_gpu_scans_as_the_cpu_does(scanned):
     found = swat.scan(replace(scanned, device="cuda"), SETTINGS, 1)["score"]
     np.testing.assert_allclose(found, scanned.scanned.query("step == 1")["score"], atol=5e-3)
+
+
+def test_the_classifier_survives_thousands_of_variants(rng):
+    calls = random_calls(rng, 4000, 700)
+    status = draw_status(rng, 1.5 * calls[2000])
+    view, test = view_of(calls, status)
+    weights = cnn.fit(view, DEFAULTS["cnn"] | {"heterozygosity": False}).weights
+    assert auc(cnn.score(weights, view.genotypes.of(test)), status[test] == 1) > 0.65

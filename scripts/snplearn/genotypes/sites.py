@@ -77,7 +77,7 @@ def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
         NO_ALT: sites["alt"].isin(["", ".", "0"]) | (sites["alt"] == sites["ref"]),
         "symbolic ALT allele": sites["alt"].str.contains(r"^[*<.]|[\[\]]|\.$"),
         "no REF allele": sites["ref"].isin([".", "0"]),
-        "quotation mark in the variant": variant.str.contains('"'),
+        "a quotation mark, or a leading #, in the variant": variant.str.contains('^#|"'),
         "no GT field": sites["genotyped"] == "0" if "genotyped" in sites else False,
     }
     sites["skipped"] = pd.Series(None, index=sites.index, dtype="str")

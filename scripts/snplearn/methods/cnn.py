@@ -42,6 +42,8 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     training = batches(view.fit.take(view.random("people").permutation(len(view.fit.people))))
     validation = batches(view.validation)
     start = network.start(view.random("start"))
+    # Thousands of variants would each pass on the filters' biases, and one step would kill the dense layer.
+    network.layers(start[None])[1].zero_()
     trained = train(network, start, training, validation, settings, view.random("order"))
     weights = coding._asdict() | {
         "sizes": np.array([channels, *(settings[name] for name in _SIZES)]),
