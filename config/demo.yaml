@@ -31,6 +31,6 @@ models: [mlp, logistic, stepwise, xgboost, forest, cnn, mbmdr, gennet, prs, ense
 xgboost: {draws: 4}
 swat: {fewest_kept: 5}
 cnn: {top: 200}
-window_study: {widths: [10, 20, 40]}
+window_study: {widths: [10, 20, 30]}
 top_sweep: {sizes: [50, 200, 1000], splits: 1}
 boruta: {rounds: 12}

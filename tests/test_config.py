@@ -130,7 +130,7 @@ def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):
         ]
         return pd.DataFrame(asked).set_index(0).astype(int)
 
-    small, large = requests(1000), requests(200_000)
+    small, large = requests(1000), requests(300_000)
     growth = large.groupby(0).max() / small.groupby(0).max()
     assert (growth.loc[["compress_part", "find_kin", "rank_variants", "fit_model"]] > 1.1).all(
         axis=None

@@ -45,7 +45,9 @@ def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, t
     phenotypes.to_csv(tmp_path / "changed.tsv", sep="\t", index=False)
     config = copy.deepcopy(baseline.config)
     config["phenotypes"]["file"] = "changed.tsv"
-    changed = Workflow(tmp_path, config).run()
+    changed = Workflow(tmp_path, config).run(
+        "results/models", "results/hits.tsv", "results/metrics.tsv"
+    )
 
     expected, found = learnt(baseline), learnt(changed)
     assert all(
@@ -66,7 +68,9 @@ def test_threads_sharding_and_order_change_no_table(baseline, tmp_path, rng):
     read(baseline.folder / "phenotypes.tsv")[::-1].to_csv(tmp_path / "people.csv", index=False)
     config = copy.deepcopy(baseline.config) | {"genotypes": "part*.bed"}
     config["phenotypes"]["file"] = "people.csv"
-    again = Workflow(tmp_path, config).run(cores=1)
+    again = Workflow(tmp_path, config).run(
+        "rank", "evaluate", "discover", "results/association/regions.tsv.gz", cores=1
+    )
 
     tables = [path.relative_to(baseline.results) for path in baseline.results.rglob("*.tsv*")]
     tables = [name for name in tables if name.parts[0] != "genotypes"]

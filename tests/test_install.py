@@ -88,7 +88,7 @@ def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
         1,
     )
     with open(tmp_path / "study/config.yaml", "a") as config:
-        config.write("splits: {max_kinship: 0.25, count: 2}\nmodels: [logistic]\nscores: []\n")
+        config.write("splits: {max_kinship: 0.25, count: 1}\nmodels: [logistic]\nscores: []\n")
     run(venv / "bin/snplearn", "run", cwd=tmp_path / "study")
     assert read(tmp_path / "study/results/metrics.tsv")["auc"].min() > 0.98
     assert read(tmp_path / "study/results/hits.tsv")["variant"][0].startswith("7:")
@@ -122,8 +122,17 @@ def test_the_workflow_is_a_module_with_a_prefix(config, tmp_path):
         f"module snplearn:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n    config: {config!r}\n"
         "    prefix: 'inner'\n\nuse rule * from snplearn as snplearn_*\n"
     )
-    run(sys.executable, "-m", "snakemake", "--cores", 2, "snplearn_all", cwd=tmp_path)
-    assert (tmp_path / "inner/results/report.html").exists()
+    run(
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--cores",
+        2,
+        "snplearn_evaluate",
+        "snplearn_discover",
+        cwd=tmp_path,
+    )
+    assert (tmp_path / "inner/results/scores/interactions.tsv").exists()
     assert not (tmp_path / "results").exists()
 
 

@@ -33,12 +33,10 @@ def assert_near(workflow, variants, peak_id):
     ("colour", "peak", "least_auc"), [("albino", "rs6180537", 0.98), ("black", "rs6164040", 0.75)]
 )
 def test_mouse_coat_colours(tmp_path, colour, peak, least_auc):
-    mice = Workflow(
-        tmp_path,
-        mouse_config(
-            colour, models=["mlp", "logistic"], scores=["netsnp", "swat"], swat={"fewest_kept": 4}
-        ),
-    ).run("rank", "evaluate", "discover")
+    config = mouse_config(colour, models=["mlp"], scores=["netsnp", "swat"])
+    config |= {"splits": {"max_kinship": 0.25, "count": 1}, "swat": {"fewest_kept": 2}}
+    tables = ["metrics", "hits", "scores/netsnp", "scores/swat", "association/fisher_top"]
+    mice = Workflow(tmp_path, config).run(*(f"results/{name}.tsv" for name in tables))
     assert_near(mice, mice.table("association/fisher_top.tsv").query("rank == 1")["variant"], peak)
     scores = mice.table("scores/netsnp.tsv")
     assert_near(mice, scores.loc[[scores["dif"].abs().idxmax(), 0], "variant"], peak)

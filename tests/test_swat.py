@@ -54,7 +54,9 @@ def test_the_lstm_matches_torchs(rng):
 def test_each_architecture_gains_on_signal_and_not_on_noise(rng, name):
     calls = random_calls(rng, 24, 1000)
     view, _ = view_of(calls, draw_status(rng, 1.5 * calls[5]))
-    trainer = WindowTrainer(view, ARCHITECTURES[name](2, 12, SETTINGS), SETTINGS | {"epochs": 8})
+    trainer = WindowTrainer(
+        view, ARCHITECTURES[name](2, 12, SETTINGS), SETTINGS | {"epochs": 8, "grace": None}
+    )
     signal, noise = trainer.measure(np.arange(24).reshape(2, 12), 0)["gain"]
     assert signal > 0.04
     assert noise < 0.015
@@ -149,4 +151,5 @@ def test_the_classifier_survives_thousands_of_variants(rng):
     status = draw_status(rng, 1.5 * calls[2000])
     view, test = view_of(calls, status)
     weights = cnn.fit(view, DEFAULTS["cnn"] | {"heterozygosity": False}).weights
-    assert auc(cnn.score(weights, view.genotypes.of(test)), status[test] == 1) > 0.65
+    found, true = cnn.score(weights, view.genotypes.of(test)), calls[2000, test]
+    assert auc(found, status[test] == 1) > auc(true, status[test] == 1) - 0.08

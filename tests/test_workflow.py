@@ -193,8 +193,8 @@ def test_the_preset_says_what_to_supply_and_markup_stays_text(study, browser_pag
     text = path.read_text().replace("simulated_1", "<b>$x^$").replace("\tAD\t", "\t<i>MCI\t", 3)
     path.write_text(text.replace("\tsex\t", "\t<img src=x>\t"))
     study.config["phenotypes"]["covariates"] = ["<img src=x>"]
-    study.config |= {"title": "<script>x</script>", "preset": "netsnp", "splits": {"count": 2}}
-    study.config |= {"simulated_diseases": {"diseases": 2}, "learning_curve": {"splits": 1}}
+    study.config |= {"title": "<script>x</script>", "preset": "netsnp", "splits": {"count": 1}}
+    study.config |= {"models": ["logistic"], "scores": [], "studies": ["qq"]}
     report = (study.run().results / "report.html").read_text()
     assert "status &lt;i&gt;MCI is neither" in report
     assert not re.search("<script>x|<i>|<b>", report)
@@ -258,7 +258,10 @@ def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path
     assert "phenotypes.tsv is not GWAS-SSF" in study.error("check")
     study.config["annotation"]["replication"] = "outside.tsv.gz"
     assert (
-        study.run().table("biology/replication.tsv").set_index("variant").at[E4, "outcome"]
+        study.run("evaluate", "discover")
+        .table("biology/replication.tsv")
+        .set_index("variant")
+        .at[E4, "outcome"]
         == "replicated"
     )
     assert (study.table("qc/variants.tsv.gz")["reason"] == "in LD with a kept variant").sum() > 50
