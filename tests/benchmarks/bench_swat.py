@@ -102,4 +102,3 @@ def bench_swat_truth():
             "  heterozygote-only loci that swat confirms",
             int(hidden.isin(run.table("hits.tsv").query("method == 'swat'")["variant"]).sum()),
         )
-        yield "  adjusted AUC of cnn", run.table("metrics.tsv")["auc_adjusted"].mean()
