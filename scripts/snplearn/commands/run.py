@@ -5,13 +5,16 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import IO
 
 from snplearn.errors import InputError
 from snplearn.workflow.paths import ROOT
 
 PROFILES = ROOT / "config" / "profiles"
+WAIT_SECONDS = 10
 
 
 def main(arguments: list[str]) -> None:
@@ -57,9 +60,8 @@ def _run_and_recover(command: list[str], state: Path) -> int:
     """Snakemake's locks outlive a killed run. Ours dies with it, which shows that those are stale."""
     state.mkdir(parents=True, exist_ok=True)
     with open(state / "snplearn.lock", "a+") as marker:
-        try:
-            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:  # another run is going, or this file system has no locks: Snakemake decides
+        if not _acquire(marker):
+            # Another run is going, or this file system has no locks: Snakemake decides.
             return subprocess.call(command)
         if marker.tell():
             shutil.rmtree(state / "locks", ignore_errors=True)
@@ -70,3 +72,16 @@ def _run_and_recover(command: list[str], state: Path) -> int:
         if snakemake.returncode >= 0:
             marker.truncate(0)
         return snakemake.returncode
+
+
+def _acquire(marker: IO[str]) -> bool:
+    """A run that was just killed may take a moment to let go."""
+    for _ in range(WAIT_SECONDS * 10):
+        try:
+            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            time.sleep(0.1)
+        except OSError:
+            break
+    return False

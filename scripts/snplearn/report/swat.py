@@ -56,6 +56,7 @@ def draw_window_study(page: Page, table: pd.DataFrame, source: str) -> None:
                 rows = table[table["network"] == name]
                 axis.plot(rows["variants"], rows[column], "o-", ms=3, color=shade, label=name)
             axis.set(xlabel="Variants in the window", ylabel=label)
+        axes[0].axhline(0, color=GREY, lw=1)
         axes[1].axhline(table["larger_class"].iloc[0], ls="--", color=GREY, lw=1)
         legend(axes[0])
 
