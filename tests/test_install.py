@@ -171,6 +171,9 @@ def test_init_fills_in_what_the_files_show_and_guesses_no_status(tmp_path):
     assert "Size: 120 samples" in snplearn(
         "run", "check", "--config", "seed=2", cwd=tmp_path / "study"
     )
+    (tmp_path / "study/config.yaml").write_text(text.replace("case: AD", "case: ill"))
+    said = snplearn("run", "check", cwd=tmp_path / "study", fails=True)
+    assert said.splitlines()[-1].startswith("Error: phenotypes.case: no row")
     assert "exists already" in snplearn("init", "study", cwd=tmp_path, fails=True)
     assert "There is no config.yaml" in snplearn("run", cwd=tmp_path, fails=True)
     assert not (tmp_path / "results").exists()

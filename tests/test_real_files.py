@@ -52,6 +52,12 @@ def test_an_x_that_says_nothing_of_sex_drops_no_one(tmp_path, rng, caplog):
     assert "too many for the check to be trusted" in caplog.text
 
 
+def test_the_tail_of_inbred_females_is_no_mismatch():
+    sex = pd.Series(["female"] * 100 + ["male"] * 100)
+    inbreeding = pd.Series(np.r_[np.linspace(-0.5, 1, 100), 0, np.ones(99)])
+    assert np.flatnonzero(mismatched(sex, inbreeding)).tolist() == [100]
+
+
 def test_x_inbreeding_matches_plink_and_finds_the_haploid_men(tmp_path):
     store = imported(public_data("vcf_callers/kg_chrX.vcf.gz"), tmp_path)
     variants = store.variants.assign(frequency=np.nanmean(store.genotypes().dosages(), axis=1) / 2)

@@ -20,6 +20,7 @@ MALE_AT_LEAST, FEMALE_AT_MOST = 0.3, 0.9
 # Past this share of a sex, mismatches are the data's doing: inbred stock, or one small region.
 LARGEST_MISMATCH = 0.1
 FEWEST_SUSPECT = 10
+LARGEST_UNCLEAR = 0.15
 
 
 def x_inbreeding(genotypes: Genotypes, variants: pd.DataFrame, build: str) -> Floats:
@@ -59,4 +60,6 @@ def mismatched(sex: "pd.Series[str]", inbreeding: "pd.Series[float]") -> "pd.Ser
             "many for the check to be trusted, so it drops no one. Check that the table's rows are right."
         )
         return wrong & False
-    return wrong
+    # Where many of a sex lie between the limits, those beyond are only its tail.
+    unclear = inbreeding.between(MALE_AT_LEAST, FEMALE_AT_MOST).groupby(sex).transform("mean")
+    return wrong & (unclear <= LARGEST_UNCLEAR)

@@ -48,12 +48,19 @@ def main(arguments: list[str]) -> None:
         ]
     else:
         command += ["--cores", "all"]
-    sys.exit(
-        _run_and_recover(
-            [*command, "--directory", str(options.directory), *rest],
-            options.directory / ".snakemake",
-        )
-    )
+    command += ["--directory", str(options.directory), *rest]
+    began = time.time()
+    if status := _run_and_recover(command, options.directory / ".snakemake"):
+        _repeat_errors(options.directory / "logs", began)
+    sys.exit(status)
+
+
+def _repeat_errors(logs: Path, since: float) -> None:
+    """Snakemake's account of a failed job scrolls the job's own message away."""
+    recent = (path for path in logs.rglob("*.log") if path.stat().st_mtime >= since)
+    lines = (line for path in recent for line in path.read_text(encoding="utf-8").splitlines())
+    for message in dict.fromkeys(line for line in lines if line.startswith("Error: ")):
+        print(f"\n{message}", file=sys.stderr)
 
 
 def _run_and_recover(command: list[str], state: Path) -> int:
