@@ -82,10 +82,16 @@ def principal_components(
     return pd.DataFrame(fitted.project(panel, threads), columns=names), loadings
 
 
+def robust_sd(values: Floats) -> Floats:
+    """Along the first axis, from the median absolute deviation. NaN is passed over."""
+    spread: Floats = 1.4826 * np.nanmedian(np.abs(values - np.nanmedian(values, axis=0)), axis=0)
+    return spread
+
+
 def outlying(pcs: Floats) -> Flags:
     """Who lies far out on any component. The spread is robust, or outliers would hide each other."""
     gaps = pcs[:, :OUTLIER_COMPONENTS] - np.median(pcs[:, :OUTLIER_COMPONENTS], axis=0)
-    limit = OUTLIER_DEVIATIONS * 1.4826 * np.median(np.abs(gaps), axis=0)
+    limit = OUTLIER_DEVIATIONS * robust_sd(gaps)
     sides = np.hstack([gaps > limit, gaps < -limit])
     return np.asarray(sides[:, sides.mean(axis=0) <= LARGEST_OUTLYING_SHARE].any(axis=1))
 

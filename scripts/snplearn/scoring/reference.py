@@ -9,7 +9,7 @@ from numba import njit
 from scipy.special import ndtr, ndtri
 
 from snplearn.arrays import Array, Flags, Floats, Weights
-from snplearn.cohort.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components
+from snplearn.cohort.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components, robust_sd
 from snplearn.cohort.splits import FIT, TEST
 from snplearn.cohort.study import Cohort
 from snplearn.genotypes.matrix import Genotypes
@@ -57,7 +57,7 @@ class Reference:
             reach = np.maximum(np.quantile(np.abs(pcs), 0.999, axis=0), OUTLIER_DEVIATIONS)
             # The components fit some of their own people's noise, and none of a new person's.
             overfit = pcs.shape[1] * (len(markers) ** -0.5 + len(pcs) ** -0.5) ** 2
-            spread = 1.4826 * np.nanmedian(np.abs(rest - np.nanmedian(rest)))
+            spread = robust_sd(rest)
             arrays |= {"reach": reach, "rest": np.array([np.nanmedian(rest) + overfit, spread])}
         return reference
 
