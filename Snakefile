@@ -1,5 +1,6 @@
 import sys
 
+IS_MODULE = str(workflow.current_basedir) != str(workflow.basedir)
 sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 
 from snplearn.methods.registry import FOLLOW_UPS, MODELS, RANKERS, SCORES, STUDIES
@@ -91,7 +92,8 @@ rule discover:
 
 rule predict:
     input:
-        "results/new_samples/predictions.tsv",
+        f"results/new_samples/{made_from_config(NEW_SAMPLES)}",
+        plan.predict_outputs().values(),
 
 
 rule family_risk:

@@ -9,7 +9,7 @@ phenotypes:
   status: diagnosis
   case: AD
   control: CN
-  # cohort: site # training is balanced within it; a list crosses columns
+  # cohort: site # sites or batches to adjust for; a list crosses columns
   # covariates: [sex] # not age, if controls were chosen for being old
   # onset_age: onset
   # pathology: braak
@@ -19,7 +19,7 @@ phenotypes:
 
 # splits:
 #   count: 4
-#   max_kinship: 0.0884 # closer relatives stay on one side of a split
+#   by: cohort # test on whole sites
 # snp_sets:
 #   all: {}
 #   no_apoe: {exclude: [apoe]}

@@ -74,7 +74,10 @@ properties:
     <<: *section
     properties:
       pass_only: {description: "Drop variants whose FILTER is neither PASS nor `.`.", type: boolean, default: true}
-      call_rate: {<<: *share, description: The lowest call rate of a person or variant., default: 0.95}
+      call_rate:
+        description: "The lowest call rate of a person or variant. `auto` is 0.95, but spares people who miss under 10 calls, and small panels that were typed selectively."
+        anyOf: [*share, {enum: [auto]}]
+        default: auto
       min_maf: {<<: *share, description: The lowest minor allele frequency., maximum: 0.5, default: 0}
       hwe: {<<: *share, description: Drop variants with a lower Hardy-Weinberg p., default: 1.0e-6}
       hwe_test:
@@ -82,6 +85,7 @@ properties:
         enum: [excess_heterozygotes, two_sided]
         default: excess_heterozygotes
       min_r2: {<<: *share, description: "The lowest imputation r², where the file gives one.", default: 0.3}
+      heterozygosity_check: {description: "Drop samples with far too many heterozygotes, a sign of contamination.", type: boolean, default: true}
       sex_check: {description: Drop people whose heterozygosity on X contradicts their sex., type: boolean, default: true}
       drop_ancestry_outliers: {description: Drop the few people who lie far from the rest on a principal component., type: boolean, default: false}
   clump:
@@ -106,13 +110,11 @@ properties:
       train_size: {<<: *count, description: "The number of training people, validation included. If unset, all who can."}
       validation_fraction: {description: The share of training people kept for tuning., type: number, exclusiveMinimum: 0, maximum: 0.5, default: 0.15}
       by: {description: "`cohort` holds out whole cohorts.", enum: [person, cohort], default: person}
-      balance: {description: "Train on as many cases as controls in each cohort. If unset, true when a cohort is named.", type: boolean}
+      balance: {description: "Train on as many cases as controls in each cohort. Cohorts too small or too one-sided for that are left out.", type: boolean, default: false}
       max_kinship:
-        description: People more closely related than this stay on one side. `null` skips the search for relatives and duplicates.
-        type: [number, "null"]
-        exclusiveMinimum: 0
-        maximum: 0.5
-        default: 0.0884
+        description: "People more closely related than this stay on one side. `auto` reaches first cousins where the variants can tell them, and cuts a family that is too large to keep whole. `null` skips the search for relatives and duplicates."
+        anyOf: [{type: number, exclusiveMinimum: 0, maximum: 0.5}, {enum: [auto, null]}]
+        default: auto
       column: {<<: *text, description: "A phenotype column of `train` and `test`, for one fixed split."}
   snp_sets:
     description: Named sets of variants. Every model runs on each. The first leads the report.

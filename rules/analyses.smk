@@ -17,6 +17,7 @@ rule compare_models:
         runtime=minutes("compare_models"),
     params:
         cost_ratio=settings["cost_ratio"],
+        order=ORDER,
         code=code_of("compare_models"),
     script:
         "../scripts/compare_models.py"
@@ -26,6 +27,8 @@ rule regress_traits:
     input:
         unpack(lazy(plan.phenotype_file)),
         unpack(lazy(plan.burdens)),
+        unpack(lazy(plan.pools, every=True)),
+        variants=f"{WORK}/variants.parquet",
         people=f"{WORK}/people.parquet",
         pcs="results/qc/pcs.tsv",
         fits=lazy(plan.all_fits),
@@ -42,6 +45,7 @@ rule regress_traits:
     params:
         phenotypes=lazy(plan.section, "phenotypes", "file", "id", "onset_age", "pathology"),
         model=settings["models"][0],
+        order=ORDER,
         code=code_of("regress_traits"),
     script:
         "../scripts/regress_traits.py"

@@ -61,8 +61,8 @@ rule annotate_variants:
 
 rule read_ontology:
     input:
-        obo=lazy(plan.need, "annotation.ontology"),
-        gaf=lazy(plan.need, "annotation.gene_terms"),
+        obo=lazy(plan.needed_file, "annotation.ontology"),
+        gaf=lazy(plan.needed_file, "annotation.gene_terms"),
     output:
         **ONTOLOGY,
     log:

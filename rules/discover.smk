@@ -39,6 +39,7 @@ for name in plan.score_names:
             runtime=minutes("list_score"),
         params:
             score=name,
+            order=ORDER[0],
             code=code_of("list_score", name),
         script:
             "../scripts/list_score.py"
@@ -68,6 +69,7 @@ rule confirm_hits:
         runtime=minutes("confirm_hits"),
     params:
         splits=plan.discovery_splits,
+        order=ORDER,
         code=code_of("confirm"),
     script:
         "../scripts/confirm.py"
@@ -93,6 +95,7 @@ rule follow_up:
         runtime=minutes("follow_up"),
     params:
         plan=lazy(plan.follow_up_config, "{analysis}"),
+        order=ORDER,
         code=code_of("follow_up"),
     script:
         "../scripts/follow_up.py"

@@ -15,7 +15,15 @@ rule check_inputs:
     params:
         config={
             key: settings.get(key)
-            for key in ("build", "phenotypes", "samples", "splits", "seed", "predict")
+            for key in (
+                "build",
+                "phenotypes",
+                "samples",
+                "splits",
+                "seed",
+                "predict",
+                "family_risk",
+            )
         },
         forecast=lambda wildcards: or_stop(forecast, plan),
         code=code_of("check"),
@@ -63,6 +71,7 @@ rule fill_apoe:
     params:
         build=settings["build"],
         phenotypes=lazy(plan.section, "phenotypes", "file", "id", "apoe"),
+        order=lambda _: list(plan.parts),
         code=code_of("fill_apoe"),
     script:
         "../scripts/fill_apoe.py"

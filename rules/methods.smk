@@ -142,6 +142,7 @@ rule measure_models:
         mem_mb=memory("measure_models"),
         runtime=minutes("measure_models"),
     params:
+        order=ORDER,
         code=code_of("measure"),
     script:
         "../scripts/measure.py"

@@ -68,6 +68,7 @@ rule score_new_people:
     input:
         unpack(lazy(plan.predict_inputs)),
     output:
+        touch(f"results/new_samples/{made_from_config(NEW_SAMPLES)}"),
         **plan.predict_outputs(),
     log:
         "logs/score_new_people.log",
@@ -86,8 +87,9 @@ rule score_new_people:
 
 rule assess_family:
     input:
-        lazy(plan.need, "family_risk.pedigree"),
+        lazy(plan.needed_file, "family_risk.pedigree"),
     output:
+        touch(f"results/family_risk/{made_from_config(FAMILY_RISK)}"),
         tables=expand("results/family_risk/{name}.tsv", name=["genotypes", "risk"]),
         figure="results/family_risk/risk.png",
         pdf="results/family_risk/risk.pdf",
@@ -107,8 +109,9 @@ rule assess_family:
 
 rule validate_family_risk:
     input:
-        lazy(plan.need, "family_risk.validation"),
+        lazy(plan.needed_file, "family_risk.validation"),
     output:
+        touch(f"results/family_risk/{made_from_config(FAMILY_VALIDATION)}"),
         tables=expand(
             "results/family_risk/{name}.tsv",
             name=["validation", "validation_people", "calibration"],

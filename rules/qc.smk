@@ -17,6 +17,7 @@ rule match_people:
             plan.section, "phenotypes", "file", "id", "status", "case", "control", "cohort", "sex"
         ),
         samples=settings["samples"],
+        order=lambda _: list(plan.parts),
         code=code_of("match_people"),
     script:
         "../scripts/match_people.py"
@@ -26,9 +27,10 @@ rule filter_calls:
     input:
         unpack(lazy(plan.store)),
         people=f"{WORK}/matched.parquet",
-        p_values=settings["clump"].get("p_values", []),
+        p_values=lambda _: plan.files(plan.section("clump", "p_values").values()),
     output:
         table="results/qc/variants.tsv.gz",
+        facts=f"{WORK}/qc_facts.json",
         people=f"{WORK}/called.parquet",
         variants=f"{WORK}/variants.parquet",
         markers=f"{WORK}/markers.parquet",
@@ -44,6 +46,7 @@ rule filter_calls:
         build=settings["build"],
         qc={key: value for key, value in settings["qc"].items() if key != "drop_ancestry_outliers"},
         clump=settings["clump"],
+        order=lambda _: list(plan.parts),
         code=code_of("filter_calls"),
     script:
         "../scripts/filter_calls.py"
@@ -58,7 +61,7 @@ rule find_kin:
         table="results/qc/samples.tsv",
         kinship="results/qc/kinship.tsv",
         people=f"{WORK}/people.parquet",
-        note=f"{WORK}/kinship_note.txt",
+        facts=f"{WORK}/kinship_facts.json",
     log:
         "logs/find_kin.log",
     conda:
@@ -106,8 +109,10 @@ rule make_design:
         people=f"{WORK}/people.parquet",
         pcs="results/qc/pcs.tsv",
         variants=f"{WORK}/variants.parquet",
+        qc_facts=f"{WORK}/qc_facts.json",
     output:
         design=f"{WORK}/design.npy",
+        facts=f"{WORK}/design_facts.json",
         covariates=f"{WORK}/covariates.parquet",
     log:
         "logs/make_design.log",

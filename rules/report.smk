@@ -15,7 +15,7 @@ rule write_report:
         predictive_values="results/classifier/predictive_values.tsv",
         variants=f"{WORK}/variants.parquet",
         covariates=f"{WORK}/covariates.parquet",
-        kinship_note=f"{WORK}/kinship_note.txt",
+        facts=[f"{WORK}/{name}_facts.json" for name in ("qc", "kinship", "design")],
         sample_qc="results/qc/samples.tsv",
         variant_qc="results/qc/variants.tsv.gz",
         pcs="results/qc/pcs.tsv",

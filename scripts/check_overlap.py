@@ -5,7 +5,7 @@ from snplearn.scoring.alleles import count_outcomes, describe_overlap, match_all
 from snplearn.tables import write_table
 from snplearn.workflow.step import log, start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 listed = pd.read_parquet(snakemake.input.new_variants)["variant"]
 matches = match_alleles(Store(snakemake.input.store).variants["variant"], listed)
 log.info(f"Overlap: of the study's variants, predict.genotypes has {describe_overlap(matches)}.")

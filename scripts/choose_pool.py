@@ -6,7 +6,7 @@ from snplearn.cohort.study import load_variants
 from snplearn.scoring.alleles import match_alleles
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 variants = load_variants(dict(snakemake.input))
 if path := snakemake.input.get("new_variants"):
     matches = match_alleles(variants["variant"], pd.read_parquet(path)["variant"])

@@ -6,7 +6,7 @@ from snplearn.methods.shards import read_tables
 from snplearn.tables import read_table, write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 cohort, scores = (
     Cohort.load(dict(snakemake.input)),
     read_tables(snakemake.input.fits, "scores")["scores"],

@@ -6,7 +6,7 @@ from snplearn.tables import write_table
 from snplearn.workflow.nesting import nested
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 study = Study.load(dict(snakemake.input))
 splits = min(snakemake.params.splits, len(study.cohort.splits))
 found = {

@@ -1,14 +1,16 @@
 import pandas as pd
 
 from snplearn.cohort.clumping import clump
+from snplearn.cohort.losses import selective_typing, variants_lost, warn_of
 from snplearn.cohort.markers import choose_markers
 from snplearn.cohort.qc import filter_calls
 from snplearn.genotypes.store import Store
-from snplearn.tables import write_table
+from snplearn.tables import write_facts, write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 store = Store(snakemake.input.store)
+store.verify()
 qc = filter_calls(
     store,
     pd.read_parquet(snakemake.input.people),
@@ -34,3 +36,6 @@ write_table(qc.variant_table(store.skipped()), snakemake.output.table)
 qc.people.to_parquet(snakemake.output.people)
 variants.to_parquet(snakemake.output.variants)
 markers.to_parquet(snakemake.output.markers)
+
+write_facts(snakemake.output.facts, qc.facts)
+warn_of(selective_typing(qc.facts), variants_lost(qc.variants))

@@ -7,7 +7,7 @@ from snplearn.genotypes.store import Store
 from snplearn.tables import write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 people = kept_people(snakemake.input.people)
 pcs, loadings = principal_components(
     Store(snakemake.input.store).genotypes(people["sample"]),

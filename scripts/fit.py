@@ -6,7 +6,7 @@ from snplearn.methods.shards import load_views, save_tables
 from snplearn.parallel import Shard
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
 study, shard = Study.load(files), Shard.named(names.shard)
 folder, tables = Path(snakemake.output.folder), {}

@@ -5,7 +5,7 @@ from snplearn.discovery.regions import regions
 from snplearn.tables import read_table, write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 files = dict(snakemake.input)
 table = regions(
     Study.load(files),

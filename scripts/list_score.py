@@ -6,7 +6,7 @@ from snplearn.tables import write_table
 from snplearn.workflow.nesting import nested
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 variants, people = load_variants(dict(snakemake.input)), kept_people(snakemake.input.people)
 method = registry.load(snakemake.params.score)
 summaries = {

@@ -4,7 +4,7 @@ from snplearn.scoring.run import score_files
 from snplearn.tables import write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 files, outputs = dict(snakemake.input), dict(snakemake.output)
 tables = score_files(
     list(map(Path, files["genotypes"])),

@@ -9,7 +9,7 @@ from snplearn.scoring.models import publish
 from snplearn.scoring.reference import Reference
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 files = dict(snakemake.input)
 cohort, loadings = Cohort.load(files), pd.read_parquet(files["loadings"])
 markers = Store(files["store"]).genotypes(cohort.people["sample"]).take(loadings["row"].to_numpy())

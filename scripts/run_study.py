@@ -7,7 +7,7 @@ from snplearn.studies.context import Context
 from snplearn.tables import write_table
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 name, study = snakemake.wildcards.study, Study.load(dict(snakemake.input))
 pool = np.load(snakemake.input.pool)
 ranking = read_importance(folders) if (folders := snakemake.input.get("ranking")) else None

@@ -4,7 +4,7 @@ from snplearn.methods.shards import load_views, save_tables
 from snplearn.parallel import EVERYTHING, Shard
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
 study, shard = Study.load(files), Shard.named(names.shard)
 views = load_views(study, names.ranker, files, params.job, EVERYTHING)

@@ -4,5 +4,5 @@ from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
 from snplearn.workflow.step import start_step
 
-start_step(snakemake.log[0])
+start_step(snakemake)
 simulate(Design(), Path(snakemake.output.genotypes))

@@ -1,5 +1,6 @@
 """What tests and benchmarks share: running the workflow, and finding outside data and programs."""
 
+import html
 import os
 import re
 import shutil
@@ -102,6 +103,10 @@ class Workflow:
     def run(self, *arguments, cores=2):
         done = self.attempt(*arguments, cores=cores)
         assert done.returncode == 0, done.stdout[-6000:]
+        assert "could not be drawn" not in done.stdout, (
+            self.folder / "logs/write_report.log"
+        ).read_text()
+        self.said = done.stdout
         return self
 
     def error(self, *arguments):
@@ -119,6 +124,13 @@ class Workflow:
 
     def table(self, name):
         return read(self.results / name)
+
+    def report(self):
+        """The report's words."""
+        page = (self.results / "report.html").read_text()
+        return " ".join(
+            html.unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]+>", " ", page)).split()
+        )
 
     def views(self, ranker, top):
         """What a method would see of this run's splits."""

@@ -34,7 +34,7 @@ def test_values_get_the_type_that_was_meant():
     assert config["samples"] == {}
     assert (
         config["splits"].items()
-        >= {"max_kinship": None, "train_size": 1000, "balance": True}.items()
+        >= {"max_kinship": None, "train_size": 1000, "balance": False}.items()
     )
     assert config["snp_sets"] == {"all": {}, "next": {"exclude": ["apoe"], "ranks": [51, 100]}}
     assert config["mlp"]["top"] == 50

@@ -2,29 +2,59 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.metrics import roc_auc_score
 from statsmodels.formula.api import ols
 from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
 
 from snplearn.cohort.splits import TEST, VALIDATION
 from snplearn.cohort.study import Cohort
 from snplearn.evaluation.comparison import mcnemar
-from snplearn.evaluation.metrics import adjusted
+from snplearn.evaluation.metrics import residual_score, risk_strata
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
 from snplearn.evaluation.traits import regress_traits
-from snplearn.stats.roc import auc, auc_interval, delong_test
+from snplearn.stats.roc import auc, auc_interval, delong_test, roc_curve
 from support import draw_status, program
 
 
-def test_adjusting_removes_confounding_and_keeps_signal(rng):
-    site, genetic = rng.integers(2, size=20_000), rng.normal(size=20_000)
-    is_case = draw_status(rng, 2 * site + genetic) == 1
-    noise = site + rng.normal(size=20_000)
-    assert auc(noise, is_case) > 0.58
-    assert auc(adjusted(noise, site[:, None]), is_case) == pytest.approx(0.5, abs=0.012)
-    assert auc(adjusted(genetic + site, site[:, None]), is_case) == pytest.approx(
-        auc(genetic, is_case), abs=0.005
+def adjusted_auc(score, status, covariates):
+    return auc(score, status == 1, risk_strata(status, covariates.reshape(len(status), -1)))
+
+
+@pytest.mark.parametrize("strength", [2, 6])
+def test_adjusting_removes_confounding(rng, strength):
+    site = rng.random(40_000) < 0.43
+    status, score = draw_status(rng, strength * site), site + rng.normal(0, 0.3, 40_000)
+    assert auc(score, status == 1) > 0.65
+    assert adjusted_auc(score, status, site * 1.0) == pytest.approx(0.5, abs=0.02)
+    assert auc(residual_score(np.full(40_000, 3.3), site[:, None]), status == 1) == 0.5
+
+
+def test_a_covariate_that_predicts_status_does_not_lower_the_adjusted_auc(rng):
+    """In cases and controls, a normal score has the AUC of its shift at any age."""
+    status = np.arange(20_000) % 2
+    score, age = rng.normal(0.7 * status), rng.normal(-1.6 * status)
+    expected = stats.norm.cdf(0.7 / np.sqrt(2))
+    assert adjusted_auc(score, status, age) == pytest.approx(expected, abs=0.01)
+    assert auc(residual_score(score, age[:, None]), status == 1) < expected - 0.05
+
+
+def test_the_stratified_auc_is_a_weighted_mean_and_its_interval_holds_its_level(rng):
+    strata, is_case = rng.integers(12, size=300), rng.random(300) < 0.3
+    is_case[strata == 0] = True
+    score = np.round(rng.normal(is_case + strata), 1)
+    parts = [(is_case[strata == each], score[strata == each]) for each in range(1, 12)]
+    expected = np.average(
+        [roc_auc_score(*part) for part in parts], weights=[len(y) * y.var() for y, _ in parts]
     )
-    assert auc(adjusted(np.full(20_000, 3.3), site[:, None]), is_case) == 0.5
+    assert auc(score, is_case, strata) == pytest.approx(expected)
+    grid = np.linspace(0, 1, 1001)
+    assert roc_curve(score, is_case, strata, grid).mean() == pytest.approx(expected, abs=0.01)
+    intervals = [
+        auc_interval(rng.normal(strata), is_case, strata >= 0, strata) for _ in range(1000)
+    ]
+    assert np.mean([low < 0.5 < high for _, low, high in intervals]) == pytest.approx(
+        0.955, abs=0.02
+    )
 
 
 def test_mcnemar_matches_statsmodels(rng):
@@ -84,4 +114,12 @@ def test_trait_slopes_match_statsmodels_and_status_is_not_pathology(rng):
     found = slopes.loc[("onset_age", "cv"), ["slope", "slope_low", "slope_high"]]
     assert found.tolist() == pytest.approx([expected.params["cv"], *expected.conf_int().loc["cv"]])
     assert slopes.at[("pathology", "cv"), "p"] > 0.01
+    alone = regress_traits(
+        people,
+        data[["onset_age"]],
+        no_pcs,
+        {"apoe": data[["e4"]].rename(columns={"e4": "cv"})},
+        ["apoe"],
+    )[0].iloc[-1]
+    assert (alone["slope"], pd.isna(alone["apoe_adjusted"])) == (pytest.approx(-8, abs=0.7), True)
     assert len(boxes.query("trait == 'onset_age' and predictor == 'cv'")) == 6

@@ -8,11 +8,15 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
+from snplearn.errors import InputError
+from snplearn.report.page import Page
 from snplearn.simulate.design import Design
+from snplearn.workflow import locks
 from support import Workflow, read, simulated_config, snplearn
 
 TARGETS = ["evaluate", "predict"]
@@ -82,3 +86,38 @@ def test_a_full_disk_stops_the_run_and_the_rerun_gives_the_same_tables(undisturb
         assert_same_results(tmp_path, undisturbed)
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_lock_is_kept_while_a_killed_runs_jobs_go_on(tmp_path, monkeypatch):
+    (tmp_path / ".snakemake").mkdir()
+    squeue = tmp_path / "squeue"
+    squeue.write_text(
+        f"#!/bin/sh\necho '7|rule_find_pcs|/other'; echo '8|rule_find_pcs|{tmp_path}'; echo '9|(null)|{tmp_path}'\n"
+    )
+    squeue.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 1)
+    with pytest.raises(InputError, match="`scancel 8`"):
+        locks.require_no_jobs(tmp_path, on_cluster=True)
+    squeue.unlink()
+    with pytest.raises(InputError, match="squeue cannot say"):
+        locks.require_no_jobs(tmp_path, on_cluster=True)
+    job = "from snplearn.workflow.locks import *; show_job_is_alive(); print(flush=True); input()"
+    with subprocess.Popen(
+        [sys.executable, "-c", job], cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as orphan:
+        orphan.stdout.readline()
+        with pytest.raises(InputError, match="one of its jobs goes on"):
+            locks.require_no_jobs(tmp_path, on_cluster=False)
+        orphan.communicate(b"\n")
+    locks.require_no_jobs(tmp_path, on_cluster=False)
+
+
+def test_a_failed_figure_costs_only_itself(tmp_path):
+    page = Page(tmp_path)
+    page.section("Figures")
+    for name, heights in (("broken", "many"), ("sound", [1, 2])):
+        with page.figure(name, name, "table.tsv") as (axis,):
+            axis.plot(np.asarray(heights, float))
+    assert "The figure broken could not be drawn" in page.render("")
+    assert [path.name for path in tmp_path.glob("*.png")] == ["sound.png"]

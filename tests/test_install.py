@@ -112,7 +112,7 @@ def test_a_new_model_is_one_file_and_one_line(source, config, tmp_path, monkeypa
     config |= {"models": ["toy"], "predict": {"genotypes": config["genotypes"]}}
     study = Workflow(tmp_path, config, root).run("all", "predict")
     assert study.table("metrics.tsv").set_index("model").at["toy", "auc"] > 0.65
-    assert "The best model, toy," in (study.results / "report.html").read_text()
+    assert "The model, toy," in (study.results / "report.html").read_text()
     assert study.table("new_samples/predictions.tsv")["model"].tolist() == ["toy"] * 400
 
 

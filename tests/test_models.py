@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 from scipy import stats
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
@@ -20,6 +21,13 @@ from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
 PLANTED = [3, 17, 30]
+QUICK = {
+    "xgboost": {"draws": 2},
+    "forest": {"trees": 30},
+    "gennet": {"epochs": 6},
+    "cnn": {"epochs": 2, "batch": 128},
+    "mlp": {"epochs": 60},
+}
 
 
 NOMINATING = [name for name in registry.MODELS if not registry.METHODS[name].stacks]
@@ -51,6 +59,45 @@ def test_models_learn_nothing_from_noise(name, rng):
     assert found == pytest.approx(0.5, abs=0.06)
 
 
+@pytest.mark.parametrize("name", registry.MODELS)
+@pytest.mark.parametrize("effect", [0, 0.7])
+def test_probabilities_are_those_of_a_person_of_unknown_age(name, effect, rng):
+    calls, age = random_calls(rng, 40, 12_000), rng.uniform(-1.7, 1.7, 12_000)
+    genetic = effect * (calls[:3] - calls[:3].mean()).sum(axis=0)
+    status = rng.logistic(size=12_000) < -3 + 1.6 * age + genetic
+    view, test = view_of(calls, status, age[:, None])
+    view = with_members(view, "logistic", "stepwise") if registry.METHODS[name].stacks else view
+    fitted = registry.load(name).fit(view, DEFAULTS[name] | QUICK.get(name, {}))
+    score = registry.load(name).score(fitted.weights, view.genotypes.take(fitted.places).of(test))
+    truth = expit(genetic[test, None] - 3 + 1.6 * np.linspace(-1.7, 1.7, 50)).mean(axis=1)
+    assert expit(score).mean() == pytest.approx(truth.mean(), rel=0.1)
+    if effect:
+        assert np.polyfit(score, logit(truth), 1)[0] == pytest.approx(1, abs=0.3)
+    else:
+        assert np.ptp(np.quantile(score, [0.01, 0.99])) < np.log(3)
+
+
+def test_saved_means_hardly_show_who_trained_and_change_no_score(rng):
+    calls = random_calls(rng, 2000, 1100)
+    view, test = view_of(calls[:, :500], draw_status(rng, 1.2 * calls[0, :500]))
+    weights = registry.load("prs").fit(view, DEFAULTS["prs"]).weights
+    exact, usual = calls[:, view.fit.people].mean(axis=1), calls[:, 800:].mean(axis=1)
+
+    def membership_auc(mean):
+        evidence = (mean - usual) / (usual * (1 - usual / 2)) @ calls[:, np.r_[:300, 500:800]]
+        return auc(evidence, np.arange(600) < 300)
+
+    assert membership_auc(weights["mean"]) < 0.68 < 0.85 < membership_auc(exact)
+    effects = rng.normal(0, 0.02, 2000)
+    coarse = logistic.linear_weights(exact, 0.3, effects)
+    np.testing.assert_allclose(
+        logistic.score(coarse, view.genotypes.of(test)),
+        0.3 + effects @ (calls[:, test] - exact[:, None]),
+        atol=1e-4,
+    )
+    assert abs(coarse["intercept"][0] - 0.3) < 0.15  # the shift if every call were missing
+
+
 @pytest.mark.parametrize("name", registry.BASELINES)  # swat finds regions: see test_swat.py
 def test_rankers_put_planted_variants_first(name, rng):
     calls = random_calls(rng, 40, 2000, missing=0.01)
@@ -80,7 +127,10 @@ def test_logistic_matches_scikit_learn(rng):
     view, test = view_of(calls, draw_status(rng, calls[0] * 1.0))
     expected = LogisticRegression(tol=1e-9).fit(calls.T[view.fit.people], view.fit.status)
     found = logistic.score(logistic.fit(view, {"ridge": 1}).weights, view.genotypes.of(test))
-    np.testing.assert_allclose(found, expected.decision_function(calls.T[test]), atol=1e-4)
+    expected = expected.decision_function(calls.T[test])
+    np.testing.assert_allclose(
+        stats.zscore(found), stats.zscore(expected), atol=1e-4
+    )  # it is calibrated
 
 
 @pytest.mark.parametrize("name", NOMINATING)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snplearn.cohort.covariates import design_matrix, read_covariates
+from snplearn.cohort.id_lists import read_ids
 from snplearn.cohort.matching import match_people
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError
@@ -119,7 +120,7 @@ def test_everyone_left_out_has_a_reason(tmp_path):
     (tmp_path / "remove.txt").write_text("family f\n")
     (tmp_path / "keep.txt").write_text("\n".join("abcdefh"))
     people = match_people(
-        pd.DataFrame({"sample": list("abcdefgh"), "sex": "NA"}),
+        pd.DataFrame({"sample": list("abcdefgh"), "sex": "NA", "family": "0"}),
         load(tmp_path, text, case=["2"], control=["1"]),
         keep=tmp_path / "keep.txt",
         remove=tmp_path / "remove.txt",
@@ -133,8 +134,9 @@ def test_everyone_left_out_has_a_reason(tmp_path):
 def test_design_fills_missing_values_and_drops_redundant_columns(caplog):
     cohort = pd.Series(list("aabbaabb"))
     covariates = pd.DataFrame({"age": [1, 2, np.nan, 5, 4, 9, 3, 3], "kit": cohort, "one": 1.0})
-    design = design_matrix(covariates, cohort, pd.DataFrame(index=range(8)))
+    design, terms = design_matrix(covariates, cohort, pd.DataFrame(index=range(8)))
     assert design.shape == (8, 3)  # cohort, age and whether age is missing
+    assert terms == ["cohort", "age"]
     np.testing.assert_allclose(design.std(axis=0), 1)
     assert "'kit=b'" in caplog.text
     assert "'one'" in caplog.text
@@ -145,3 +147,42 @@ def test_written_ids_come_back_unchanged(tmp_path_factory, samples):
     path = tmp_path_factory.getbasetemp() / "ids.tsv.gz"
     write_table(pd.DataFrame({"sample": samples, "kept": True}), path)
     assert read_table(path)["sample"].tolist() == samples
+
+
+GENOTYPED = pd.DataFrame(
+    {"sample": ["1", "2", "3", "a b", "x#1"], "family": ["9", "1", "1", "f", "0"]}
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2\n3\n", "2,3"),
+        ("# made in May\r\n2 # twin of 1\r\n3\trechecked\r\n", "2,3"),
+        ("2, 3, 1\nx#1\n", "2,3,1,x#1"),
+        ('"a b"\n77\n', "a b,77"),
+        ("1 2\n1 3 # siblings\n1 77\n", "2,3,77"),
+        ("1 2 0 0 1 -9\n9 1 0 0 2 -9\n", "2,1"),
+        ("#IID\tSID\n2\t1\n3\t1\n", "2,3"),
+        ("#FID\tIID\tSID\n3\t2\t1\n", "2"),
+        ("note,iid\nlate,2\n", "2"),
+        ("#IID\n", ""),
+    ],
+)
+def test_lists_of_ids_are_read_as_meant(tmp_path, text, expected):
+    (tmp_path / "ids").write_text(text)
+    assert read_ids(tmp_path / "ids", GENOTYPED) == set(filter(None, expected.split(",")))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1\n2 twin of 3\n", "line 2: it is not clear"),
+        ("2 3\n", "line 1: it is not clear"),
+        ("S1\n", "No ID in"),
+    ],
+)
+def test_an_ambiguous_list_of_ids_is_refused(tmp_path, text, message):
+    (tmp_path / "ids").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_ids(tmp_path / "ids", GENOTYPED)

@@ -11,6 +11,7 @@ from snplearn.errors import InputError
 from snplearn.genotypes.store import Store
 from snplearn.methods.registry import MODELS
 from snplearn.scoring.alleles import match_alleles
+from snplearn.scoring.models import load_models
 from snplearn.scoring.run import score_files
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed, write_vcf
@@ -108,10 +109,12 @@ def test_percentiles_prevalence_and_pcs_follow_the_study(demo, clean):
     np.testing.assert_allclose(controls.quantile([0.25, 0.5, 0.75]), [25, 50, 75], atol=8)
     odds = table[["probability", "probability_at_prevalence"]].pipe(lambda p: p / (1 - p))
     assert (odds["probability"] / odds["probability_at_prevalence"]).median() == pytest.approx(
-        9, rel=0.05
+        9 * table["status"].mean() / (1 - table["status"].mean()), rel=0.05
     )
     both = read(clean / "samples.tsv").merge(demo.table("qc/pcs.tsv"), on="sample")
-    np.testing.assert_allclose(both["PC1_x"], both["PC1_y"], atol=1e-3)
+    np.testing.assert_allclose(
+        both["PC1_x"], both["PC1_y"], atol=0.05
+    )  # a missing call takes a coarse mean
     assert not both["outside_ancestry"].any()
 
 
@@ -320,3 +323,80 @@ def test_other_ancestries_are_dropped_from_a_study_and_flagged_when_scored(tmp_p
     )
     assert flagged["EUR"] < 0.03
     assert flagged[["AFR", "EAS"]].min() > 0.97
+
+
+def test_the_released_store_and_models_give_their_scores(tmp_path):
+    released = public_data("../released/558c0d4")
+    snplearn(
+        "predict",
+        "--models",
+        released / "models",
+        released / "genotypes/genotypes.pgen",
+        "--out",
+        tmp_path,
+    )
+    expected = read(released / "scores.tsv")
+    both = expected.merge(read(tmp_path / "predictions.tsv"), on=["model", "sample"])
+    assert (len(both), both["model"].nunique()) == (len(expected), 10)
+    np.testing.assert_allclose(both["score_x"], both["score_y"], atol=1e-5)
+    store = Store([released / "genotypes/genotypes.pgen"])
+    store.verify()
+    assert store.genotypes().calls().shape == (len(store.variants), len(store.samples))
+    shutil.copytree(released / "models", tmp_path / "models")
+    (tmp_path / "models/prs/all/split_1.safetensors").unlink()
+    with pytest.raises(InputError, match=r"has the splits \[2\] of prs"):
+        load_models(tmp_path / "models")
+
+
+def zero_tail(path):
+    path.write_bytes(path.read_bytes()[:-50] + bytes(50))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (
+            lambda models: (models / "prs/all/split_3.safetensors").unlink(),
+            "split_3.safetensors is missing",
+        ),
+        (lambda models: shutil.rmtree(models / "mlp"), "mlp/all/split_1.safetensors is missing"),
+        (lambda models: (models / "study.safetensors").unlink(), "study.safetensors is missing"),
+        (
+            lambda models: zero_tail(models / "prs/all/split_1.safetensors"),
+            "split_1.safetensors is damaged",
+        ),
+        (lambda models: zero_tail(models / "manifest.json"), "manifest.json is damaged"),
+        (
+            lambda models: [path.unlink() for path in models.rglob("manifest.json")],
+            "is in no manifest",
+        ),
+    ],
+)
+def test_a_damaged_models_folder_is_refused(demo, tmp_path, damage, message):
+    damage(shutil.copytree(demo.results / "models", tmp_path / "models"))
+    with pytest.raises(InputError, match=message):
+        load_models(tmp_path / "models")
+
+
+@pytest.mark.parametrize("suffix", [".pgen", ".pvar", ".psam"])
+def test_a_damaged_store_is_refused(demo, tmp_path, suffix, monkeypatch):
+    pgen = shutil.copytree(demo.results / "genotypes", tmp_path / "store") / "simulated.pgen"
+    zero_tail(pgen.with_suffix(suffix))
+    with pytest.raises(InputError, match=f"simulated{suffix} is damaged"):
+        Store([pgen])
+
+
+def test_the_command_replaces_its_own_tables_and_no_others(demo, clean, tmp_path):
+    command = [
+        "predict",
+        "--models",
+        demo.results / "models/logistic",
+        demo.results / "genotypes/simulated.pgen",
+    ]
+    out = shutil.copytree(clean, tmp_path / "out")
+    (out / "metrics.tsv").write_text("model\tsnp_set\tauc\tauc_low\tauc_high\n")
+    snplearn(*command, "--out", out)
+    assert not (out / "metrics.tsv").exists()
+    (out / "samples.tsv").write_text(mine := "sample\tdx\na\tAD\n")
+    assert "samples.tsv is not a result of snplearn" in snplearn(*command, "--out", out, fails=True)
+    assert (out / "samples.tsv").read_text() == mine

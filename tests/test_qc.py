@@ -107,8 +107,8 @@ def test_kinship_matches_plink2(tmp_path, rng):
     np.testing.assert_allclose(kinship, expected[first, second], atol=1e-6)
 
 
-@pytest.mark.parametrize(("variants", "relatives"), [(3000, 1), (260, 0)])
-def test_duplicates_are_dropped_and_relatives_found_if_markers_allow(rng, variants, relatives):
+@pytest.mark.parametrize("variants", [3000, 500])
+def test_duplicates_are_dropped_and_relatives_found_as_far_as_markers_allow(rng, variants):
     calls, people = random_calls(rng, variants, PEOPLE), people_table()
     calls[:, 2], calls[:, 5] = calls[:, 0], calls[:, 4]
     people.loc[0, "call_rate"] = 0.97
@@ -116,8 +116,54 @@ def test_duplicates_are_dropped_and_relatives_found_if_markers_allow(rng, varian
     kin = find_kin(Genotypes.in_memory(calls), people, markers_of(calls)[0], 0.0884, threads=2)
     conflict = "duplicate with conflicting status"
     assert kin.people["reason"].dropna().to_dict() == {0: "duplicate", 4: conflict, 5: conflict}
-    assert kin.people["unrelated"].sum() == PEOPLE - 3 - relatives
-    assert ("too few to tell relatives" in kin.note) == (not relatives)
+    assert kin.people["unrelated"].sum() == PEOPLE - 4
+    assert ("too few to tell relatives" in kin.note) == (kin.threshold > 0.1) == (variants == 500)
+
+
+def test_cousins_are_relatives_by_default_but_not_those_who_share_one_chromosome(rng):
+    calls, people = random_calls(rng, 8800, 200), people_table(200)
+    same = rng.random(len(calls)) < 0.125  # gives a kinship of 1/16
+    calls[same, 1] = calls[same, 0]
+    add_sibling(calls, rng, 2, 3)
+    markers = markers_of(calls)[0]
+
+    def relatives(chrom):
+        return find_kin(Genotypes.in_memory(calls), people, markers.assign(chrom=chrom), "auto", 2)
+
+    assert relatives(np.arange(len(markers)) % 22).pairs["sample"].tolist() == ["p000", "p002"]
+    assert relatives("10").pairs.empty
+    assert "too little of the genome" in relatives("10").note
+
+
+@pytest.mark.parametrize("stock", ["two ancestries", "inbred"])
+def test_contaminated_samples_are_dropped_and_unusual_ones_are_not(tmp_path, rng, stock):
+    frequency = rng.uniform(0.2, 0.8, (1200, 1)) + rng.normal(0, 0.15, (1200, 2))
+    calls = rng.binomial(2, frequency.clip(0, 1)[:, (np.arange(PEOPLE) > 570) * 1]).astype(np.int8)
+    if stock == "inbred":  # but for ten crosses
+        calls[:, 10:] = 2 * rng.binomial(1, calls[:, 10:] / 2)
+    calls[:, 100:105] = np.where(rng.random((1200, 5)) < 0.75, 1, calls[:, 100:105])
+    people = run_qc(tmp_path, calls, spaced_variants(1200, 100_000)).people
+    assert people["reason"].dropna().to_dict() == dict.fromkeys(
+        range(100, 105), "too many heterozygotes"
+    )
+
+
+def test_people_are_judged_on_enough_calls(tmp_path, rng):
+    calls, variants = random_calls(rng, 51, PEOPLE), spaced_variants(51)
+    for person in range(100):
+        calls[rng.choice(51, 3, replace=False), person] = -9
+    calls[:15, 200] = -9
+    qc = run_qc(tmp_path, calls, variants)
+    assert (qc.people["reason"].dropna().index.tolist(), qc.facts["selective"]) == ([200], False)
+    assert run_qc(tmp_path, calls, variants, call_rate=0.95).people["reason"].count() == 101
+
+
+def test_a_selectively_typed_panel_is_kept(tmp_path, rng):
+    calls = random_calls(rng, 131, PEOPLE, missing=0.02)
+    calls[40:, 300:], calls[:, 0] = -9, -9
+    qc = run_qc(tmp_path, calls, spaced_variants(131))
+    assert qc.people["reason"].dropna().index.tolist() == [0]
+    assert (qc.variants["reason"].count(), qc.facts["selective"]) == (0, True)
 
 
 def test_pruning_drops_copies_and_a_small_panel_gives_no_markers(rng):

@@ -1,5 +1,7 @@
 """Public data with known answers, through the workflow."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,11 +47,17 @@ def test_mouse_coat_colours(tmp_path, colour, peak, least_auc):
     assert mice.table("metrics.tsv")["auc"].min() >= least_auc
 
 
-def test_mice_are_too_related_for_the_default_split(tmp_path):
-    mice = Workflow(tmp_path, mouse_config("albino", splits={}))
-    suggested = mice.error("split").split("that works is ")[1][:4]
-    mice.config["splits"] = {"max_kinship": float(suggested.rstrip("."))}
-    assert len(mice.run("split").table("splits.tsv"))
+def test_the_mice_run_to_a_report_that_says_how_related_they_are(tmp_path):
+    mice = Workflow(
+        tmp_path, mouse_config("black", splits={"count": 1}, models=["prs"], scores=[])
+    ).run()
+    assert (mice.table("splits.tsv")["role"] != "unused").all()
+    assert mice.table("metrics.tsv")["auc_adjusted"].item() > 0.85
+    for text in (mice.said, mice.report().partition("How well can")[0]):
+        assert re.search(r"nearest relatives across a split have a kinship of 0\.[23]", text)
+        assert re.search(r"The GWAS uses only 1\d\d of 1,6\d\d people", text)
+    mice.config["splits"] = {"max_kinship": 0.0884}
+    assert "smallest splits.max_kinship that works" in mice.error("split")
 
 
 def test_snpstats_exercise(tmp_path):
@@ -69,7 +77,9 @@ def test_snpstats_exercise(tmp_path):
     )
     np.testing.assert_allclose(promising["beta_x"], promising["beta_y"], rtol=0.02)
 
-    top = Workflow(tmp_path, config).run("rank").table("association/fisher_top.tsv")
+    study = Workflow(tmp_path, config).run("rank", "gwas")
+    assert study.table("association/gwas.tsv.gz")["n"].max() >= 990
+    top = study.table("association/fisher_top.tsv")
     ranks = top.loc[top["id"] == "rs870041", "rank"]
     assert len(ranks) == 4
     assert ranks.median() <= 10

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,7 +86,23 @@ def test_a_huge_family_gives_the_smallest_threshold_that_works(people):
     chain = [(person, person + 1) for person in range(800)]
     pairs = related(chain, np.where(np.arange(800) % 4, 0.26, 0.134))
     with pytest.raises(InputError, match=r"holds 801 .*max_kinship that works is 0\.14\."):
-        draw(people, pairs)
+        draw(people, pairs, max_kinship=0.0884)
+
+
+def test_by_default_a_huge_family_is_cut_at_its_weakest_links(people, rng):
+    chain = rng.permutation(800)
+    pairs = related(pairwise(chain), np.where(np.arange(1, 800) % 4, 0.26, 0.134))
+    fates = draw(people, pairs, balance=False)
+    assert (fates <= TEST).all()
+    np.testing.assert_allclose(np.mean(fates == TEST, axis=1), 0.3, atol=0.06)
+    assert "kinship of 0.13" in splits.relatives_across(people, pairs, fates)
+    assert splits.relatives_across(people, pairs[:3], draw(people, pairs[:3])) == ""
+
+
+def test_by_default_everyone_is_used_unless_no_cohort_has_both_classes(people):
+    assert (draw_splits(people, related([]), DEFAULTS["splits"], 1) <= TEST).all()
+    with pytest.raises(InputError, match=r"No cohort has both.*1: 468 cases and 0 controls"):
+        draw(people.assign(cohort=people["status"]), balance=False)
 
 
 @pytest.mark.parametrize(

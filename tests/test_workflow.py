@@ -190,19 +190,22 @@ def test_a_malformed_file_stops_the_workflow_and_leaves_nothing(study):
 
 def test_the_preset_says_what_to_supply_and_markup_stays_text(study, browser_page):
     path = study.folder / "phenotypes.tsv"
-    text = path.read_text().replace("simulated_1", "<b>$x^$").replace("\tAD\t", "\t<i>MCI\t", 3)
+    text = path.read_text().replace("simulated_1", "<b>$x^$").replace("\tAD\t", "\t<i>MCI\t", 6)
+    text = text.replace("\tAD\t", "\ttwin of sim000012\t", 1).replace(
+        "simulated_2", "Smith home", 1
+    )
     path.write_text(text.replace("\tsex\t", "\t<img src=x>\t"))
     study.config["phenotypes"]["covariates"] = ["<img src=x>"]
     study.config |= {"title": "<script>x</script>", "preset": "netsnp", "splits": {"count": 1}}
     study.config |= {"models": ["logistic"], "scores": [], "studies": ["qq"]}
     report = (study.run().results / "report.html").read_text()
     assert "status &lt;i&gt;MCI is neither" in report
-    assert not re.search("<script>x|<i>|<b>", report)
+    assert not re.search("<script>x|<i>|<b>|sim000012|Smith home|Stated sex|for APOE and", report)
     browser_page.goto((study.results / "report.html").as_uri())
     for needed in (
         "no_known_loci needs annotation.genes",
         "phenotypes.onset_age",
-        "adjusted for <img src=x> and",
+        "adjusted for cohort and <img src=x>.",
     ):
         assert needed in browser_page.inner_text("body")
     assert browser_page.errors == []

@@ -3,7 +3,7 @@
 qc: {min_maf: 0.05}
 clump: {enabled: true}
 pcs: 20
-splits: {count: 4, test_fraction: 0.3, balance: false}
+splits: {count: 4, test_fraction: 0.3}
 snp_sets:
   all: {}
   no_apoe: {exclude: [apoe]}

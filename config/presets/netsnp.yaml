@@ -2,6 +2,7 @@
 # The paper also fixed train_size at 3200 and test_size at 1500.
 splits:
   count: 100
+  balance: true
 discover:
   splits: 20
 snp_sets:

@@ -1,6 +1,8 @@
 """The tab-separated tables that snplearn writes."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -57,3 +59,14 @@ def read_table(path: str | Path, only: list[str] | None = None) -> pd.DataFrame:
         elif field.type == pa.string():
             table[field.name] = table[field.name].mask(table[field.name] == "NA")
     return table
+
+
+def write_facts(path: str | Path, facts: dict[str, Any]) -> None:
+    """What a step did, for the report to say."""
+    Path(path).write_text(json.dumps(facts), encoding="utf-8")
+
+
+def read_facts(*paths: str | Path) -> dict[str, Any]:
+    return {
+        key: value for path in paths for key, value in json.loads(Path(path).read_bytes()).items()
+    }

@@ -1,6 +1,7 @@
 """The numbers that adjust every analysis: covariates, cohort and principal components."""
 
 import logging
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -61,28 +62,34 @@ def with_sex(
     return covariates.assign(sex=sex) if needed and not named else covariates
 
 
-def design_matrix(covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame) -> Floats:
-    """Standardised, independent columns with no intercept. All three are in the same row order.
+def design_matrix(
+    covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame
+) -> tuple[Floats, list[str]]:
+    """Standardised, independent columns with no intercept, and what they adjust for, in words.
 
-    A missing number takes the mean and gets an indicator. A missing category is one more level.
+    All three are in the same row order. A missing number takes the mean and gets an indicator.
+    A missing category is one more level.
     """
-    blocks = [_indicators(cohort, "cohort")]
-    for name, values in covariates.items():
+    blocks = [("cohort", _indicators(cohort, "cohort"))]
+    for name, values in covariates.rename(columns=str).items():
         if pd.api.types.is_numeric_dtype(values):
-            blocks.append(values.fillna(values.mean()).fillna(0).to_frame())
-            blocks.append(_indicators(values.isna().map({False: "", True: "missing"}), str(name)))
+            blocks.append((name, values.fillna(values.mean()).fillna(0).to_frame()))
+            blocks.append(
+                (name, _indicators(values.isna().map({False: "", True: "missing"}), name))
+            )
         else:
-            blocks.append(_indicators(values.fillna("missing"), str(name)))
+            blocks.append((name, _indicators(values.fillna("missing"), name)))
             if values.nunique(dropna=False) < 2:
                 log.warning(f"The covariate {name!r} is the same for everyone and is not used.")
-    design = pd.concat([block.reset_index(drop=True) for block in [*blocks, pcs]], axis=1)
+    blocks.append((f"{pcs.shape[1]} principal component{'s' * (pcs.shape[1] > 1)}", pcs))
+    design = pd.concat([block.reset_index(drop=True) for _, block in blocks], axis=1)
     values = design.to_numpy(float)
     kept = independent_columns(values)
     for name in design.columns[~kept]:
         log.warning(f"The covariate {name!r} is constant or follows from others and is not used.")
     values = values[:, kept] - values[:, kept].mean(axis=0)
-    standardised: Floats = values / np.sqrt(np.mean(values**2, axis=0))
-    return standardised
+    owners = [name for name, block in blocks for _ in block.columns]
+    return values / np.sqrt(np.mean(values**2, axis=0)), list(dict.fromkeys(compress(owners, kept)))
 
 
 def _indicators(labels: "pd.Series[str]", name: str) -> pd.DataFrame:

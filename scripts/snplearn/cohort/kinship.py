@@ -1,14 +1,16 @@
 """Duplicates and relatives, by the KING-robust estimator (Manichaikul et al. 2010)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numba import njit
-from scipy.special import ndtr
+from scipy.special import ndtri
 
 from snplearn.arrays import Array, Indices
 from snplearn.cohort.ancestry import ancestry_outliers
+from snplearn.cohort.markers import evenly
 from snplearn.cohort.matching import require_both_classes
 from snplearn.genotypes.bits import HET, HOM_ALT, NO_CALL, pack
 from snplearn.genotypes.matrix import Genotypes
@@ -19,16 +21,24 @@ from snplearn.stats.graphs import greedy_independent, linked_groups
 # Above KING's usual 0.354, which siblings reach in inbred stock. A duplicate with 3% of its
 # calls wrong still has 0.47.
 DUPLICATE = 0.42
-FALSE_RELATIVES_PER_PERSON = 0.05
-SCREEN_MARKERS = 4096
-SCREEN_MARGIN = 6  # standard errors
+FIRST_COUSINS = 0.0442  # KING's lower limit for the third degree
+# People who are no close kin can share a haplotype along one chromosome. That gives a kinship of
+# 0.25 on its markers, and somewhat more by chance.
+ONE_SHARED_CHROMOSOME = 0.35
+FALSE_RELATIVES_PER_PERSON = 0.02
+SCREEN_ERRORS = (
+    4.4  # the screen has markers enough to put the threshold this many standard errors out
+)
+SCREEN_MARGIN = 3  # and it passes pairs that fall this many short of it
 ROWS_PER_TASK = 128
+VECTOR = 2048  # markers that the counting loop takes at once
 
 
 @dataclass(frozen=True)
 class Kinship:
     people: pd.DataFrame  # duplicates gain a reason; everyone gains `unrelated`
     pairs: pd.DataFrame  # sample, other_sample, kinship
+    threshold: float | None  # of the pairs; None if none were looked for
     note: str  # for the report
 
     def sample_table(self) -> pd.DataFrame:
@@ -41,7 +51,7 @@ def find_kin(
     genotypes: Genotypes,
     people: pd.DataFrame,
     markers: pd.DataFrame,
-    max_kinship: float | None,
+    max_kinship: float | str | None,
     threads: int,
     drop_outliers: bool = False,
 ) -> Kinship:
@@ -70,7 +80,7 @@ def find_kin(
         unrelated = np.flatnonzero(_unrelated(people, pairs)[studied.index])
         far = studied.index[ancestry_outliers(genotypes, unrelated, markers, threads)]
         people["reason"] = people["reason"].fillna(pd.Series("outlying ancestry", far))
-    return Kinship(people.assign(unrelated=_unrelated(people, pairs)), pairs, note)
+    return Kinship(people.assign(unrelated=_unrelated(people, pairs)), pairs, threshold, note)
 
 
 def _unrelated(people: pd.DataFrame, pairs: pd.DataFrame) -> "pd.Series[bool]":
@@ -82,10 +92,14 @@ def _unrelated(people: pd.DataFrame, pairs: pd.DataFrame) -> "pd.Series[bool]":
 def kinship_threshold(
     markers: pd.DataFrame,
     people: int,
-    max_kinship: float | None,
+    max_kinship: float | str | None,
     tolerated: float = FALSE_RELATIVES_PER_PERSON,
 ) -> tuple[float | None, str]:
-    """The least kinship that these markers can tell from chance, and any note on that."""
+    """The kinship above which two people count as relatives, and a note if that is not the wanted one.
+
+    `max_kinship` is a number, "auto" for first cousins, or None for no search. It is raised until
+    chance gives at most `tolerated` false relatives per person.
+    """
     if max_kinship is None:
         return None, "Duplicates and relatives were not looked for: splits.max_kinship is null."
     if markers.empty:
@@ -94,19 +108,23 @@ def kinship_threshold(
             "so none were looked for."
         )
     independent = markers[markers["independent"]]
-    false_relatives = people * ndtr(-max_kinship / _standard_error(independent))
-    if false_relatives > tolerated:
-        return DUPLICATE, (
-            f"{len(independent):,} independent variants are too few to tell relatives, "
-            "so only duplicates were looked for."
-        )
-    return min(max_kinship, DUPLICATE), ""
+    wanted = FIRST_COUSINS if isinstance(max_kinship, str) else min(max_kinship, DUPLICATE)
+    by_chance = -ndtri(tolerated / people) * _standard_error(independent)
+    floors = {f"{len(independent):,} independent variants are too few": by_chance}
+    if max_kinship == "auto":
+        share = markers["chrom"].value_counts(normalize=True).max()
+        floors["The variants cover too little of the genome"] = ONE_SHARED_CHROMOSOME * share
+    cause = max(floors, key=floors.__getitem__)
+    if floors[cause] <= wanted:
+        return wanted, ""
+    threshold = min(round(float(floors[cause]), 4), DUPLICATE)
+    return threshold, f"{cause} to tell relatives with a kinship under {threshold:.2g} from chance."
 
 
 def _standard_error(independent: pd.DataFrame) -> float:
-    """Of two unrelated people's kinship, with a tenth added for the LD that pruning leaves."""
+    """Of two unrelated people's kinship: a marker with heterozygosity h adds 3h² to its variance."""
     het = (independent["frequency"] * (1 - independent["frequency"])).to_numpy()
-    return float(0.55 * np.linalg.norm(het) / het.sum())
+    return float(np.sqrt(3) / 2 * np.linalg.norm(het) / het.sum())
 
 
 def related_pairs(
@@ -115,7 +133,8 @@ def related_pairs(
     """The pairs whose kinship is above `threshold`: first person, second person and kinship."""
     # A screen of well-spread, independent markers rules out nearly every pair.
     independent = markers[markers["independent"]]
-    screen = independent.iloc[:: -(-len(independent) // SCREEN_MARKERS)]
+    wanted = len(independent) * (SCREEN_ERRORS * _standard_error(independent) / threshold) ** 2
+    screen = independent.iloc[evenly(len(independent), VECTOR * math.ceil(wanted / VECTOR))]
     cutoff = threshold - SCREEN_MARGIN * _standard_error(screen)
     screen_bits = _bits_by_person(genotypes.take(screen["row"].to_numpy()), threads)
     bits = _bits_by_person(genotypes.take(markers["row"].to_numpy()), threads)
@@ -136,7 +155,7 @@ def _bits_by_person(genotypes: Genotypes, threads: int) -> Array:
         lambda span: pack(genotypes.calls(span).T), spans(len(genotypes), 512), threads
     )
     bits = np.concatenate(list(blocks), axis=2)
-    return np.pad(bits, ((0, 0), (0, 0), (0, -bits.shape[2] % 32)))
+    return np.pad(bits, ((0, 0), (0, 0), (0, -bits.shape[2] % (VECTOR // 64))))
 
 
 @njit(cache=True, nogil=True)

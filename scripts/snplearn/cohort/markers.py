@@ -29,10 +29,17 @@ def choose_markers(genotypes: Genotypes, variants: pd.DataFrame, threads: int) -
     chromosomes = list(markers.groupby("chrom", sort=False).indices.values())
     pruned = parallel(lambda rows: prune(panel.take(rows), MAX_R2), chromosomes, threads)
     markers["independent"] = np.concatenate([np.zeros(0, bool), *pruned])
-    span = markers.groupby("chrom")["pos"].agg(np.ptp).sum()
-    one_region = len(chromosomes) < 2 and span < SHORTEST_SPAN
-    usable = markers["independent"].sum() >= FEWEST_INDEPENDENT and not one_region
-    return markers[["row", "variant", "frequency", "independent"]].head(len(markers) * usable)
+    usable = markers["independent"].sum() >= FEWEST_INDEPENDENT and not is_one_region(markers)
+    return markers[["row", "variant", "chrom", "frequency", "independent"]].head(
+        len(markers) * usable
+    )
+
+
+def is_one_region(variants: pd.DataFrame) -> bool:
+    return (
+        variants["chrom"].nunique() < 2
+        and not variants["pos"].max() - variants["pos"].min() >= SHORTEST_SPAN
+    )
 
 
 def evenly(count: int, most: int) -> Indices:

@@ -1,12 +1,10 @@
 """The match of the phenotype table with the genotyped samples."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 
+from snplearn.cohort.id_lists import read_ids
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError, examples
-from snplearn.sheets import read_text
 
 NOT_GENOTYPED = "no genotypes"
 _SEX_WORDS = {"1": "male", "m": "male", "male": "male", "2": "female", "f": "female"}
@@ -36,9 +34,9 @@ def match_people(
     people["sex"] = _name_sexes(sex).reindex(people.index)
     people.loc[~people.index.isin(listed), "reason"] = "no phenotypes"
     if keep:
-        people.loc[~people.index.isin(_read_ids(keep, samples)), "reason"] = "not in samples.keep"
+        people.loc[~people.index.isin(read_ids(keep, genotyped)), "reason"] = "not in samples.keep"
     if remove:
-        people.loc[people.index.isin(_read_ids(remove, samples)), "reason"] = "in samples.remove"
+        people.loc[people.index.isin(read_ids(remove, genotyped)), "reason"] = "in samples.remove"
     people.loc[~people.index.isin(samples), "reason"] = NOT_GENOTYPED
     people = people.rename_axis("sample").reset_index()
     require_both_classes(people, "matching phenotypes to genotypes")
@@ -75,18 +73,3 @@ def _name_sexes(codes: "pd.Series[str]") -> "pd.Series[str]":
     if not (codes == "2").any() and (codes == "0").any():
         return codes
     return codes.str.casefold().map(_SEX_WORDS).astype("str").fillna(codes.mask(codes == "0"))
-
-
-def _read_ids(path: str, samples: Iterable[str]) -> set[str]:
-    """One ID per line, or PLINK's family ID and then the ID."""
-    known = set(samples)
-    ids = set()
-    for line in filter(None, map(str.strip, read_text(path).split("\n"))):
-        cells = [cell.strip('"') for cell in line.replace(",", " ").replace(";", " ").split()]
-        ids.add(line.strip('"') if line.strip('"') in known else "".join(cells[:2][-1:]))
-    if ids and not ids & known:
-        raise InputError(
-            f"No ID in {path} matches a genotyped sample. It has {examples(sorted(ids), 3)}; "
-            f"the genotypes have {examples(sorted(known), 3)}. Write one ID per line."
-        )
-    return ids

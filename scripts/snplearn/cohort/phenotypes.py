@@ -11,6 +11,9 @@ from snplearn.sheets import as_numbers, is_missing, read_sheet
 log = logging.getLogger(__name__)
 
 
+OTHER_STATUS = "is neither case nor control"
+
+
 class Phenotypes:
     """The table that the config's `phenotypes` section describes. Columns come keyed by sample."""
 
@@ -59,7 +62,7 @@ class Phenotypes:
         if (is_case & is_control).any():
             raise InputError("phenotypes.case and phenotypes.control name the same status.")
         unknown = is_missing(cells) | (as_numbers(cells) == -9)
-        reason = ("status " + cells + " is neither case nor control").mask(unknown, "no status")
+        reason = ("status " + cells + f" {OTHER_STATUS}").mask(unknown, "no status")
         known = is_case | is_control
         return pd.DataFrame(
             {"status": is_case.astype(float).where(known), "reason": reason.mask(known)}

@@ -9,6 +9,7 @@ from numba import njit
 from scipy.special import bdtrc
 
 from snplearn.arrays import Array, Calls, Flags
+from snplearn.cohort.heterozygosity import autosomal_inbreeding, contaminated
 from snplearn.cohort.matching import count_reasons, require_both_classes
 from snplearn.cohort.sex import mismatched, x_inbreeding
 from snplearn.errors import InputError
@@ -22,14 +23,22 @@ from snplearn.stats.exact import hardy_weinberg_p
 # People are judged on variants called in this share of everyone, so that a failed variant,
 # or one absent from some cohorts' assay, costs the variant and not the people.
 JUDGING_CALL_RATE = 0.8
+USUAL_CALL_RATE = 0.95
+FEWEST_MISSED = 10  # calls; fewer say little of a sample, unless they are half of all
+# Small panels are often typed in part by design, as crosses are. Such a panel is known by the share
+# of its people or variants that the usual call rate would cost.
+SMALL_PANEL = 1000
+SELECTIVE_PEOPLE, SELECTIVE_VARIANTS = 0.1, 0.25
+SELECTIVE_CALL_RATE = 0.1
 SMALLEST_COHORT = 20
 COHORT_CALL_RATE_P = 1e-3
 
 
 @dataclass(frozen=True)
 class CallQc:
-    people: pd.DataFrame  # gains call_rate, x_inbreeding and apoe
+    people: pd.DataFrame  # gains call_rate, inbreeding, x_inbreeding and apoe
     variants: pd.DataFrame  # the store's rows, with their statistics and a reason if dropped
+    facts: dict[str, Any]  # what was done, for the report
 
     def kept_variants(self, build: str) -> pd.DataFrame:
         """In genome order, with each one's `row` in the store."""
@@ -57,29 +66,40 @@ def filter_calls(
     passed = variants["filter"].isin(["PASS", "."]) | (not settings["pass_only"])
     judging = (passed & (variants["chrom"] != "Y")).to_numpy()
     studied = people[people["reason"].isna()]
-    floor = min(JUDGING_CALL_RATE, settings["call_rate"])
+    genotypes, automatic = store.genotypes(studied["sample"]), settings["call_rate"] == "auto"
+    limit = USUAL_CALL_RATE if automatic else settings["call_rate"]
 
     def judged(counts: _Counts) -> pd.DataFrame:
         table = variants.join(_statistics(variants, counts, len(studied), settings))
-        return table.assign(reason=_reasons(table, passed, settings))
+        return table.assign(reason=_reasons(table, passed, settings | {"call_rate": limit}))
 
-    genotypes = store.genotypes(studied["sample"])
-    counts, call_rate = _count(genotypes, studied, judging, floor, threads)
-    people["call_rate"] = pd.Series(call_rate, index=studied.index)
-    people.loc[people["call_rate"] < settings["call_rate"], "reason"] = "low call rate"
+    counts, missed, tried = _count(genotypes, studied, judging, limit, threads)
+    low = (tried - missed) / tried < limit
+    if automatic:
+        low &= missed >= min(FEWEST_MISSED, tried / 2)
+    if selective := automatic and _is_selective(low, judged(counts)["call_rate"][judging]):
+        limit = SELECTIVE_CALL_RATE
+        counts, missed, tried = _count(genotypes, studied, judging, limit, threads)
+        low = (tried - missed) / tried < limit
+    people["call_rate"] = pd.Series((tried - missed) / tried, index=studied.index)
+    people.loc[studied.index[low], "reason"] = "low call rate"
     require_both_classes(people, "the filter on people's call rate (qc.call_rate)")
+
     table = judged(counts)
-    inbreeding = x_inbreeding(genotypes, table[table["reason"].isna()], build)
-    people["x_inbreeding"] = pd.Series(inbreeding, index=studied.index)
-    if settings["sex_check"]:
-        left = people[people["reason"].isna()]
-        people.loc[left.index[mismatched(left["sex"], left["x_inbreeding"])], "reason"] = (
-            "sex mismatch"
-        )
+    usable = table[table["reason"].isna()]
+    people["inbreeding"] = pd.Series(autosomal_inbreeding(genotypes, usable), index=studied.index)
+    people["x_inbreeding"] = pd.Series(x_inbreeding(genotypes, usable, build), index=studied.index)
+    if settings["heterozygosity_check"]:
+        mixed = contaminated(people["inbreeding"].where(people["reason"].isna()))
+        people.loc[mixed, "reason"] = "too many heterozygotes"
+    left = people[people["reason"].isna()]
+    wrong_sex = mismatched(left["sex"], left["x_inbreeding"]) if settings["sex_check"] else None
+    if wrong_sex is not None:
+        people.loc[left.index[wrong_sex], "reason"] = "sex mismatch"
     if people["reason"].isna().sum() < len(studied):
         studied = people[people["reason"].isna()]
         table = judged(
-            _count(store.genotypes(studied["sample"]), studied, judging, floor, threads)[0]
+            _count(store.genotypes(studied["sample"]), studied, judging, limit, threads)[0]
         )
     variants = table
     variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
@@ -87,7 +107,27 @@ def filter_calls(
         raise InputError(
             f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
         )
-    return CallQc(people, variants)
+    facts = {
+        "call_rate": limit,
+        "fewest_missed": FEWEST_MISSED if automatic and tried * (1 - limit) < FEWEST_MISSED else 0,
+        "selective": selective,
+        "heterozygosity_checked": settings["heterozygosity_check"]
+        and bool(people["inbreeding"].notna().any()),
+        "sex_checked": wrong_sex is not None,
+        "x_untested": bool(
+            (variants["chrom"] == "X").any() and not (studied["sex"] == "female").any()
+        ),
+    }
+    return CallQc(people, variants, facts)
+
+
+def _is_selective(low_people: Flags, variant_call_rates: "pd.Series[float]") -> bool:
+    called = variant_call_rates[variant_call_rates > 0]
+    gutted = (
+        low_people.mean() > SELECTIVE_PEOPLE
+        or (called < USUAL_CALL_RATE).mean() > SELECTIVE_VARIANTS
+    )
+    return len(variant_call_rates) <= SMALL_PANEL and bool(gutted)
 
 
 @dataclass(frozen=True)
@@ -99,9 +139,10 @@ class _Counts:
 
 
 def _count(
-    genotypes: Genotypes, people: pd.DataFrame, judging: Flags, floor: float, threads: int
-) -> tuple[_Counts, Array]:
-    """Genotype counts per variant, and each person's call rate."""
+    genotypes: Genotypes, people: pd.DataFrame, judging: Flags, call_rate: float, threads: int
+) -> tuple[_Counts, Array, int]:
+    """Genotype counts per variant; each person's missed calls; and the variants that they are out of."""
+    floor = min(JUDGING_CALL_RATE, call_rate)
     sizes = people["cohort"].value_counts()
     cohorts = sizes.index[sizes >= SMALLEST_COHORT] if len(sizes) > 1 else []
     groups = [people["sample"].notna(), people["sex"] == "female"]
@@ -124,7 +165,7 @@ def _count(
         judged += used
     both = np.concatenate(blocks)
     totals = _Counts(both[:, :, 0], both[:, :, 1], counter.sizes[1], np.concatenate(worst))
-    return totals, (max(judged, 1) - missing) / max(judged, 1)
+    return totals, missing, max(judged, 1)
 
 
 def _worst_cohort(lost: Array, sizes: Array, overall_loss: Array) -> Array:

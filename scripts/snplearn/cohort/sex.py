@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 
 from snplearn.arrays import Floats
-from snplearn.cohort.markers import MIN_MAF, evenly
+from snplearn.cohort.heterozygosity import inbreeding
 from snplearn.errors import InputError
 from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.matrix import Genotypes
 
 log = logging.getLogger(__name__)
 
-MOST_MARKERS = 5000
-FEWEST_EXPECTED = 15  # heterozygous calls in a female
 # On the inbreeding coefficient of X, which is near 0 in females and 1 in males.
 MALE_AT_LEAST, FEMALE_AT_MOST = 0.3, 0.9
 # Past this share of a sex, mismatches are the data's doing: inbred stock, or one small region.
@@ -24,30 +22,19 @@ LARGEST_UNCLEAR = 0.15
 
 
 def x_inbreeding(genotypes: Genotypes, variants: pd.DataFrame, build: str) -> Floats:
-    """1 less observed over expected heterozygosity, or NaN with too few calls on X to tell.
-
-    `variants` are indexed by their rows in `genotypes`.
-    """
+    """The inbreeding coefficient of X, outside its pseudoautosomal ends."""
     start, end = BUILDS.get(build, {}).get("x_outside_par", (0, np.inf))
-    usable = (variants["chrom"] == "X") & variants["pos"].between(start, end)
-    markers = variants[usable & variants["frequency"].between(MIN_MAF, 1 - MIN_MAF)]
-    markers = markers.iloc[evenly(len(markers), MOST_MARKERS)]
-    chance = (2 * markers["frequency"] * (1 - markers["frequency"])).to_numpy(np.float32)
-    panel = genotypes.take(markers.index.to_numpy())
-
-    def count(span: slice) -> Floats:
-        calls = panel.calls(span)
-        return np.array([(calls == 1).sum(axis=0), chance[span] @ (calls >= 0)])
-
-    observed, expected = sum(panel.scan(count, threads=1), np.zeros((2, genotypes.people)))
-    return 1 - observed / np.where(expected >= FEWEST_EXPECTED, expected, np.nan)
-
-
-def mismatched(sex: "pd.Series[str]", inbreeding: "pd.Series[float]") -> "pd.Series[bool]":
-    wrong = ((sex == "male") & (inbreeding < MALE_AT_LEAST)) | (
-        (sex == "female") & (inbreeding > FEMALE_AT_MOST)
+    return inbreeding(
+        genotypes, variants[(variants["chrom"] == "X") & variants["pos"].between(start, end)]
     )
-    checked = sex.isin(["male", "female"]) & inbreeding.notna()
+
+
+def mismatched(sex: "pd.Series[str]", on_x: "pd.Series[float]") -> "pd.Series[bool] | None":
+    """Whose X contradicts their stated sex. None if no one can be judged."""
+    wrong = ((sex == "male") & (on_x < MALE_AT_LEAST)) | (
+        (sex == "female") & (on_x > FEMALE_AT_MOST)
+    )
+    checked = sex.isin(["male", "female"]) & on_x.notna()
     by_sex = wrong[checked].groupby(sex[checked]).agg(["mean", "sum"])
     if len(by_sex) == 2 and (by_sex["mean"] > 0.5).all():
         raise InputError(
@@ -59,7 +46,8 @@ def mismatched(sex: "pd.Series[str]", inbreeding: "pd.Series[float]") -> "pd.Ser
             f"X disagrees with the sex of {wrong.sum():,} of {checked.sum():,} people, which is too "
             "many for the check to be trusted, so it drops no one. Check that the table's rows are right."
         )
-        return wrong & False
+        return None
     # Where many of a sex lie between the limits, those beyond are only its tail.
-    unclear = inbreeding.between(MALE_AT_LEAST, FEMALE_AT_MOST).groupby(sex).transform("mean")
-    return wrong & (unclear <= LARGEST_UNCLEAR)
+    unclear = on_x.between(MALE_AT_LEAST, FEMALE_AT_MOST).groupby(sex).transform("mean")
+    judged = checked & (unclear <= LARGEST_UNCLEAR)
+    return wrong & judged if judged.any() else None

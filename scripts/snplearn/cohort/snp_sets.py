@@ -12,6 +12,8 @@ from snplearn.genotypes.sites import standard_chromosome
 from snplearn.sheets import read_text
 from snplearn.workflow.words import KEYWORDS, REGION
 
+_COMMENT = re.compile(r"(?<!\S)#.*")
+
 
 def variant_pool(variants: pd.DataFrame, name: str, snp_set: dict[str, Any], build: str) -> Indices:
     """The places in `variants` that the set's `include` and `exclude` leave."""
@@ -39,7 +41,9 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> "pd.Series[bool]"
         return column if column.dtype == bool else column.notna()
     if REGION.fullmatch(item):
         return in_region(variants, item, build)
-    listed = {word.strip('"') for word in re.split(r"[\s,;]+", read_text(item))} - {"", "."}
+    listed = {
+        word.strip('"') for word in re.split(r"[\s,;]+", _COMMENT.sub("", read_text(item)))
+    } - {"", "."}
     names = {_standard_name(word, build) for word in listed}
     return variants["variant"].isin(names) | variants["id"].isin(listed)
 

@@ -1,7 +1,9 @@
-"""Who trains and who tests. Relatives stay together, and training is balanced within cohorts."""
+"""Who trains and who tests. Relatives stay together."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from snplearn.cohort.kinship import pairs_among
 from snplearn.cohort.phenotypes import Phenotypes
 from snplearn.errors import InputError
 from snplearn.seeds import stream
-from snplearn.stats.graphs import linked_groups
+from snplearn.stats.graphs import bounded_groups, linked_groups
 
 # A person's fate in a split. Those from SURPLUS on are all `unused`, each for its own reason.
 FIT, VALIDATION, TEST, SURPLUS, DROPPED_COHORT, RELATED_TO_TEST, NO_ROLE = range(7)
@@ -27,7 +29,11 @@ REASONS = [
 SMALLEST_COHORT = 20
 SMALLEST_CLASS_SHARE = 0.2
 LARGEST_FAMILY_SHARE = 0.5
+LARGEST_CUT_SHARE = 0.125  # of the people, in one piece of a family that has to be cut
 FEWEST_PER_CLASS = {FIT: 5, VALIDATION: 1, TEST: 2}
+
+
+Choice = TypeVar("Choice")
 
 
 class FamiliesTooLarge(Exception):
@@ -54,30 +60,75 @@ def draw_splits(
     fixed: Array | None = None,
 ) -> Array:
     """(splits, people) fates, for people with a sample, status and cohort."""
+    one_class_cohorts(people)
     order = people["sample"].argsort().to_numpy()  # so that the files' order cannot matter
     first, second, kinship = pairs_among(pairs, people["sample"].iloc[order])
 
-    def attempt(threshold: float) -> Array:
-        close = kinship > threshold
-        splitter = Splitter(people.iloc[order], first[close], second[close], settings, seed)
+    def attempt(together: Flags) -> Array:
+        splitter = Splitter(people.iloc[order], first[together], second[together], settings, seed)
         return splitter.draw(None if fixed is None else fixed[order])[:, np.argsort(order)]
 
+    def first_that_works(
+        choices: Iterable[Choice], together: Callable[[Choice], Flags]
+    ) -> tuple[Choice, Array]:
+        *others, last = choices
+        for choice in others:
+            with suppress(FamiliesTooLarge, InputError):
+                return choice, attempt(together(choice))
+        return last, attempt(together(last))
+
+    def within_pieces(most: int) -> Flags:
+        piece = bounded_groups(len(people), first, second, kinship, most)
+        inside: Flags = piece[first] == piece[second]
+        return inside
+
     try:
-        return attempt(-1)
+        return attempt(kinship > -1)
     except (FamiliesTooLarge, InputError) as problem:
-        attempt(1)  # with no relatives at all: if that fails too, they are not the cause
-        for threshold in np.arange(np.ceil(100 * kinship.min()), 51) / 100:
-            try:
-                attempt(threshold)
-                break
-            except (FamiliesTooLarge, InputError):
-                continue
+        attempt(kinship > 1)  # with no relatives at all: if that fails too, they are not the cause
+        if settings["max_kinship"] == "auto":
+            most = max(int(LARGEST_CUT_SHARE * len(people)), 1)
+            return first_that_works([most >> n for n in range(most.bit_length())], within_pieces)[1]
+        thresholds = np.arange(np.ceil(100 * kinship.min()), 51) / 100
+        threshold, _ = first_that_works(thresholds, lambda threshold: kinship > threshold)
         largest = np.bincount(linked_groups(len(people), first, second)).max()
         raise InputError(
             f"Related groups are too large to split: the largest holds {largest:,} of "
             f"{len(people):,} people. The smallest splits.max_kinship that works is {threshold}. "
-            "Relatives more distant than that can then be on both sides, which flatters a model."
+            "Or leave it unset, and the families are cut at their weakest links. Either way, "
+            "relatives can then be on both sides, which flatters a model."
         ) from problem
+
+
+def relatives_across(people: pd.DataFrame, pairs: pd.DataFrame, fates: Array) -> str:
+    """A sentence on the closest relatives that any split parts, or none if it parts no one."""
+    first, second, kinship = pairs_among(pairs, people["sample"])
+    parted = np.zeros(len(kinship), bool)
+    for fate in fates:
+        tests, trains = fate == TEST, np.isin(fate, [FIT, VALIDATION])
+        parted |= (tests[first] & trains[second]) | (tests[second] & trains[first])
+    if not parted.any():
+        return ""
+    return (
+        "The families are too connected to keep whole: the nearest relatives across a split have "
+        f"a kinship of {kinship[parted].max():.2f} (siblings have 0.25), which flatters the models."
+    )
+
+
+def one_class_cohorts(people: pd.DataFrame) -> pd.DataFrame:
+    """The `controls` and `cases` of each cohort that has only one of them. It is an error if all do."""
+    counts = pd.crosstab(people["cohort"], people["status"]).set_axis(["controls", "cases"], axis=1)
+    lacking = counts[counts.min(axis=1) == 0]
+    if len(lacking) == len(counts):
+        listed = "; ".join(
+            f"{name}: {cases:,} cases and {controls:,} controls"
+            for name, controls, cases in counts.head(50).itertuples()
+        )
+        raise InputError(
+            f"No cohort has both cases and controls, so cohort and status cannot be told apart. {listed}. "
+            "Check phenotypes.cohort."
+        )
+    return lacking
 
 
 def split_table(fates: Array, samples: "pd.Series[str]") -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from snplearn.errors import InputError, examples
-from snplearn.genotypes.files import find_files
+from snplearn.genotypes.files import find_files, portable
 from snplearn.genotypes.survey import evident_build, list_samples
 from snplearn.sheets import Sheet, is_missing, read_sheet
 from snplearn.workflow.config import settle
@@ -39,7 +39,7 @@ def main(
     samples = pd.Series(dtype="str")
     if genotypes:
         paths = list(find_files(genotypes, "--genotypes").values())
-        names = list(map(str, paths))
+        names = [str(portable(path.absolute(), folder)) for path in paths]
         filled["genotypes"] = names if len(names) > 1 else names[0], ""
         if not build:
             build = next(filter(None, map(evident_build, paths)), None)
@@ -51,7 +51,9 @@ def main(
         samples = list_samples(paths, build or "other")["sample"]
     if phenotypes:
         filled = (
-            _from_table(read_sheet(phenotypes, None, "--phenotypes"), samples, status["status"])
+            _from_table(
+                read_sheet(phenotypes, None, "--phenotypes"), samples, status["status"], folder
+            )
             | filled
         )
     text = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
@@ -70,7 +72,9 @@ def main(
     print(f"Wrote {path}. {todo}; then, in {folder}, run `snplearn run check`.")
 
 
-def _from_table(sheet: Sheet, samples: "pd.Series[str]", status: str | None) -> Filled:
+def _from_table(
+    sheet: Sheet, samples: "pd.Series[str]", status: str | None, folder: Path
+) -> Filled:
     """The ID column is the one that matches the genotypes. Who is a case is never guessed."""
     columns = {str(name): cells for name, cells in sheet.cells.items() if name}
     by_match = max(
@@ -91,7 +95,10 @@ def _from_table(sheet: Sheet, samples: "pd.Series[str]", status: str | None) -> 
         else "a value of that column"
     )
     return {
-        "file": (str(sheet.path.absolute()), f"its columns: {examples(columns, 40)}"),
+        "file": (
+            str(portable(sheet.path.absolute(), folder)),
+            f"its columns: {examples(columns, 40)}",
+        ),
         "id": (by_match, ""),
         "status": (None, f"perhaps {few}" if few else "the column that says who is a case"),
         "case": (None, values),

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from snplearn.destinations import NEW_SAMPLES, clear, require_free
 from snplearn.genotypes.files import find_files
 from snplearn.scoring.run import score_files
 from snplearn.tables import write_table
@@ -14,7 +15,9 @@ def main(
     genotypes: list[str], models: Path, out: Path, threads: int | None, **settings: str | None
 ) -> None:
     paths, config = list(find_files(genotypes, "GENOTYPES").values()), settle({"predict": settings})
+    require_free(out, NEW_SAMPLES)
     tables = score_files(paths, models, config, out, max(threads or os.cpu_count() or 1, 1))
+    clear(out, NEW_SAMPLES)
     for name, table in tables.items():
         write_table(table, out / NEW_SAMPLE_TABLES[name])
     print(f"Scored {len(tables['samples']):,} people: {out / NEW_SAMPLE_TABLES['predictions']}")

@@ -1,20 +1,19 @@
 """snplearn run"""
 
-import fcntl
-import shutil
+import os
 import signal
 import subprocess
 import sys
 import time
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import IO
 
 from snplearn.errors import InputError
+from snplearn.workflow.locks import RUN_LOCK, acquire, require_no_jobs
 from snplearn.workflow.paths import ROOT
 
 PROFILES = ROOT / "config" / "profiles"
-WAIT_SECONDS = 10
+_CLUSTER_OPTIONS = ("--profile", "--executor", "-e")
 
 
 def main(arguments: list[str]) -> None:
@@ -34,6 +33,8 @@ def main(arguments: list[str]) -> None:
             "Write one with `snplearn init .`, or try `snplearn run --demo -d demo`."
         )
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    # Snakemake would take any folder called default, such as a study, for its profile.
+    command += ["--workflow-profile", str(ROOT / "profiles" / "default")]
     if {"--config", "-C"} & set(rest) and (options.directory / "config.yaml").exists():
         command += ["--configfile", str(options.directory / "config.yaml")]  # for those to add to
     if options.profile:
@@ -50,7 +51,7 @@ def main(arguments: list[str]) -> None:
         command += ["--cores", "all"]
     command += ["--directory", str(options.directory), *rest]
     began = time.time()
-    if status := _run_and_recover(command, options.directory / ".snakemake"):
+    if status := _run_and_recover(command, options.directory):
         _repeat_errors(options.directory / "logs", began)
     sys.exit(status)
 
@@ -63,32 +64,25 @@ def _repeat_errors(logs: Path, since: float) -> None:
         print(f"\n{message}", file=sys.stderr)
 
 
-def _run_and_recover(command: list[str], state: Path) -> int:
-    """Snakemake's locks outlive a killed run. Ours dies with it, which shows that those are stale."""
-    state.mkdir(parents=True, exist_ok=True)
-    with open(state / "snplearn.lock", "a+") as marker:
-        if not _acquire(marker):
+def _run_and_recover(command: list[str], study: Path) -> int:
+    """Snakemake's locks outlive a killed run. Ours dies with it, and holds where that run's jobs ran."""
+    (study / RUN_LOCK).parent.mkdir(parents=True, exist_ok=True)
+    with open(study / RUN_LOCK, "a+") as marker:
+        if not acquire(marker):
             # Another run is going, or this file system has no locks: Snakemake decides.
             return subprocess.call(command)
-        if marker.tell():
-            shutil.rmtree(state / "locks", ignore_errors=True)
-        print("running", file=marker, flush=True)
+        marker.seek(0)
+        if (killed := marker.read()) and "--unlock" not in command:
+            require_no_jobs(study, on_cluster="cluster" in killed)
+            subprocess.run([*command, "--unlock"], capture_output=True)
+        elsewhere = "SNAKEMAKE_PROFILE" in os.environ or any(
+            word.startswith(_CLUSTER_OPTIONS) for word in command
+        )
+        marker.truncate(0)
+        print("cluster" if elsewhere else "local", file=marker, flush=True)
         with subprocess.Popen(command, pass_fds=[marker.fileno()]) as snakemake:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal sends it to Snakemake too
             signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
         if snakemake.returncode >= 0:
             marker.truncate(0)
         return snakemake.returncode
-
-
-def _acquire(marker: IO[str]) -> bool:
-    """A run that was just killed may take a moment to let go."""
-    for _ in range(WAIT_SECONDS * 10):
-        try:
-            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        except BlockingIOError:
-            time.sleep(0.1)
-        except OSError:
-            break
-    return False

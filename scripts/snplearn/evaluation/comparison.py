@@ -20,20 +20,21 @@ def mcnemar(right: Flags, other_right: Flags) -> tuple[int, int, float]:
 
 
 def compare_models(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Every two models in every split. DeLong's test and the correlations use adjusted scores."""
+    """Every two models in every split. DeLong's test is of the adjusted AUC, and correlations are of residual scores."""
     rows = []
     for key, test in predictions[predictions["unrelated"]].groupby(
         ["snp_set", "split"], sort=False
     ):
         wide = test.pivot(index="sample", columns="model")
         is_case = wide["status"].iloc[:, 0].to_numpy() == 1
-        fair, right = wide["score_adjusted"], (wide["score"] > 0).eq(is_case, axis=0)
-        pearson, spearman = fair.corr(), fair.rank().corr()
+        score, strata = wide["score"], wide["stratum"].iloc[:, 0].to_numpy()
+        right = (score > 0).eq(is_case, axis=0)
+        pearson, spearman = wide["score_adjusted"].corr(), wide["score_adjusted"].rank().corr()
         for one, other in combinations(test["model"].unique(), 2):
             rows.append(
                 (
                     *(*key, one, other),
-                    *delong_test(fair[one].to_numpy(), fair[other].to_numpy(), is_case),
+                    *delong_test(score[one].to_numpy(), score[other].to_numpy(), is_case, strata),
                     *mcnemar(right[one].to_numpy(), right[other].to_numpy()),
                     *(pearson.at[one, other], spearman.at[one, other]),
                 )

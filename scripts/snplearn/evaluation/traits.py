@@ -1,5 +1,7 @@
 """Onset age and pathology against APOE, the classifier and netSNP burdens."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -45,11 +47,16 @@ def held_out_predictors(
 
 
 def regress_traits(
-    people: pd.DataFrame, traits: pd.DataFrame, pcs: pd.DataFrame, held_out: dict[str, pd.DataFrame]
+    people: pd.DataFrame,
+    traits: pd.DataFrame,
+    pcs: pd.DataFrame,
+    held_out: dict[str, pd.DataFrame],
+    apoe_sets: Collection[str] = (),
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The slopes, and the boxes that show them.
 
-    Onset is studied in cases; pathology in everyone, adjusted for status.
+    Onset is studied in cases; pathology in everyone, adjusted for status. Predictors are
+    adjusted for APOE, but for those of `apoe_sets`, the SNP sets that hold nothing else.
     """
     alleles = pd.DataFrame(
         {allele: allele_count(people["apoe"], allele) for allele in ("e2", "e4")}
@@ -64,14 +71,16 @@ def regress_traits(
         outcome = values.where(studied)
         for snp_set, predictors in [("NA", alleles), *held_out.items()]:
             for name, predictor in predictors.reindex(people.index).items():
-                adjusted_for = np.column_stack(
-                    [setting, alleles.drop(columns=name, errors="ignore")]
+                given = alleles.drop(
+                    columns=list(alleles) if snp_set in apoe_sets else name, errors="ignore"
                 )
-                estimates = slope(outcome.to_numpy(), predictor.to_numpy(float), adjusted_for)
-                slopes.append([trait, snp_set, name, *estimates])
+                estimates = slope(
+                    outcome.to_numpy(), predictor.to_numpy(float), np.column_stack([setting, given])
+                )
+                slopes.append([trait, snp_set, name, *estimates, " and ".join(given) or None])
                 boxes += [[trait, snp_set, name, *box] for box in _boxes(outcome, predictor)]
     return (
-        pd.DataFrame(slopes, columns=KEYS + ESTIMATES),
+        pd.DataFrame(slopes, columns=[*KEYS, *ESTIMATES, "apoe_adjusted"]),
         pd.DataFrame(boxes, columns=[*KEYS, "middle", "people", *QUANTILES]),
     )
 

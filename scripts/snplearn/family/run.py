@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from snplearn.destinations import FAMILY_RISK, FAMILY_VALIDATION, clear
 from snplearn.family import figures
 from snplearn.family.pedigree import read_pedigree
 from snplearn.family.risk import NOT_A_TEST, assess, genotypes_by_onset
@@ -13,6 +14,7 @@ from snplearn.tables import write_table
 def write_risk(settings: dict[str, Any], folder: Path) -> str:
     """Returns the result in words."""
     result = assess(read_pedigree(settings["pedigree"]), settings)
+    clear(folder, FAMILY_RISK)
     with saved_figure(folder / "risk", 2, height=3.6) as (curves, genotypes):
         figures.draw_curves(curves, result.risk)
         figures.draw_genotypes(genotypes, genotypes_by_onset(settings))
@@ -25,6 +27,7 @@ def write_validation(settings: dict[str, Any], folder: Path) -> str:
     from snplearn.family.validation import validate  # spares one pedigree scipy's start-up
 
     tables = validate(read_pedigree(settings["validation"]), settings)
+    clear(folder, FAMILY_VALIDATION)
     with saved_figure(folder / "validation", 2, height=3.6) as axes:
         figures.draw_validation(axes, tables["validation_people"], tables["calibration"])
     for name, table in tables.items():

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from snplearn.arrays import MISSING, Array, Dosages, Floats, Indices, nearest_calls
+from snplearn.stats.coarsening import coarse_means
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -60,6 +61,13 @@ class Coding(NamedTuple):
 
     def take(self, variants: Indices) -> "Coding":
         return Coding(*(field[variants] for field in self))
+
+    def coarse(self, levels: int) -> "Coding":
+        """Rounded, to be saved with a model."""
+        slope = np.rint(self.het_slope * levels / 2) * np.float32(2 / levels)
+        return Coding(
+            coarse_means(self.mean, levels), coarse_means(2 * self.het_mean, levels) / 2, slope
+        )
 
     def by_call(self) -> Floats:
         """(variants, 2, 4): both codes for the calls 0, 1, 2 and missing."""

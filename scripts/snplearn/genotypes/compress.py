@@ -13,10 +13,11 @@ import pyarrow as pa
 from pyarrow import csv
 
 from snplearn.errors import InputError
-from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK, is_plink
+from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK, STORE_SUFFIXES, is_plink, is_store
 from snplearn.genotypes.matrix import BLOCK_CALLS
 from snplearn.genotypes.pgen import PgenWriter
 from snplearn.genotypes.plink import open_plink
+from snplearn.genotypes.seal import BLANK_SEAL, seal, verify
 from snplearn.genotypes.sites import contig_lengths, imputation_quality, standardise, unique_names
 from snplearn.genotypes.source import Source
 from snplearn.genotypes.store import FORMAT_VERSION
@@ -45,6 +46,8 @@ def compress(path: Path, pgen: Path, *, build: str, threads: int = 1, **options:
 
 
 def open_source(path: Path, scratch: Path, pool: Pool, options: Mapping[str, Any]) -> Source:
+    if is_store(path):
+        verify(path, quick=False)
     if is_plink(path):
         return open_plink(path)
     from snplearn.genotypes.vcf import open_vcf  # spares PLINK files numba's start-up
@@ -90,7 +93,8 @@ def write_store(
             skipped[["variant", "id", "skipped"]].rename(columns={"skipped": "reason"}),
             aside.with_suffix(SKIPPED_SUFFIX),
         )
-        for suffix in (SKIPPED_SUFFIX, ".psam", ".pvar", ".pgen"):
+        seal(aside)
+        for suffix in STORE_SUFFIXES:
             aside.with_suffix(suffix).replace(pgen.with_suffix(suffix))
     return len(stored), len(skipped)
 
@@ -118,7 +122,9 @@ def _write_pvar(sites: pd.DataFrame, lengths: dict[str, int], path: Path) -> Non
     )
     with open(path, "wb") as file:
         contigs = "".join(f"##contig=<ID={name},length={n}>\n" for name, n in lengths.items())
-        file.write(f"{STORE_MARK}{FORMAT_VERSION}\n{contigs}{_PVAR_HEADER}".encode())
+        file.write(
+            f"{STORE_MARK}{FORMAT_VERSION}\n{BLANK_SEAL.decode()}{contigs}{_PVAR_HEADER}".encode()
+        )
         options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
         csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
 

@@ -1,6 +1,7 @@
 """Finding the user's genotype files. The Snakefile imports this, so it stays light."""
 
 import glob
+import os
 import re
 from pathlib import Path
 
@@ -8,14 +9,26 @@ from snplearn.errors import InputError
 
 STORE_MARK = "##snplearnStore="
 SKIPPED_SUFFIX = ".skipped.tsv"
+STORE_SUFFIXES = (SKIPPED_SUFFIX, ".psam", ".pvar", ".pgen")
 
 _ENDING = re.compile(r"\.(vcf(\.b?gz)?|bcf|bed|pgen)$", re.IGNORECASE)
 _COMPANIONS = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}
 
 
 def as_path(typed: str) -> Path:
-    """With ~ expanded, and the backslashes of Windows turned."""
-    return Path(typed.replace("\\", "/")).expanduser()
+    """With ~ expanded, and the backslashes of Windows turned unless a file has that very name."""
+    return portable(
+        Path(typed if os.path.lexists(typed) else os.path.expanduser(typed.replace("\\", "/")))
+    )
+
+
+def portable(path: Path, study: Path = Path()) -> Path:
+    """Relative to the study's folder if it lies within, so that the study can be moved or copied."""
+    whole = path.parent.resolve() / path.name
+    for inner in (Path(os.path.abspath(path)) if ".." not in path.parts else whole, whole):
+        if inner.is_relative_to(study.resolve()):
+            return inner.relative_to(study.resolve())
+    return path if study == Path() else path.absolute()
 
 
 def is_store(path: Path) -> bool:
@@ -43,6 +56,10 @@ def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
         for path in _expand(pattern, key)
     ]
     named: dict[str, Path] = {}
+    # A PLINK file set may lie just where its store would go.
+    in_the_way = {
+        portable(path.resolve()).with_suffix(".pgen") for path in paths if path.suffix == ".pgen"
+    }
     for path in dict.fromkeys(paths):
         for companion in companions(path):
             if not companion.is_file():
@@ -54,20 +71,19 @@ def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
                 )
                 raise InputError(f"{key}: {path} needs {companion} beside it.{hint}")
         name = re.sub(r"[^A-Za-z0-9_.-]", "_", _ENDING.sub("", path.name)).lstrip(".") or "part"
-        while name in named:
+        while name in named or Path(f"results/genotypes/{name}.pgen") in in_the_way:
             name += f"_{len(named) + 1}"
         named[name] = path
     return named
 
 
 def _expand(pattern: str, key: str) -> list[Path]:
-    given = as_path(pattern).absolute()
-    # The working directory's own name may hold glob characters.
-    matches = [given] if given.is_file() else glob.glob(str(as_path(pattern)))
+    given = as_path(pattern)
+    matches = [given] if given.is_file() else glob.glob(str(given))
     if not matches:
         hint = " For PLINK files, name the .bed or .pgen." if not _ENDING.search(pattern) else ""
         raise InputError(f"{key}: no file matches {pattern!r}, starting from {Path.cwd()}.{hint}")
-    paths = [Path(match).absolute() for match in matches if _ENDING.search(str(match))]
+    paths = [Path(match) for match in matches if _ENDING.search(str(match))]
     if not paths:
         raise InputError(f"{key}: {pattern!r} is not a .vcf, .vcf.gz, .bcf, .bed or .pgen file.")
     return sorted(paths, key=_natural_order)

@@ -21,11 +21,12 @@ _BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
 
 
 def read_samples(path: Path) -> pd.DataFrame:
-    """The `sample` and `sex` of each row of a .fam or .psam."""
+    """The `sample`, `sex` and `family` of each row of a .fam or .psam."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     columns, separator, width = _FAM_COLUMNS, None, 0
     samples: list[str] = []
     sexes: list[str] = []
+    families: list[str] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if not samples and line.startswith(("#FID", "#IID")):
             columns, separator = line[1:].split(), "\t" if "\t" in line else None
@@ -40,8 +41,9 @@ def read_samples(path: Path) -> pd.DataFrame:
                 )
             samples.append(cells[columns.index("IID")])
             sexes.append(cells[columns.index("SEX")] if "SEX" in columns else "NA")
+            families.append(cells[columns.index("FID")] if "FID" in columns else "0")
     check_samples(path, samples)
-    return pd.DataFrame({"sample": samples, "sex": sexes})
+    return pd.DataFrame({"sample": samples, "sex": sexes, "family": families})
 
 
 def read_records(path: Path) -> pd.DataFrame:

@@ -18,6 +18,7 @@ from snplearn.genotypes.plink import (
     require_variant_count,
     variant_count,
 )
+from snplearn.genotypes.seal import verify
 from snplearn.genotypes.sites import imputation_quality, unique_names, variant_names
 from snplearn.tables import read_table
 
@@ -31,10 +32,16 @@ class Store:
         self.paths = [Path(path) for path in pgens]
         for path in self.paths:
             _require_known_format(path)
+            verify(path, quick=True)
         self._listed = [
             pd.Index(read_samples(path.with_suffix(".psam"))["sample"]) for path in self.paths
         ]
         self.samples = self._listed[0]
+
+    def verify(self) -> None:
+        """Check every byte. Opening a store only samples its large files."""
+        for path in self.paths:
+            verify(path, quick=False)
 
     def genotypes(self, samples: Iterable[str] | None = None) -> Genotypes:
         """All rows of `samples`, in that order. By default, everyone."""
@@ -86,5 +93,5 @@ def _require_known_format(path: Path) -> None:
         version = file.readline().strip().removeprefix(STORE_MARK)
     if version != str(FORMAT_VERSION):
         raise InputError(
-            f"{path} is no store of this snplearn, and may be a later one's. Upgrade snplearn."
+            f"{path} is damaged, or is the store of a later snplearn. Copy or import it again, or upgrade snplearn."
         )

@@ -51,4 +51,4 @@ def _header_of(path: Path) -> tuple[pd.DataFrame, str]:
     from snplearn.genotypes.vcf import read_header  # spares PLINK files numba's start-up
 
     header = read_header(path)
-    return pd.DataFrame({"sample": header.samples, "sex": "NA"}), header.meta
+    return pd.DataFrame({"sample": header.samples, "sex": "NA", "family": "0"}), header.meta

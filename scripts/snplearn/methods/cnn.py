@@ -16,6 +16,7 @@ from snplearn.networks.batch import change_when_centred
 from snplearn.networks.device import tensor, torch_device
 from snplearn.networks.sequence import Cnn
 from snplearn.parallel import spans
+from snplearn.stats.coarsening import levels_for_size
 
 SCORED_AT_ONCE = 64
 _SIZES = ["kernel", "filters", "dense"]
@@ -25,7 +26,8 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     """Importance is the root mean square change in log odds when a variant takes its mean."""
     places, channels = np.sort(view.places), channels_of(settings)
     values, base = view.genotypes_of(view.fit, places).exact(), logit(view.fit.status.mean())
-    coding, scale = Coding.learn(values), np.ones((channels, len(places), 1), np.float32)
+    coding = Coding.learn(values).coarse(levels_for_size(*values.shape))
+    scale = np.ones((channels, len(places), 1), np.float32)
     if settings["emphasis"]:
         chi2 = association(
             encode(values, coding, channels), view.fit.status, base + view.offset(view.fit)

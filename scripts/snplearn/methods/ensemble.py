@@ -9,6 +9,7 @@ from scipy.special import expit, logit, softmax
 from snplearn.arrays import Floats, Weights
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
+from snplearn.methods.calibration import averaged_over_covariates
 from snplearn.methods.view import Fitted, View, ranked
 from snplearn.stats.logistic import fit_logistic, log_loss
 
@@ -23,17 +24,18 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
         base + view.offset(view.validation),
         settings["shrinkage"],
     )
+    intercept, slope = averaged_over_covariates(view, base + shift + (scores - base) @ mix)
     used = {
         name: (member, share)
         for (name, member), share in zip(view.members.items(), mix, strict=True)
         if share > 0
     }
     places = np.unique(np.concatenate([member.places for member, _ in used.values()]))
-    weights = {"intercept": np.array([shift + base * (1 - mix.sum())])}
+    weights = {"intercept": np.array([intercept + slope * (shift + base * (1 - mix.sum()))])}
     for name, (member, share) in used.items():
         weights |= {f"{name}/weights/{key}": array for key, array in member.model.weights.items()}
         weights |= {
-            f"{name}/share": np.array([share]),
+            f"{name}/share": np.array([slope * share]),
             f"{name}/variants": np.searchsorted(places, member.places),
         }
     return Fitted(places, weights, ranked(places[:0], np.zeros(0)))

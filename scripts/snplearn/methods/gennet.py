@@ -20,6 +20,7 @@ from snplearn.networks.device import tensor
 from snplearn.networks.packed import CHUNK, gene_sums, pack_chunks, weight_gradient
 from snplearn.networks.sparse import UpperLayers, Wiring, wire
 from snplearn.parallel import spans
+from snplearn.stats.coarsening import coarse_means, levels_for_size
 from snplearn.stats.logistic import log_loss
 
 TUNING_CHUNKS = 20  # about 5,000 people
@@ -46,6 +47,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     places = np.sort(view.require_common(settings["min_maf"]))
     wiring, _ = wiring_of(view, places)
     mean = 2 * view.variants["frequency"].to_numpy(np.float32)[places]
+    mean = coarse_means(mean, levels_for_size(len(places), view.genotypes.people))
     training = load_people(
         view, view.fit.take(view.random("order").permutation(len(view.fit.people))), places
     )

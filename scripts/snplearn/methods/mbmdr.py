@@ -8,7 +8,7 @@ import pandas as pd
 from snplearn.arrays import Array, Floats, Indices, Weights
 from snplearn.discovery.loci import best_per_locus
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods.calibration import calibrate
+from snplearn.methods.calibration import calibrate, platt
 from snplearn.methods.view import Fitted, View, ranked
 from snplearn.stats.cells import moments, pair_cells, variant_cells
 from snplearn.stats.linear import residuals
@@ -49,7 +49,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
         size = _best_size(view, members, cells)
         members, cells = members[:size], cells[:size]
         # Each part is scaled by its worth, or pairs of pure noise would drown the variants.
-        worth = calibrate(
+        worth = platt(
             view, _terms(view.genotypes.of(view.validation.people), members, cells).sum(axis=0)
         )[1]
         chosen[name] = members, worth * cells

@@ -10,11 +10,12 @@ from torch import Tensor
 from snplearn.arrays import Array, Floats, Weights
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods.calibration import TEMPERATURE
+from snplearn.methods.calibration import TEMPERATURE, calibrate
 from snplearn.methods.view import Fitted, Part, View, ranked
 from snplearn.networks.batch import Stopping, change_when_centred
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
+from snplearn.stats.coarsening import levels_for_size
 
 
 def fit(view: View, settings: dict[str, Any]) -> Fitted:
@@ -23,6 +24,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     Importance is the root mean square change in log odds when a variant takes its mean.
     """
     coding = Coding.learn(view.genotypes_of(view.fit).exact())
+    coding = coding.coarse(levels_for_size(len(view.places), len(view.fit.people)))
     codes = 2 if settings["heterozygosity"] else 1
     network = Perceptron([codes * len(view.places), *settings["hidden"], 1])
     base = logit(view.fit.status.mean())
@@ -40,11 +42,14 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
         start, training, validation, decay, sparsity, Stopping.of(settings), view.device
     )
     mix = softmax(-loss.double().numpy() * len(view.validation.people) / TEMPERATURE)
+    intercept, slope = calibrate(
+        view, mix @ network.outputs(trained, validation.inputs)[:, 0].numpy()
+    )
     weights = coding._asdict() | {
         "sizes": np.array(network.sizes),
         "networks": trained.numpy(),
-        "mix": mix,
-        "base": np.array([base]),
+        "mix": slope * mix,
+        "base": np.array([intercept]),
     }
     importance = _importance(network, trained, mix, training.inputs, len(view.places))
     return Fitted(view.places, weights, ranked(view.places, importance))

@@ -60,7 +60,10 @@ def _burdens(view: View, targets: pd.DataFrame) -> pd.DataFrame:
     """Per test person: how many risk and protective minor alleles they carry, and their DIF."""
     beyond = (targets["dif"] < targets["band_low"]) | (targets["dif"] > targets["band_high"])
     groups = {"": beyond.to_numpy()}
-    if "known_locus" in view.variants:
+    if (
+        "known_locus" in view.variants
+        and view.variants["known_locus"].iloc[view.pool].notna().any()
+    ):
         groups["known_"] = view.variants["known_locus"].notna().to_numpy()[targets["place"]]
     dif = targets["minor_dif"].to_numpy()
     weights = pd.DataFrame(

@@ -7,6 +7,7 @@ from scipy.special import softmax
 
 from snplearn.arrays import Floats
 from snplearn.methods.calibration import TEMPERATURE, calibrate
+from snplearn.methods.logistic import linear_weights
 from snplearn.methods.logistic import score as score
 from snplearn.methods.view import Fitted, Part, View, ranked
 from snplearn.parallel import Pool
@@ -49,11 +50,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 
     honest = scores[:, best] @ blend
     intercept, slope = calibrate(view, honest)
-    weights = {
-        "mean": final.mean,
-        "intercept": np.array([intercept]),
-        "effects": slope * effect * final.scale,
-    }
+    weights = linear_weights(final.mean, intercept, slope * effect * final.scale)
     return Fitted(places, weights, ranked(places, np.abs(effect)), intercept + slope * honest)
 
 

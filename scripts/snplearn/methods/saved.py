@@ -14,7 +14,7 @@ from snplearn.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 had no manifest
 _NAMES = "snplearn/variants"  # an array, since metadata is limited to 100 MB
 
 
@@ -35,7 +35,7 @@ def read_arrays(path: Path) -> tuple[dict[str, Any], list[str], Weights]:
     try:
         with safe_open(path, "numpy") as file:
             facts = json.loads((file.metadata() or {})["snplearn"])
-            if facts.pop("format_version") > FORMAT_VERSION:
+            if facts["format_version"] > FORMAT_VERSION:
                 raise InputError(
                     f"{path} was saved by a later snplearn. Upgrade snplearn to use it."
                 )
@@ -54,6 +54,7 @@ class SavedModel:
     build: str
     variants: list[str]
     weights: Weights
+    format_version: int = FORMAT_VERSION
 
     def score(self, genotypes: Genotypes) -> Floats:
         """Log odds, from the genotypes of `variants` in that order."""

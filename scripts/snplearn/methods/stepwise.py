@@ -10,8 +10,10 @@ from scipy.special import expit
 from snplearn.arrays import Array, Floats, Indices, Weights
 from snplearn.genotypes.coding import Coding
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.calibration import calibrate
 from snplearn.methods.view import NO_PARTNER, Fitted, View, ranked
 from snplearn.parallel import spans
+from snplearn.stats.coarsening import levels_for_size
 from snplearn.stats.linear import with_intercept
 from snplearn.stats.logistic import fit_logistic, log_loss
 
@@ -29,6 +31,7 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
     values, checking = (view.genotypes_of(part).exact() for part in (view.fit, view.validation))
     blocks = [Coding.learn(values[span]) for span in spans(len(values), TERMS_AT_ONCE)]
     coding = Coding(*map(np.concatenate, zip(*blocks, strict=True)))
+    coding = coding.coarse(levels_for_size(settings["terms"], values.shape[1]))
     terms, cost = _candidates(view)
     status, offset = view.fit.status, view.offset(view.fit)
 
@@ -69,8 +72,10 @@ def fit(view: View, settings: dict[str, Any]) -> Fitted:
 
     coefficients = best[1]
     size = len(coefficients)
+    intercept, slope = calibrate(view, checked[:, 1:size] @ coefficients[1:])
+    spread = design[:, 1:size].std(axis=0) / slope  # so that importance is that of the fit
     return _fitted(
-        view, terms[chosen[: size - 1]], coefficients, coding, design[:, 1:size].std(axis=0)
+        view, terms[chosen[: size - 1]], np.r_[intercept, slope * coefficients[1:]], coding, spread
     )
 
 
@@ -118,7 +123,9 @@ def _fitted(
     saved = terms.copy()
     saved[:, [0, 2]] = np.where(members == NO_PARTNER, NO_PARTNER, np.searchsorted(used, members))
     places = np.where(members == NO_PARTNER, NO_PARTNER, view.places[members])
-    variance = pd.Series((coefficients[1:] * spread) ** 2).groupby([*places.T]).sum()
+    variance = (
+        pd.Series((coefficients[1:] * spread) ** 2).groupby(list(map(pd.Series, places.T))).sum()
+    )
     first, second = (variance.index.get_level_values(level).to_numpy() for level in (0, 1))
     weights = coding.take(used)._asdict() | {"terms": saved, "coefficients": coefficients}
     return Fitted(view.places[used], weights, ranked(first, np.sqrt(variance.to_numpy()), second))

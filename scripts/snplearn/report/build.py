@@ -45,5 +45,6 @@ def build_report(results: Results, figures: Path) -> str:
     """Save the figures and return the page."""
     page = Page(figures)
     for describe in SECTIONS:
-        describe(page, results)
+        with page.surviving(f"The part on {describe.__name__.removeprefix('describe_')}"):
+            describe(page, results)
     return page.render(results.config["title"])

@@ -47,7 +47,7 @@ def _qq(page: Page, table: pd.DataFrame, source: str) -> None:
 def _cohort_check(page: Page, table: pd.DataFrame, source: str) -> None:
     caption = (
         "How often a network names a test person's cohort from the classifier's variants. If it "
-        "beats always guessing the largest cohort, those variants carry cohort, and balancing matters."
+        "beats always guessing the largest cohort, those variants carry cohort."
     )
     means = table[["accuracy", "largest_cohort", "chance"]].mean()
     with page.figure("cohort_check", caption, source, height=1.7) as (axis,):

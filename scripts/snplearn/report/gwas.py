@@ -24,8 +24,8 @@ def describe_gwas(page: Page, results: Results) -> None:
     gwas = results["gwas"]
     evidence, factor = gwas["neg_log_10_p_value"].to_numpy(), inflation(gwas)
     page.say(
-        f"Logistic association in all {results.cohort.people['unrelated'].sum():,} unrelated people, "
-        f"with covariates, cohort and ancestry. {np.sum(evidence > GENOME_WIDE):,} variants pass "
+        f"Logistic association in {results.cohort.people['unrelated'].sum():,} of the {len(results.cohort.people):,} people, "
+        f"{results.adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
         f"5e-8. The inflation factor is {factor:.3f}."
     )
     # With few variants, the median alone strays this far by chance.

@@ -23,7 +23,7 @@ def describe_hits(page: Page, results: Results) -> None:
     _summary(page, loci[loci["snp_set"] == next(iter(results["power"]["snp_set"]))])
     page.say(
         "Every method nominates variants, or pairs, from training people. Each nominee is then "
-        "tested in that split's unrelated test people, with covariates, cohort and ancestry, and "
+        f"tested in that split's test people, {results.adjustment}, and "
         "corrected for the number of nominees. A locus must pass in at least half of the splits. "
         f"Within a SNP set, the chance of even one false locus is at most {ALPHA:.0%}."
     )

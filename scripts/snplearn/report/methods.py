@@ -8,10 +8,11 @@ import numpy as np
 import yaml
 
 from snplearn import __version__
-from snplearn.cohort.splits import FIT, TEST, VALIDATION
+from snplearn.cohort.splits import FIT, TEST, VALIDATION, relatives_across
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL
+from snplearn.report.wording import listed
 from snplearn.workflow.paths import RESOURCES
 
 WORDING = yaml.safe_load((RESOURCES / "report/methods.yaml").read_text(encoding="utf-8"))
@@ -66,23 +67,31 @@ def _flow(page: Page, results: Results) -> None:
 
 def _data(results: Results) -> list[str]:
     config, qc, cases = results.config, results.config["qc"], int(results.cohort.status.sum())
+    facts, masks = results.facts, config["import"]
     excess = " for an excess of heterozygotes" * (qc["hwe_test"] != "two_sided")
     optional = {
-        f"Calls with a genotype quality under {config['import']['min_gq']:g} were masked.": config[
-            "import"
-        ]["min_gq"],
-        f"Calls with a depth under {config['import']['min_dp']:g} were masked.": config["import"][
-            "min_dp"
+        f"No one was dropped for missing under {facts['fewest_missed']} calls, unless that was half of them.": facts[
+            "fewest_missed"
         ],
-        "Lab-typed APOE genotypes replaced the calls at rs429358 and rs7412.": "apoe"
-        in config["phenotypes"],
+        f"Variants needed a Hardy-Weinberg p of at least {qc['hwe']:g}{excess}.": qc["hwe"],
+        "Hardy-Weinberg was not tested on X, since no one is recorded as female.": qc["hwe"]
+        and facts["x_untested"],
+        f"Where a file gave a genotype quality, calls under {masks['min_gq']:g} were masked.": masks[
+            "min_gq"
+        ],
+        f"Where a file gave a depth, calls under {masks['min_dp']:g} were masked.": masks["min_dp"],
+        "Lab-typed APOE genotypes replaced the calls at rs429358 and rs7412.": "typed_apoe"
+        in results
+        and results["typed_apoe"]["typed"].count(),
         f"Variants needed a minor allele frequency of {qc['min_maf']:g}.": qc["min_maf"],
         f"Imputed variants needed an r² of {qc['min_r2']:g}.": results["variant_qc"]["r2"]
         .notna()
         .any(),
-        "Stated sex was checked against heterozygosity on X.": qc["sex_check"]
-        and results["sample_qc"]["x_inbreeding"].notna().any(),
-        "People of outlying ancestry were removed.": qc["drop_ancestry_outliers"],
+        "Samples were checked for an excess of heterozygotes.": facts["heterozygosity_checked"],
+        "Stated sex was checked against heterozygosity on X.": facts["sex_checked"],
+        "People of outlying ancestry were removed.": (
+            results["sample_qc"]["reason"] == "outlying ancestry"
+        ).any(),
         f"Variants were clumped at r² {config['clump']['r2']:g}.": config["clump"]["enabled"],
     }
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
@@ -90,14 +99,23 @@ def _data(results: Results) -> list[str]:
     return [
         f"Genotypes{build} were analysed with snplearn {__version__} ({libraries}) and seed "
         f"{config['seed']}.",
-        f"People and variants needed a call rate of {qc['call_rate']:g}, and variants a Hardy-Weinberg p "
-        f"of at least {qc['hwe']:g}{excess}.",
+        f"People and variants needed a call rate of {facts['call_rate']:g}.",
         *(sentence for sentence, applies in optional.items() if applies),
-        results.text("kinship_note")
-        or "Duplicates were removed, and people with a KING-robust kinship (Manichaikul et al. 2010) above "
-        f"{config['splits']['max_kinship']} stayed on one side of each split.",
+        *_kinship(results),
         f"{cases:,} cases, {len(results.cohort.status) - cases:,} controls and "
         f"{len(results['variants']):,} variants remained.",
+    ]
+
+
+def _kinship(results: Results) -> list[str]:
+    cohort, threshold = results.cohort, results.facts["kinship_threshold"]
+    if threshold is None:
+        return [results.facts["kinship_note"]]
+    return [
+        f"People with a KING-robust kinship (Manichaikul et al. 2010) above {threshold:.3g} counted as "
+        "relatives, and any duplicates were removed.",
+        relatives_across(cohort.people, cohort.pairs, cohort.fates)
+        or "Relatives stayed on one side of each split.",
     ]
 
 
@@ -106,18 +124,13 @@ def _splits(results: Results) -> list[str]:
     kind = (
         "fixed" if "column" in splits else "whole-cohort" if splits["by"] == "cohort" else "random"
     )
-    pcs = results["pcs"].shape[1] - 1
-    adjusted = [
-        *map(str, results["covariates"]),
-        *["cohort"] * (results.cohort.people["cohort"].nunique() > 1),
-    ]
-    adjusted += [f"{pcs} principal components"] * (pcs > 0)
+    adjusted = results.facts["adjusted_for"]
     return [
         f"In {len(results.cohort.splits):,} {kind} split(s), on average {fit:,} people ranked variants and "
         f"fitted models, {validation:,} tuned them and {test:,} tested them.",
         *["Training sets had as many cases as controls in each cohort."] * splits["balance"],
-        f"Analyses were adjusted for {_listed(adjusted)}, which were also regressed out of "
-        "test scores for the adjusted AUC."
+        f"Analyses were {results.adjustment}. The adjusted AUC compared cases with controls for whom those "
+        "predict the same risk (Janes and Pepe 2009)."
         if adjusted
         else "No covariates were used.",
         "AUC intervals follow DeLong et al. 1988.",
@@ -130,9 +143,9 @@ def _methods(results: Results) -> list[str]:
     others = [_described(name, config) for name in config["nominators"]]
     sets = [f"{name} ({_limits(rules)})" for name, rules in config["snp_sets"].items()]
     return [
-        f"The models were {_listed(models)}.",
-        f"They ran on the SNP sets {_listed(sets)}.",
-        f"Variants and pairs were nominated from training people by the models and by {_listed(others)}.",
+        f"The models were {listed(models)}.",
+        f"They ran on the SNP sets {listed(sets)}.",
+        f"Variants and pairs were nominated from training people by the models and by {listed(others)}.",
         "Nominees were tested in each split's unrelated test people by logistic likelihood ratio, with "
         "Bonferroni's correction. A locus was confirmed at a family-wise error rate of 0.05 "
         "per SNP set, over "
@@ -158,11 +171,7 @@ def _described(name: str, config: dict[str, Any]) -> str:
 def _limits(snp_set: dict[str, list[Any]]) -> str:
     """A file is named without its folder, which may name a person."""
     limits = [
-        f"{key} {_listed([Path(str(item)).name for item in items])}"
+        f"{key} {listed([Path(str(item)).name for item in items])}"
         for key, items in snp_set.items()
     ]
     return "; ".join(limits) or "every variant"
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

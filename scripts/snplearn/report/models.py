@@ -1,13 +1,12 @@
 """The models side by side, on the first SNP set."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, GREY, legend, short
+from snplearn.report.wording import natural_order, shared_labels
 
 TAIL = 0.05
 CALIBRATION_BINS = 10
@@ -43,7 +42,7 @@ def _differences(page: Page, results: Results) -> None:
         "spearman": "Rank correlation",
     }
     caption = (
-        "Every two models in the first split, on adjusted scores. A small DeLong p means that their "
+        "Every two models in the first split. A small DeLong p means that their adjusted "
         "AUCs really differ. Models that correlate weakly see different things, and stack well."
     )
     size = len(models) - 1
@@ -133,12 +132,16 @@ def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
     }
     test = test[test["model"] == model]
     person = pd.Index(people["sample"]).get_indexer(test["sample"])
-    shares = pd.DataFrame(
-        {"called": test["score"].to_numpy() > 0, "status": test["status"].to_numpy()}
-    )
+    shares = test.assign(called=test["score"] > 0).groupby(person)[["called", "status"]].mean()
     panels = [
-        (name, shares.groupby(values.array.take(person), observed=True).mean().head(MOST_LEVELS))
-        for name, values in levels.items()
+        (
+            name,
+            shares.groupby(shared_labels(labels[shares.index]))
+            .mean()
+            .sort_index(key=natural_order, kind="stable")
+            .head(MOST_LEVELS),
+        )
+        for name, labels in levels.items()
     ]
     panels = [(name, table) for name, table in panels if len(table) > 1][:6]
     if not panels:
@@ -160,10 +163,12 @@ def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
         legend(axes[0])
 
 
-def _levels(values: pd.Series) -> pd.Series:
-    """A number with many values is cut at its quartiles."""
-    if not pd.api.types.is_numeric_dtype(values) or values.nunique() <= 4:
+def _levels(values: pd.Series) -> "pd.Series[str]":
+    """Each person's level, as text. A number with many values is cut at its quartiles."""
+    if not pd.api.types.is_numeric_dtype(values):
         return values
-    edges = values.quantile([0, 0.25, 0.5, 0.75, 1]).unique()
-    labels = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
-    return pd.cut(values, edges, labels=labels, include_lowest=True, ordered=False)
+    if values.nunique() <= 4:
+        return values.map("{:g}".format, na_action="ignore").astype("str")
+    edges = values.quantile([0.25, 0.5, 0.75]).unique()
+    labels = [*(f"{edge:.4g} or less" for edge in edges), f"over {edges[-1]:.4g}"]
+    return pd.cut(values, [-np.inf, *edges, np.inf], labels=labels, ordered=False).astype("str")

@@ -41,7 +41,7 @@ def describe_netsnp(page: Page, results: Results) -> None:
         page, main, "The targets with the largest DIF, scaled by how much their genotype varies."
     )
     if len(known := main[main["known_locus"].notna()].drop_duplicates("known_locus")):
-        _table(page, known, "The strongest target at each published locus.")
+        _table(page, known, "The strongest target at each known locus.")
     _spread(page, results, main)
     _apoe(page, results)
 

@@ -1,6 +1,7 @@
 """The page that sections write into. The template escapes every piece of text."""
 
 import base64
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from matplotlib.axes import Axes
 
 from snplearn.report.style import PALETTE, saved_figure
 from snplearn.workflow.paths import RESOURCES
+
+log = logging.getLogger(__name__)
 
 MOST_ROWS = 500
 
@@ -78,10 +81,24 @@ class Page:
         self, name: str, caption: str, source: str, panels: int = 1, **layout: Any
     ) -> Iterator[list[Axes]]:
         """Yield the axes, then save figures/`name` and add it to the page."""
-        with saved_figure(self.figures / name, panels, **layout) as axes:
-            yield axes
-        image = base64.b64encode((self.figures / f"{name}.png").read_bytes()).decode()
-        self._add("figure", name=name, image=image, caption=caption, source=source)
+        with self.surviving(f"The figure {name}"):
+            with saved_figure(self.figures / name, max(panels, 1), **layout) as axes:
+                yield axes
+            image = base64.b64encode((self.figures / f"{name}.png").read_bytes()).decode()
+            self._add("figure", name=name, image=image, caption=caption, source=source)
+
+    @contextmanager
+    def surviving(self, part: str) -> Iterator[None]:
+        """A fault in one part costs that part, and the page says so. A full disk still stops the step."""
+        try:
+            yield
+        except OSError:
+            raise
+        except Exception:
+            text = f"{part} could not be drawn. The tables are not affected, and the report's log has the cause."
+            log.warning(text)
+            log.debug("The cause:", exc_info=True)
+            self.cautions.append(text)
 
     def render(self, title: str) -> str:
         templates = Environment(

@@ -4,11 +4,20 @@ import numpy as np
 import pandas as pd
 
 from snplearn.cohort.ancestry import outlying
-from snplearn.cohort.splits import DROPPED_COHORT, FIT, TEST, VALIDATION
+from snplearn.cohort.losses import (
+    LARGE_SHARE,
+    people_lost,
+    relatives_set_aside,
+    selective_typing,
+    variants_lost,
+)
+from snplearn.cohort.phenotypes import OTHER_STATUS
+from snplearn.cohort.splits import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
 from snplearn.genotypes import apoe
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, legend, short
+from snplearn.report.wording import FEWEST_NAMED, shared_labels
 from snplearn.seeds import stream
 from snplearn.stats.roc import auc
 
@@ -16,6 +25,7 @@ SMALL_STUDY = 200  # in the smaller class
 STRONG_COVARIATE_AUC = 0.7
 MOST_COHORTS_DRAWN = 40
 MOST_DISAGREEMENT = 0.05
+SECOND_DEGREE = 0.0884
 
 
 def describe_study(page: Page, results: Results) -> None:
@@ -41,21 +51,34 @@ def _dropped(page: Page, results: Results) -> None:
             f"With {cases:,} cases and {controls:,} controls, the study is small: intervals are "
             "wide and only very large effects can be confirmed."
         )
+    losses = [
+        people_lost(results["sample_qc"]),
+        variants_lost(results["variant_qc"]),
+        selective_typing(results.facts),
+        relatives_set_aside(results.cohort.people["unrelated"]),
+    ]
+    page.cautions += filter(None, losses)
     for name, noun in (("sample_qc", "People"), ("variant_qc", "Variants")):
-        counts = results[name]["reason"].astype("str").fillna("kept").value_counts()
+        reasons = results[name]["reason"].astype("str").fillna("kept")
+        # Such a reason quotes a cell, and what few people have in a cell may be a note on a person.
+        private = reasons.str.endswith(OTHER_STATUS) & (
+            reasons.map(reasons.value_counts()) < FEWEST_NAMED
+        )
+        counts = reasons.mask(private, f"status {OTHER_STATUS}").value_counts()
         table = counts.rename_axis("Outcome").reset_index(name=noun)
         page.table(table, f"{noun} kept, and dropped by reason.", results.source(name))
 
 
 def _relatives(page: Page, results: Results) -> None:
-    if note := results.text("kinship_note"):
-        page.cautions.append(f"{note} Any that remain on both sides of a split flatter the models.")
+    threshold, note = results.facts["kinship_threshold"], results.facts["kinship_note"]
+    if note:
         page.say(note)
-    elif set_aside := int((~results.cohort.people["unrelated"]).sum()):
+    if note and (threshold or 1) > SECOND_DEGREE:
+        page.cautions.append(f"{note} Any that remain on both sides of a split flatter the models.")
+    if set_aside := int((~results.cohort.people["unrelated"]).sum()):
         page.say(
-            f"{set_aside:,} people have a relative in the study, at kinship above "
-            f"{results.config['splits']['max_kinship']}, who stands in for them in p-values and "
-            "intervals. Relatives stay on one side of each split."
+            f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
+            "who stands in for them in p-values and intervals."
         )
 
 
@@ -81,7 +104,7 @@ def _apoe(page: Page, results: Results) -> None:
         page.say(text)
         if typed["disagree"].sum() > MOST_DISAGREEMENT * typed["typed"].count():
             page.cautions.insert(0, f"{text} So many may mean that samples were mixed up.")
-    if (called := people["apoe"].notna().mean()) < results.config["qc"]["call_rate"]:
+    if (called := people["apoe"].notna().mean()) < 1 - LARGE_SHARE:
         page.cautions.insert(
             0, f"APOE is poorly called: only {called:.0%} of people have a genotype."
         )
@@ -100,18 +123,23 @@ def _cohorts(page: Page, results: Results) -> None:
     counts = counts.assign(
         training_cases=trains * is_case, training_controls=trains * (1 - is_case)
     )
-    counts = counts.groupby(people["cohort"]).sum()
     if dropped := int(counts["dropped"].sum()):
         page.cautions.append(
-            f"{dropped:,} people in {(counts['dropped'] > 0).sum():,} cohorts are not used, because "
-            "their cohort is too small or too one-sided to balance."
+            f"{dropped:,} people in {people.loc[counts['dropped'], 'cohort'].nunique():,} cohorts are not used, "
+            "because their cohort is too small or too one-sided to balance."
         )
+    if (related := np.mean(fates == RELATED_TO_TEST)) > LARGE_SHARE:
+        page.cautions.append(
+            f"{related:.0%} of people do not train, because they are related to a test person."
+        )
+    counts = counts.groupby(shared_labels(people["cohort"])).sum()
     drawn = counts.loc[(counts["cases"] + counts["controls"]).nlargest(MOST_COHORTS_DRAWN).index]
-    caption = (
-        "Cases and controls per cohort, and how many of them train in an average split. Where "
-        "the share of cases differs between cohorts, a model can learn the cohort and not the "
-        "disease. Balancing removes that shortcut."
-    )
+    caption = "Cases and controls per cohort, and how many of them train in an average split."
+    if "cohort" in results.facts["adjusted_for"]:
+        caption += (
+            " Where the share of cases differs between cohorts, a model could learn the cohort "
+            "and not the disease, so cohort is adjusted for."
+        )
     height = 1.3 + 0.25 * len(drawn)
     with page.figure(
         "cohort_balance", caption, "splits.tsv", 2, height=height, sharex=True, sharey=True
@@ -199,6 +227,6 @@ def _train_against_test(page: Page, results: Results) -> None:
     if rows:
         caption = (
             "How far training and test people differ, in standard deviations, in an average split. "
-            "Under about 0.1 they are alike. Balancing and whole-cohort splits part them on purpose."
+            "Under about 0.1 they are alike."
         )
         page.table(pd.DataFrame(rows, columns=["", "Largest difference"]), caption, "splits.tsv")

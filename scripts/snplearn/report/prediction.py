@@ -2,16 +2,16 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from snplearn.arrays import Floats
-from snplearn.cohort.splits import TEST
-from snplearn.evaluation.metrics import adjusted
+from snplearn.cohort.splits import TEST, relatives_across
+from snplearn.evaluation.metrics import Judges
 from snplearn.genotypes.apoe import allele_count
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CASE, CONTROL, GREY, legend, short
-from snplearn.stats.roc import Z_95, auc, counts_above
+from snplearn.report.wording import FEWEST_NAMED, listed
+from snplearn.stats.roc import counts_above, roc_curve
 
 CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
 LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
@@ -35,20 +35,26 @@ def _headline(page: Page, results: Results) -> None:
     rows = means[means["model"] == model].set_index("snp_set")
     main = rows.loc[results.main_set]
     interval = f"95% interval {main['auc_adjusted_low']:.3f} to {main['auc_adjusted_high']:.3f}"
-    # The best of several models must clear a higher bar than one alone.
-    error = (main["auc_adjusted"] - main["auc_adjusted_low"]) / Z_95
-    bar = 0.5 - error * ndtri(0.025 / len(results.config["models"]))
     verdict = (
         "Genotypes predict status better than chance."
-        if main["auc_adjusted"] > bar
-        else "No model predicts status from genotypes clearly better than chance."
+        if main["auc_adjusted_low"] > 0.5
+        else "Genotypes do not predict status clearly better than chance."
     )
+    which = (
+        "The best model on validation people" if len(results.config["models"]) > 1 else "The model"
+    )
+    cohort = results.cohort
     page.findings.append(
-        f"{verdict} The best model, {model}, has an adjusted AUC of {main['auc_adjusted']:.3f} "
-        f"({interval}) in people that it never saw. 0.5 is chance and 1 is perfect."
+        f"{verdict} {which}, {model}, has an adjusted AUC of {main['auc_adjusted']:.3f} "
+        f"({interval}) in people that it never saw. 0.5 is chance and 1 is perfect. "
+        + relatives_across(cohort.people, cohort.pairs, cohort.fates)
     )
     for name, snp_set in results.config["snp_sets"].items():
-        if snp_set == {"exclude": ["apoe"]} and name != results.main_set:
+        if (
+            snp_set == {"exclude": ["apoe"]}
+            and name != results.main_set
+            and results["variants"]["apoe_region"].any()
+        ):
             page.findings.append(
                 f"Without the APOE region its adjusted AUC is {rows.at[name, 'auc_adjusted']:.3f}."
             )
@@ -56,7 +62,7 @@ def _headline(page: Page, results: Results) -> None:
     if main["auc"] - main["auc_adjusted"] > CONFOUNDED_GAP:
         page.cautions.append(
             f"The raw AUC of {main['auc']:.3f} is well above the adjusted one: part of the score "
-            "follows cohort, ancestry or covariates. Quote the adjusted figure."
+            f"follows {listed(results.facts['adjusted_for'])}. Quote the adjusted figure."
         )
 
 
@@ -67,12 +73,7 @@ def _apoe_alone(page: Page, results: Results) -> None:
         return
     score = copies.fillna(copies.mean()).to_numpy()
     tested = (cohort.members(split, TEST) for split in cohort.splits)
-    alone = np.mean(
-        [
-            auc(adjusted(score[each], cohort.covariates[each]), cohort.status[each] == 1)
-            for each in tested
-        ]
-    )
+    alone = np.mean([Judges.of(cohort, each).adjusted_auc(score[each]) for each in tested])
     page.findings[-1] += f" The count of APOE e4 alone reaches {alone:.3f}."
     if {"exclude": ["apoe"]} not in results.config["snp_sets"].values():
         page.absent(
@@ -107,10 +108,15 @@ def _intervals(page: Page, results: Results) -> None:
 
 def _auc(page: Page, results: Results) -> None:
     means, splits = results.mean_metrics, len(results.cohort.splits)
+    terms = results.facts["adjusted_for"]
+    adjusted = (
+        f"The adjusted AUC compares a case only with controls of the same risk by {listed(terms)}. "
+        f"With no variants, that risk has an AUC of {means['auc_covariates'].iloc[0]:.3f}."
+        if terms
+        else "There is nothing to adjust for, so the adjusted AUC is the raw one."
+    )
     page.say(
-        "AUC is the chance that a case scores above a control. The adjusted AUC is measured after "
-        "covariates, cohort and ancestry are regressed out of the score; those alone reach an AUC "
-        f"of {means['auc_covariates'].iloc[0]:.3f}. Figures are means over {splits:,} split(s). "
+        f"AUC is the chance that a case scores above a control. {adjusted} Figures are means over {splits:,} split(s). "
         "Splits share people, so each interval is that of one split, averaged and not narrowed."
     )
     _intervals(page, results)
@@ -139,10 +145,10 @@ def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
     """Over splits: sensitivity by false-positive rate, and precision by sensitivity."""
     roc, precision = [], []
     for _, split in test.groupby("split"):
-        is_case = split["status"].to_numpy() == 1
-        _, cases, controls = counts_above(split["score_adjusted"].to_numpy(), is_case)
+        is_case, score = split["status"].to_numpy() == 1, split["score"].to_numpy()
+        roc.append(roc_curve(score, is_case, split["stratum"].to_numpy(), _GRID))
+        _, cases, controls = counts_above(score, is_case)
         recall = cases / cases[-1]
-        roc.append(np.interp(_GRID, np.r_[0, controls / controls[-1]], np.r_[0, recall]))
         precision.append(
             (cases / (cases + controls))[np.searchsorted(recall, _GRID.clip(LEAST_RECALL))]
         )
@@ -155,12 +161,18 @@ def _curves(page: Page, results: Results) -> None:
     curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
     share = predictions["status"].mean()
     figures = [
-        ("roc", "ROC curves", "False-positive rate", "Sensitivity", [0, 1]),
-        ("precision_recall", "Precision-recall curves", "Sensitivity", "Precision", [share, share]),
+        ("roc", "Adjusted ROC curves", "False-positive rate", "Sensitivity", [0, 1]),
+        (
+            "precision_recall",
+            "Raw precision-recall curves",
+            "Sensitivity",
+            "Precision",
+            [share, share],
+        ),
     ]
     for index, (name, title, x, y, chance) in enumerate(figures):
         caption = (
-            f"{title} of the adjusted scores, one panel per SNP set. The further a curve lies "
+            f"{title}, one panel per SNP set. The further a curve lies "
             "above the dashed line of chance, the better the model."
         )
         with page.figure(name, caption, "predictions.tsv.gz", len(sets), height=3.3) as axes:
@@ -204,14 +216,15 @@ def _histograms(page: Page, results: Results) -> None:
 def _groups(page: Page, results: Results) -> None:
     table, model = results["metrics_by_group"], results.best_model
     table = table[(table["model"] == model) & (table["snp_set"] == results.main_set)]
+    table = table[table["cases"] + table["controls"] >= FEWEST_NAMED]
     means = table.groupby(["grouping", "group"], sort=False)[["auc", "auc_low", "auc_high"]].mean()
     means = means.dropna().groupby("grouping").head(40)
     if len(means) < 2:
         return
     caption = (
         f"Raw AUC of {model} within groups, with 95% intervals. A model that has learnt the disease "
-        "works in every cohort. Within one APOE e4 count, only the other variants can help."
-    )
+        "works in each of them."
+    ) + " Within one APOE e4 count, only the other variants can help." * ("e4" in means.index)
     height = 1 + 0.22 * len(means)
     with page.figure("auc_by_group", caption, "metrics_by_group.tsv", height=height) as (axis,):
         rows = np.arange(len(means))

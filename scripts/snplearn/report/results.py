@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from snplearn.cohort.study import Cohort
 from snplearn.report.genome import GenomeAxis
-from snplearn.tables import read_table
+from snplearn.report.wording import adjusted_for
+from snplearn.tables import read_facts, read_table
 
 
 class Results:
@@ -31,8 +31,20 @@ class Results:
         """The table's path as seen from the report."""
         return str(self.files[name]).rpartition("results/")[2]
 
-    def text(self, name: str) -> str:
-        return Path(self.files[name]).read_text(encoding="utf-8")
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """What QC and the other steps did. Sentences on the method come from these, not from the settings."""
+        return read_facts(*self.files["facts"])
+
+    @property
+    def adjustment(self) -> str:
+        return adjusted_for(self.facts["adjusted_for"])
+
+    @property
+    def setting(self) -> list[str]:
+        """The cohort and the PCs, where there are any."""
+        cohort = ["cohort"] * (self.cohort.people["cohort"].nunique() > 1)
+        return cohort + ["ancestry"] * ("PC1" in self["pcs"])
 
     @cached_property
     def cohort(self) -> Cohort:
@@ -59,5 +71,6 @@ class Results:
 
     @property
     def best_model(self) -> str:
+        """On validation people, so that the choice does not flatter its test result."""
         main = self.mean_metrics[self.mean_metrics["snp_set"] == self.main_set]
-        return str(main.loc[main["auc_adjusted"].idxmax(), "model"])
+        return str(main.loc[main["auc_validation"].fillna(0).idxmax(), "model"])

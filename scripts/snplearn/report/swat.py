@@ -66,8 +66,8 @@ def draw_top_sweep(page: Page, table: pd.DataFrame, source: str) -> None:
     panels = {"auc_adjusted": "Adjusted AUC", "balanced_accuracy": "Balanced accuracy"}
     caption = (
         "Test results by the number of best-ranked variants, which are chosen within each split. "
-        "A curve that falls is a model drowning in noise. A flat dashed line is APOE e4 alone."
-    )
+        "A curve that falls is a model drowning in noise."
+    ) + " The flat dashed line is APOE e4 alone." * bool((table["top"] == 0).any())
     with page.figure("top_sweep", caption, source, len(panels), height=2.8) as axes:
         for axis, (column, label) in zip(axes, panels.items(), strict=True):
             for name, rows in means.groupby("model", sort=False):

@@ -3,6 +3,7 @@
 from snplearn.report.page import Page
 from snplearn.report.results import Results
 from snplearn.report.style import CONTROL, boxes
+from snplearn.report.wording import adjusted_for
 
 _TRAITS = {"onset_age": ("Onset age", "cases"), "pathology": ("Pathology", "cases and controls")}
 _PREDICTORS = {
@@ -15,10 +16,17 @@ _PREDICTORS = {
     "protective_weighted": "Protective targets, by DIF",
 }
 _PREDICTORS |= {
-    f"known_{key}": f"{name} (published)" for key, name in list(_PREDICTORS.items())[3:]
+    f"known_{key}": f"{name} (known loci)" for key, name in list(_PREDICTORS.items())[3:]
 }
 _DRAWN = ["e2", "e4", "cv", "risk_weighted", "protective_weighted"]
 _MOST_PANELS = 9
+_COLUMNS = {"snp_set": "SNP set", "predictor": "Predictor", "people": "People", "slope": "Slope"}
+_COLUMNS |= {
+    "slope_low": "from",
+    "slope_high": "to",
+    "p": "p",
+    "apoe_adjusted": "Also adjusted for APOE",
+}
 
 
 def describe_traits(page: Page, results: Results) -> None:
@@ -36,12 +44,14 @@ def describe_traits(page: Page, results: Results) -> None:
             predictor=slopes["predictor"].map(_PREDICTORS),
             snp_set=slopes["snp_set"].replace("NA", ""),
         ).drop(columns="trait")
+        given = [*results.setting, *["status"] * (trait != "onset_age")]
         page.table(
-            table.set_axis(["SNP set", "Predictor", "People", "Slope", "from", "to", "p"], axis=1),
-            f"{label} per unit of each predictor in unrelated {people}, adjusted for cohort, ancestry, "
-            "APOE and status. Scores come from the splits in which a person was tested. The p-values "
+            table.astype({"apoe_adjusted": "str"}),
+            f"{label} per unit of each predictor in unrelated {people}, {adjusted_for(given)}. "
+            "Scores come from the splits in which a person was tested. The p-values "
             "are not corrected for the number of rows.",
             results.source("slopes"),
+            _COLUMNS,
         )
         drawn = results["boxes"].query("trait == @trait and predictor in @_DRAWN")
         panels = list(drawn.groupby(["snp_set", "predictor"], sort=False))[:_MOST_PANELS]

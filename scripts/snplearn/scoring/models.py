@@ -6,6 +6,7 @@ from pathlib import Path
 
 from snplearn.errors import InputError
 from snplearn.methods.saved import SavedModel
+from snplearn.scoring.manifest import MANIFEST, verified_files, write_manifest
 from snplearn.scoring.pgs_catalog import write_scoring_file
 from snplearn.scoring.reference import FILE_NAME, Reference
 
@@ -20,26 +21,54 @@ def publish(fits: Sequence[str], reference: Reference, folder: Path) -> None:
         for path in fit.glob(_MODELS):
             shutil.copy(path, target)
     for scores in folder.glob("prs/*"):
-        write_scoring_file(_load(scores), scores / "pgs_catalog.txt.gz")
+        write_scoring_file(
+            list(map(SavedModel.load, _paths(scores))), scores / "pgs_catalog.txt.gz"
+        )
     reference.save(folder)
+    # A SNP set's folder has its own too, so that it can be copied alone.
+    for each in [*folder.glob("*/*/"), folder]:
+        write_manifest(each)
 
 
 def load_models(folder: Path) -> tuple[list[SavedModel], Reference | None]:
     """From the whole folder, or from one model's or one SNP set's folder within it."""
-    models = _load(folder)
+    above = [folder.resolve(), *folder.resolve().parents[:2]]
+    listed = verified_files(folder, above)
+    paths = _paths(folder)
+    models = list(map(SavedModel.load, paths))
     if not models:
         raise InputError(f"{folder} holds no saved models. Name a run's results/models folder.")
     if len({(model.model, model.snp_set, model.split) for model in models}) < len(models):
         raise InputError(
             f"{folder} holds the models of several runs. Name one results/models folder."
         )
-    places = [place / FILE_NAME for place in (folder.resolve(), *folder.resolve().parents[:2])]
-    found = next(filter(Path.is_file, places), None)
-    return models, Reference.load(found) if found else None
+    for path, model in zip(paths, models, strict=True):
+        if (listed or model.format_version > 1) and path.resolve() not in listed:
+            raise InputError(
+                f"{path} is in no {MANIFEST}: that is missing, or the folder mixes two runs. "
+                "Copy one run's results/models, whole, into an empty folder."
+            )
+    found = next((place / FILE_NAME for place in above if (place / FILE_NAME).is_file()), None)
+    reference = Reference.load(found) if found else None
+    _require_every_split(folder, models, reference)
+    return sorted(models, key=lambda each: (each.model, each.snp_set, each.split)), reference
 
 
-def _load(folder: Path) -> list[SavedModel]:
-    paths = [path for depth in range(3) for path in folder.glob("*/" * depth + _MODELS)]
-    return sorted(
-        map(SavedModel.load, paths), key=lambda each: (each.model, each.snp_set, each.split)
-    )
+def _require_every_split(
+    folder: Path, models: list[SavedModel], reference: Reference | None
+) -> None:
+    """All that can be checked of format 1, which has no manifest."""
+    count = reference.splits if reference else max(model.split for model in models)
+    for name, snp_set in {(model.model, model.snp_set) for model in models}:
+        splits = {
+            model.split for model in models if (model.model, model.snp_set) == (name, snp_set)
+        }
+        if splits != set(range(1, count + 1)):
+            raise InputError(
+                f"{folder} has the splits {sorted(splits)} of {name} on {snp_set}, but its run had {count}. "
+                "Copy one run's results/models, whole, into an empty folder."
+            )
+
+
+def _paths(folder: Path) -> list[Path]:
+    return sorted(path for depth in range(3) for path in folder.glob("*/" * depth + _MODELS))

@@ -1,4 +1,4 @@
-"""What new people are compared with: the study's controls and its ancestry. It holds no person."""
+"""What new people are compared with: the study's controls and its ancestry. It names no person."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from snplearn.cohort.splits import FIT, TEST
 from snplearn.cohort.study import Cohort
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
+from snplearn.stats.coarsening import coarse_means, levels_for_size
 
 FILE_NAME = "study.safetensors"
 LEVELS = (np.arange(200) + 0.5) / 200
@@ -35,9 +36,15 @@ class Reference:
         markers: Genotypes,
         threads: int,
     ) -> "Reference":
+        mean, weights = (
+            loadings["mean"].to_numpy(np.float32),
+            loadings.filter(like="PC").to_numpy(np.float32),
+        )
+        coarse = coarse_means(mean, levels_for_size(len(mean), markers.people))
         arrays = {
-            "mean": loadings["mean"].to_numpy(np.float32),
-            "loadings": loadings.filter(like="PC").to_numpy(np.float32),
+            "mean": coarse,
+            "loadings": weights,
+            "shift": (coarse - mean) @ weights,  # of the PCs, which undoes the coarsening
             "case_shares": np.array([cohort.status[fates == FIT].mean() for fates in cohort.fates]),
         }
         controls = scores[(scores["role"] == TEST) & (cohort.status[scores["person"]] == 0)]
@@ -67,6 +74,10 @@ class Reference:
     @classmethod
     def load(cls, path: Path) -> "Reference":
         return cls(*read_arrays(path)[1:])
+
+    @property
+    def splits(self) -> int:
+        return len(self.arrays["case_shares"])
 
     def case_share(self, model: SavedModel) -> float:
         return float(self.arrays["case_shares"][model.split - 1])
@@ -99,7 +110,7 @@ class Reference:
             Components(mean, loadings[found]).project(markers, threads)
             * shares.sum(axis=0)
             / shares[found].sum(axis=0).clip(1e-30)
-        )
+        ) + self.arrays.get("shift", 0)
         parts = markers.scan(lambda span: _squares(markers.exact(span), mean[span]), threads)
         squares, calls = sum(parts, np.zeros((2, markers.people)))
         explained = (pcs**2 / shares.sum(axis=0)).sum(axis=1) / len(loadings)

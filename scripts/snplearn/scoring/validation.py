@@ -89,7 +89,7 @@ def outside_people(
     pcs, _ = principal_components(
         panel, np.flatnonzero(kept["unrelated"]), common, config["pcs"], threads
     )
-    design = design_matrix(read_covariates(phenotypes, kept["sample"]), kept["cohort"], pcs)
+    design, _ = design_matrix(read_covariates(phenotypes, kept["sample"]), kept["cohort"], pcs)
     return Cohort(kept, pairs, np.zeros((0, len(kept)), np.int8), design), people["reason"]
 
 

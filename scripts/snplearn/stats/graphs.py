@@ -1,16 +1,29 @@
 """Groups and independent sets among items that are linked in pairs."""
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from snplearn.arrays import Flags, Indices
+from snplearn.arrays import Flags, Floats, Indices
 
 
 def linked_groups(count: int, first: Indices, second: Indices) -> Indices:
     """Number the groups that the pairs link."""
     labels: Indices = connected_components(_links(count, first, second), directed=False)[1]
     return labels
+
+
+def bounded_groups(
+    count: int, first: Indices, second: Indices, strength: Floats, most: int
+) -> Indices:
+    """Number groups of at most `most` items, joined by the strongest links first, so that weak ones are cut."""
+    groups = DisjointSet(range(count))
+    order = np.argsort(-strength, kind="stable")
+    for one, other in zip(first[order].tolist(), second[order].tolist(), strict=True):
+        if groups.subset_size(one) + groups.subset_size(other) <= most:
+            groups.merge(one, other)
+    return np.array([groups[item] for item in range(count)])
 
 
 def greedy_independent(

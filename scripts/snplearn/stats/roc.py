@@ -1,13 +1,19 @@
-"""AUC with DeLong's variance, and the curves behind it."""
+"""AUC with DeLong's variance, and the curves behind it.
 
-from typing import NamedTuple
+With `strata`, a case is compared only with the controls of its own stratum (Janes and Pepe 2009).
+A stratum weighs cases x controls / people, which gives the least variance (van Elteren 1960).
+"""
+
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
 
-from snplearn.arrays import Flags, Floats
+from snplearn.arrays import Array, Flags, Floats, Indices
 
 Z_95 = 1.959963984540054
+_GOLDEN = 0.6180339887
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 class Interval(NamedTuple):
@@ -16,42 +22,86 @@ class Interval(NamedTuple):
     high: float
 
 
-def placements(score: Floats, is_case: Flags) -> tuple[Floats, Floats]:
-    """Each case's share of lower controls, and each control's share of higher cases."""
+class Placements(NamedTuple):
+    """Of the people whose stratum has both classes. Each class's weights sum to 1."""
 
-    def share_below(values: Floats, others: Floats) -> Floats:
-        others = np.sort(others)
-        below = np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")
-        return below / (2 * len(others))  # ties count half
+    share: Floats  # a case's share of lower controls, or a control's share of higher cases
+    weight: Floats
+    is_case: Flags
 
-    cases, controls = score[is_case], score[~is_case]
-    return share_below(cases, controls), 1 - share_below(controls, cases)
+    @property
+    def auc(self) -> float:
+        cases = self.is_case
+        return (
+            float(np.average(self.share[cases], weights=self.weight[cases]))
+            if cases.any()
+            else np.nan
+        )
+
+    @property
+    def variance(self) -> float:
+        """NaN with under two of either class."""
+        sizes = np.bincount(self.is_case, minlength=2)
+        if sizes.min() < 2:
+            return np.nan
+        squares = (self.weight * (self.share - self.auc)) ** 2
+        return float(np.bincount(self.is_case, squares) @ (sizes / (sizes - 1)))
 
 
-def auc(score: Floats, is_case: Flags) -> float:
+def placements(score: Array, is_case: Flags, strata: Indices | None = None) -> Placements:
+    """Ties count half."""
+    strata = np.zeros(len(score), int) if strata is None else strata
+    # One sort serves every stratum, as each takes its own range of keys.
+    start = strata.astype(np.int64) * len(score)
+    key = start + np.unique(score, return_inverse=True)[1]
+    below, others = np.zeros((2, len(score)))
+    for own in (is_case, ~is_case):
+        rivals = np.sort(key[~own])
+        first = np.searchsorted(rivals, start[own])
+        others[own] = np.searchsorted(rivals, start[own] + len(score)) - first
+        below[own] = sum(np.searchsorted(rivals, key[own], side) for side in _SIDES) / 2 - first
+    used = others > 0
+    share, weight = below[used] / others[used], (others / np.bincount(strata)[strata])[used]
+    is_case = is_case[used]
+    return Placements(np.where(is_case, share, 1 - share), weight / weight[is_case].sum(), is_case)
+
+
+def auc(score: Floats, is_case: Flags, strata: Indices | None = None) -> float:
     """NaN unless there are both cases and controls."""
-    return float(placements(score, is_case)[0].mean()) if _smaller_class(is_case) else np.nan
+    return placements(score, is_case, strata).auc
 
 
-def auc_interval(score: Floats, is_case: Flags, unrelated: Flags) -> Interval:
+def auc_interval(
+    score: Floats, is_case: Flags, unrelated: Flags, strata: Indices | None = None
+) -> Interval:
     """Everyone's AUC, with a 95% interval as wide as the unrelated people alone support."""
-    value = auc(score, is_case)
-    if _smaller_class(is_case[unrelated]) < 2:
-        return Interval(value, np.nan, np.nan)
-    margin = Z_95 * np.sqrt(_variance(*placements(score[unrelated], is_case[unrelated])))
-    return Interval(value, max(value - margin, 0.0), min(value + margin, 1.0))
+    value = auc(score, is_case, strata)
+    apart = placements(
+        score[unrelated], is_case[unrelated], None if strata is None else strata[unrelated]
+    )
+    margin = Z_95 * np.sqrt(apart.variance)
+    return Interval(value, *np.clip([value - margin, value + margin], 0, 1).tolist())
 
 
-def delong_test(first: Floats, second: Floats, is_case: Flags) -> tuple[float, float]:
+def delong_test(
+    first: Floats, second: Floats, is_case: Flags, strata: Indices | None = None
+) -> tuple[float, float]:
     """The difference in AUC between two scores of the same people, and its two-sided p."""
-    if _smaller_class(is_case) < 2:
-        return np.nan, np.nan
-    pairs = zip(placements(first, is_case), placements(second, is_case), strict=True)
-    cases, controls = (one - other for one, other in pairs)
-    difference, variance = float(cases.mean()), _variance(cases, controls)
-    if variance == 0:
-        return difference, float(difference == 0)
-    return difference, float(2 * ndtr(-abs(difference) / np.sqrt(variance)))
+    one, other = (placements(score, is_case, strata) for score in (first, second))
+    gap = one._replace(share=one.share - other.share)
+    if gap.variance == 0:
+        return gap.auc, float(gap.auc == 0)
+    return gap.auc, float(2 * ndtr(-abs(gap.auc) / np.sqrt(gap.variance)))
+
+
+def roc_curve(score: Floats, is_case: Flags, strata: Indices, false_rates: Floats) -> Floats:
+    """Sensitivity at each false-positive rate, with a threshold per stratum. Its area is `auc`."""
+    # Ties are broken evenly, which draws the usual straight line through them.
+    order = np.lexsort((np.arange(len(score)) * _GOLDEN % 1, score)).argsort()
+    placed = placements(order, is_case, strata)
+    passed = 1 - placed.share[placed.is_case] <= false_rates[:, None]
+    sensitivity: Floats = passed @ placed.weight[placed.is_case]
+    return sensitivity
 
 
 def counts_above(score: Floats, is_case: Flags) -> tuple[Floats, Floats, Floats]:
@@ -67,11 +117,3 @@ def average_precision(score: Floats, is_case: Flags) -> float:
         return np.nan
     _, cases, controls = counts_above(score, is_case)
     return float(np.diff(cases, prepend=0) @ (cases / (cases + controls)) / cases[-1])
-
-
-def _smaller_class(is_case: Flags) -> int:
-    return int(min(is_case.sum(), (~is_case).sum()))
-
-
-def _variance(cases: Floats, controls: Floats) -> float:
-    return float(cases.var(ddof=1) / len(cases) + controls.var(ddof=1) / len(controls))

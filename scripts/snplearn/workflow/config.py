@@ -52,7 +52,6 @@ def settle(given: Config) -> Config:
     if all(METHODS[name].stacks for name in config["models"]):
         raise InputError("Config: models: an ensemble needs other models to stack. List some.")
     splits = config["splits"]
-    splits.setdefault("balance", bool(config.get("phenotypes", {}).get("cohort")))
     if "column" in splits and (splits["by"] == "cohort" or "test_size" in splits):
         raise InputError(
             "Config: splits.column fixes the test people. Remove `by` and `test_size`."
@@ -122,7 +121,7 @@ def _filled_section(given: Config, rules: Config, place: str) -> Config:
         raise InputError(f"Config: {prefix}{key} is not a setting. {hint}")
     section = {}
     for key, each in known.items():
-        if given.get(key) is not None or (key in given and "null" in each.get("type", [])):
+        if given.get(key) is not None or (key in given and key in ("max_kinship", "grace")):
             section[key] = _filled(given[key], each, prefix + key)
         elif "default" in each:
             section[key] = _filled(deepcopy(each["default"]), each, prefix + key)

@@ -1,15 +1,23 @@
 """The files that hold a study, by the names under which steps read them."""
 
+import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from snplearn.errors import InputError
-from snplearn.genotypes.files import SKIPPED_SUFFIX, companions, find_files, is_store
+from snplearn.genotypes.files import (
+    STORE_SUFFIXES,
+    find_files,
+    is_store,
+)
 from snplearn.simulate.design import Design
+from snplearn.workflow.annotation import DOWNLOADS
 from snplearn.workflow.config import Config
 from snplearn.workflow.setup import Setup
 from snplearn.workflow.size import Size, size_of
+from snplearn.workflow.stand_ins import stand_in
 from snplearn.workflow.words import is_file, listed_items
 
 WORK = "results/work"
@@ -34,8 +42,46 @@ Files = dict[str, Any]
 
 
 class Inputs:
-    def __init__(self, setup: Setup) -> None:
-        self.config, self.is_demo, self.downloads, self.notes = setup
+    def __init__(self, setup: Setup, is_module: bool) -> None:
+        self.config, self.is_demo, self.downloads, self.notes, self._brought = setup
+        self._is_module = is_module
+        # Snakemake lists a folder only once, so all must be there before it looks.
+        for path in self._brought:
+            stand_in(str(path))
+
+    @cached_property
+    def _own_outputs(self) -> set[str]:
+        """What a config may name although a rule makes it."""
+        made = {f"{DOWNLOADS}/{key}" for key in self.downloads}
+        if "genotypes" in self.config:
+            made |= {"results/models", *(f"results/genotypes/{part}.pgen" for part in self.parts)}
+        return made
+
+    def brought(self) -> list[Path]:
+        """The user's own files."""
+        made = [Path(name).with_suffix("") for name in self._own_outputs]
+        return [
+            path
+            for path in self._brought
+            if not any(path.with_suffix("").is_relative_to(each) for each in made)
+        ]
+
+    def file(self, path: str | Path) -> str:
+        """A path of the config, as a rule's input."""
+        if self.is_demo or str(path) in self._own_outputs:
+            return str(path)
+        # A module's prefix would be put before a relative path.
+        return (
+            os.path.abspath(stand_in(str(Path(path))))
+            if self._is_module
+            else stand_in(str(Path(path)))
+        )
+
+    def files(self, paths: Iterable[str | Path]) -> list[str]:
+        return list(map(self.file, paths))
+
+    def needed_file(self, key: str) -> str:
+        return self.file(self.need(key))
 
     def need(self, key: str) -> Any:
         """A setting with no default, such as annotation.genes."""
@@ -64,7 +110,10 @@ class Inputs:
         return {name: size_of(path) for name, path in self.parts.items()}
 
     def new_size(self) -> Size:
-        return _joined([size_of(Path(path)) for path in self.new_sources()["genotypes"]])
+        return _joined(list(map(size_of, self._new_paths())))
+
+    def _new_paths(self) -> Iterable[Path]:
+        return find_files(self.need("predict.genotypes"), "predict.genotypes").values()
 
     def size(self, *parts: str) -> Size:
         """Of the whole study by default. With no genotypes it is tiny."""
@@ -76,34 +125,41 @@ class Inputs:
         return _joined(sizes)
 
     def sources(self, *parts: str) -> Files:
-        return _source_files([self.parts[part] for part in parts or self.parts])
+        return {"genotypes": self.files(self.parts[part] for part in parts or self.parts)}
 
     def phenotype_file(self) -> Files:
-        return {"phenotypes": self.need("phenotypes")["file"]}
+        return {"phenotypes": self.file(self.need("phenotypes")["file"])}
 
     def people_sources(self) -> Files:
-        return self.sources() | self.phenotype_file() | dict(self.config["samples"])
+        lists = {"sample_lists": self.files(self.config["samples"].values())}
+        return self.sources() | self.phenotype_file() | lists
 
     def imported(self) -> Files:
         """The store's parts. One that another run made is used where it lies."""
-        return _store_files(
-            [
-                path
-                if not self.is_demo and is_store(path)
-                else Path(f"results/genotypes/{part}.pgen")
-                for part, path in self.parts.items()
-            ]
-        )
+        in_place = {
+            part for part, path in self.parts.items() if not self.is_demo and is_store(path)
+        }
+        pgens = [
+            self.file(path) if part in in_place else f"results/genotypes/{part}.pgen"
+            for part, path in self.parts.items()
+        ]
+        tables = [
+            f"results/genotypes/{part}{end}"
+            for part in self.parts
+            if part not in in_place
+            for end in STORE_SUFFIXES[:-1]
+        ]
+        return {"store": pgens, "store_tables": tables}
 
     def store(self) -> Files:
         """With any lab-typed APOE first, so that it stands in for the calls."""
-        typed = [TYPED_APOE] if "apoe" in self.config.get("phenotypes", {}) else []
-        return _store_files([Path(path) for path in typed + self.imported()["store"]])
+        files = self.imported()
+        if "apoe" not in self.config.get("phenotypes", {}):
+            return files
+        return files | {"store": [TYPED_APOE, *files["store"]]}
 
     def new_sources(self) -> Files:
-        return _source_files(
-            list(find_files(self.need("predict.genotypes"), "predict.genotypes").values())
-        )
+        return {"genotypes": self.files(self._new_paths())}
 
     def cohort(self, *, splits: bool = True, covariates: bool = True) -> Files:
         """What `Cohort.load` reads."""
@@ -130,10 +186,13 @@ class Inputs:
         items = listed_items(self.filters(pool))
         genes = self.variant_genes() if "known_loci" in items else {}
         new = {"new_variants": NEW_VARIANTS} if "new_samples" in items else {}
-        return genes | new | {"lists": [item for item in items if is_file(item)]}
+        return genes | new | {"lists": self.files(item for item in items if is_file(item))}
 
     def gene_sources(self) -> Files:
-        return {"gtf": self.need("annotation.genes")} | self.section("annotation", "known_loci")
+        known = {
+            key: self.file(path) for key, path in self.section("annotation", "known_loci").items()
+        }
+        return {"gtf": self.needed_file("annotation.genes")} | known
 
     def variant_genes(self) -> Files:
         """What `load_variants` adds when there is annotation."""
@@ -151,7 +210,9 @@ class Inputs:
         if "ontology" in keys:
             files |= ONTOLOGY
         named = {"gene_sets": "gene_sets", "replication": "statistics"}
-        return files | {name: annotation[key] for key, name in named.items() if key in keys}
+        return files | {
+            name: self.file(annotation[key]) for key, name in named.items() if key in keys
+        }
 
     def other_checks(self) -> list[str]:
         """The tables whose making shows that the annotation and any new cohort can be used."""
@@ -168,7 +229,7 @@ class Inputs:
             | self.config["predict"].get("phenotypes", {})
         )
         return {
-            key: paths[key]
+            key: self.file(paths[key])
             for key in ("gene_sets", "replication", "p_values", "file")
             if key in paths
         }
@@ -176,17 +237,3 @@ class Inputs:
 
 def _joined(sizes: list[Size]) -> Size:
     return Size(max(size.people for size in sizes), sum(size.variants for size in sizes))
-
-
-def _source_files(paths: list[Path]) -> Files:
-    return {
-        "genotypes": list(map(str, paths)),
-        "companions": [str(other) for path in paths for other in companions(path)],
-    }
-
-
-def _store_files(pgens: list[Path]) -> Files:
-    others = [
-        str(path.with_suffix(end)) for path in pgens for end in (".pvar", ".psam", SKIPPED_SUFFIX)
-    ]
-    return {"store": list(map(str, pgens)), "store_tables": others}

@@ -1,9 +1,10 @@
 """The jobs of a plan: how many share each piece of work, and their files and settings."""
 
 import math
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
+from snplearn.destinations import FAMILY_RISK, FAMILY_VALIDATION, made_from_config
 from snplearn.methods.registry import FOLLOW_UPS, METHODS, STUDIES
 from snplearn.workflow.config import Config
 from snplearn.workflow.costs import Cost, cost_of
@@ -80,6 +81,7 @@ class Jobs(Plan):
             "splits": self.discovery_splits if scoring else self.splits_of(method),
             "selection": selection,
         }
+        job["members"] = self.members(method)
         return job | {"device": self.config["device"] if METHODS[method].gpu else "cpu"}
 
     def ranker_inputs(self, ranker: str, pool: str, before: str | None = None) -> Files:
@@ -134,10 +136,9 @@ class Jobs(Plan):
         files = self.study() | self.variant_genes() | self.annotation_for(FOLLOW_UPS[analysis])
         return files | self.pools()
 
-    def pools(self) -> Files:
-        return flattened(
-            "pools", {name: self.pool_file(self.pool_of(name)) for name in self.discovery_sets}
-        )
+    def pools(self, every: bool = False) -> Files:
+        sets = self.config["snp_sets"] if every else self.discovery_sets
+        return flattened("pools", {name: self.pool_file(self.pool_of(name)) for name in sets})
 
     def locus_inputs(self) -> Files:
         swat = self.score_tables("swat") if "swat" in self.score_names else {}
@@ -154,18 +155,18 @@ class Jobs(Plan):
     def predict_inputs(self) -> Files:
         """With no study in the config, the models are those that lie in results/ already."""
         settings = self.config["predict"]
-        files = self.new_sources() | {"models": settings.get("models", "results/models")}
-        if (
-            "models" not in settings
-            and "genotypes" not in self.config
-            and not Path(files["models"]).is_dir()
-        ):
+        models = settings.get("models", "results/models")
+        if "genotypes" not in self.config and not Path(models).is_dir():
             self.need("predict.models")
+        files = self.new_sources() | {"models": self.file(models)}
         if "phenotypes" in settings:
             files |= self.store() | {
                 name: f"{WORK}/{name}.parquet" for name in ("people", "markers")
             }
-            files |= {"hits": "results/hits.tsv", "phenotypes": settings["phenotypes"]["file"]}
+            files |= {
+                "hits": "results/hits.tsv",
+                "phenotypes": self.file(settings["phenotypes"]["file"]),
+            }
         return files
 
     def predict_outputs(self) -> Files:
@@ -190,7 +191,42 @@ class Jobs(Plan):
         given = self.config["family_risk"]
         wanted = ["risk"] if "pedigree" in given or "validation" not in given else []
         wanted += ["validation"] if "validation" in given else []
-        return [f"results/family_risk/{name}.tsv" for name in wanted]
+        return [
+            f"results/family_risk/{made_from_config(FAMILY_RISK if name == 'risk' else FAMILY_VALIDATION)}"
+            for name in wanted
+        ]
+
+    def is_unwanted(self, output: str) -> bool:
+        """Whether this is a result that only some configs give, and that this one does not."""
+        config, path = self.config, Path(output)
+        if path.parent == Path("results/genotypes"):
+            # A store that is used where it lies may be the only copy, of its other parts too.
+            if "genotypes" not in config or any(
+                each.parent == path.parent for each in self.parts.values()
+            ):
+                return False
+            return output not in chain(*self.imported().values())
+        is_study = {"genotypes", "phenotypes"} <= config.keys()
+        if path.parent.name == "new_samples":
+            if "genotypes" not in config["predict"]:
+                return is_study
+            return path.suffix != ".from_config" and output not in self.predict_outputs().values()
+        if path.parent.name == "family_risk":
+            key = (
+                "pedigree"
+                if path.name in (*FAMILY_RISK, made_from_config(FAMILY_RISK))
+                else "validation"
+            )
+            return is_study and key not in config["family_risk"]
+        optional = path.parent.name in ("studies", "scores", "biology", "traits") or output in (
+            "results/qc/apoe.tsv",
+            "results/qc/overlap.tsv",
+        )
+        return (
+            is_study
+            and optional
+            and output not in [*self.optional_tables().values(), *self.other_checks()]
+        )
 
     def optional_tables(self) -> Files:
         """The tables that only some configs make, by the report's names for them."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snplearn.errors import InputError
-from snplearn.genotypes.files import as_path, find_files
+from snplearn.genotypes.files import as_path, companions, find_files
 from snplearn.methods.registry import METHODS
 from snplearn.workflow.annotation import given_files, plan_downloads
 from snplearn.workflow.config import Config, settle
@@ -19,6 +19,7 @@ class Setup(NamedTuple):
     is_demo: bool
     downloads: dict[str, str]  # URLs, by key of `annotation`
     notes: list[str]  # on the SNP sets that were left out
+    brought: list[Path]  # every file and folder that the config names
 
 
 def set_up(given: Config, config_files: Sequence[str | Path]) -> Setup:
@@ -32,23 +33,24 @@ def set_up(given: Config, config_files: Sequence[str | Path]) -> Setup:
     config = settle(given)
     if given.get("build"):  # the default says nothing of a new cohort
         config["predict"].setdefault("build", config["build"])
-    if not is_demo:
-        _require_files(config)
+    brought = [] if is_demo else _require_files(config)
     downloads = plan_downloads(config)
     _require_annotation(config)
-    return Setup(config, is_demo, downloads, _set_aside_snp_sets(config))
+    return Setup(config, is_demo, downloads, _set_aside_snp_sets(config), brought)
 
 
-def _require_files(config: Config) -> None:
-    """Check every path, and make it absolute."""
-    predict = config["predict"]
+def _require_files(config: Config) -> list[Path]:
+    """Check every path, and list the files."""
+    predict, brought = config["predict"], []
     for setting, holder in (("genotypes", config), ("predict.genotypes", predict)):
         if "genotypes" in holder:
-            find_files(holder["genotypes"], setting)
+            paths = find_files(holder["genotypes"], setting).values()
+            brought += [file for path in paths for file in (path, *companions(path))]
     if "models" in predict:
-        predict["models"] = str(Path(predict["models"]).expanduser().absolute())
-        if not Path(predict["models"]).is_dir():
-            raise InputError(f"predict.models: there is no folder {predict['models']}.")
+        predict["models"] = str(folder := as_path(predict["models"]))
+        if not folder.is_dir():
+            raise InputError(f"predict.models: there is no folder {folder}.")
+        brought += [folder, *folder.rglob("*")]
     places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
     places += [(f"annotation.{key}", config["annotation"], key) for key in given_files(config)]
     if "p_values" in config["clump"]:
@@ -69,7 +71,9 @@ def _require_files(config: Config) -> None:
             raise InputError(
                 f"{setting}: there is no file {holder[key]!r}, starting from {Path.cwd()}."
             )
-        holder[key] = str(path.absolute())
+        holder[key] = str(path if path.parent != Path() or is_file(str(path)) else f"./{path}")
+        brought.append(path)
+    return brought
 
 
 def _require_annotation(config: Config) -> None:

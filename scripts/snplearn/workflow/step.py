@@ -7,14 +7,24 @@ import resource
 import sys
 import time
 from types import TracebackType
+from typing import Any
 
 from snplearn.errors import InputError
+from snplearn.workflow.locks import show_job_is_alive
+from snplearn.workflow.stand_ins import real
 
 log = logging.getLogger("snplearn")
 
 
-def start_step(log_file: str) -> None:
+class Inputs(dict[str, Any]):
+    __getattr__ = dict.__getitem__
+
+
+def start_step(snakemake: Any) -> None:
     """Send messages and errors to the terminal and the log. A user's mistake gets no traceback."""
+    log_file = snakemake.log[0]
+    snakemake.input = Inputs({name: real(paths) for name, paths in snakemake.input.items()})
+    show_job_is_alive()
     terminal = logging.StreamHandler(sys.stderr)
     terminal.setLevel(logging.INFO)
     log.setLevel(logging.DEBUG)
