@@ -32,6 +32,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
@@ -39,7 +40,7 @@ format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile rules
-	$(BIN)/python -m snplearn.workflow.reference > docs/config.md
+	$(BIN)/python -m snplearn.workflow.reference 
 
 # `make bench ONLY="import fisher"` runs some of them.
 bench: $(READY)

@@ -3,25 +3,20 @@ import sys
 IS_MODULE = str(workflow.current_basedir) != str(workflow.basedir)
 sys.path.insert(0, f"{workflow.current_basedir}/scripts")
 
-from snplearn.methods.registry import FOLLOW_UPS, MODELS, RANKERS, SCORES, STUDIES
-from snplearn.workflow.annotation import DOWNLOADS, given_files
-from snplearn.workflow.code import code_of
-from snplearn.workflow.forecast import forecast
-from snplearn.workflow.inputs import DEMO_GENOTYPES, NEW_VARIANTS, ONTOLOGY, TYPED_APOE, WORK
-from snplearn.workflow.jobs import Jobs
-from snplearn.workflow.setup import set_up
-
 
 include: "rules/common.smk"
 include: "rules/demo.smk"
 include: "rules/import.smk"
 include: "rules/annotation.smk"
 include: "rules/qc.smk"
+include: "rules/trait.smk"
 include: "rules/methods.smk"
-include: "rules/analyses.smk"
+include: "rules/evaluate.smk"
 include: "rules/discover.smk"
+include: "rules/follow_up.smk"
 include: "rules/report.smk"
 include: "rules/new_people.smk"
+include: "rules/family.smk"
 
 
 rule all:
@@ -29,7 +24,7 @@ rule all:
     input:
         "results/check.txt",
         "results/splits.tsv",
-        f"{WORK}/pools_checked",
+        rules.require_common.output,
         "results/models",
         "results/report.html",
 
@@ -37,12 +32,15 @@ rule all:
 rule check:
     input:
         "results/check.txt",
-        plan.other_checks(),
+        GENES,
+        only_if(not annotation.lacking_for_ontology(), ONTOLOGY),
+        only_if(settings.predict.genotypes, tables.OVERLAP),
 
 
 rule compress:
     input:
-        unpack(lazy(plan.imported)),
+        needed("genotypes", IMPORTED),
+        STORE_TABLES,
 
 
 rule qc:
@@ -51,7 +49,7 @@ rule qc:
             "results/qc/{table}",
             table=["samples.tsv", "variants.tsv.gz", "kinship.tsv", "pcs.tsv"],
         ),
-        f"{WORK}/design.npy",
+        DESIGN,
 
 
 rule split:
@@ -64,7 +62,7 @@ rule split:
 rule rank:
     input:
         rules.split.input,
-        "results/association/fisher_top.tsv",
+        tables.ranking_tables().values(),
 
 
 rule gwas:
@@ -75,7 +73,7 @@ rule gwas:
 rule evaluate:
     input:
         rules.split.input,
-        f"{WORK}/pools_checked",
+        rules.require_common.output,
         "results/models",
         "results/metrics.tsv",
         "results/classifier/comparisons.tsv",
@@ -84,18 +82,21 @@ rule evaluate:
 rule discover:
     input:
         rules.split.input,
-        f"{WORK}/pools_checked",
+        rules.require_common.output,
         "results/hits.tsv",
-        expand("results/scores/{score}.tsv", score=plan.score_names),
-        plan.follow_ups().values(),
+        [tables.explainer_tables(name).values() for name in plan.explainers(settings)],
+        tables.follow_up_tables(settings).values(),
 
 
 rule predict:
     input:
-        f"results/new_samples/{made_from_config(NEW_SAMPLES)}",
-        plan.predict_outputs().values(),
+        rules.score_new_people.output,
 
 
 rule family_risk:
     input:
-        plan.family_tables(),
+        only_if(
+            settings.family_risk.pedigree or not settings.family_risk.validation,
+            rules.assess_family.output,
+        ),
+        only_if(settings.family_risk.validation, rules.validate_family_risk.output),

@@ -9,7 +9,7 @@ dependencies:
       - flask>=3.1
       - isal>=1.7
       - jinja2>=3.1
-      - jsonschema>=4.20
+      - llvmlite>=0.44
       - matplotlib>=3.10
       - networkx>=3.0
       - numba>=0.61
@@ -19,6 +19,7 @@ dependencies:
       - pandas>=3.0
       - pgenlib>=0.95
       - pyarrow>=27
+      - pydantic>=2.10
       - pysam>=0.23
       - pyyaml>=6.0
       - safetensors>=0.5

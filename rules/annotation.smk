@@ -4,76 +4,72 @@ rule download:
     log:
         "logs/download/{key}.log",
     wildcard_constraints:
-        key="|".join(plan.downloads) or "none",
+        key="|".join(setup.downloads) or "none",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("download"),
-        runtime=minutes("download"),
+        **step_request("light"),
     params:
-        url=lazy(plan.downloads.get, "{key}"),
-        code=code_of("download"),
+        **tracked("download"),
+        url=lambda wildcards: setup.downloads[wildcards.key],
     script:
         "../scripts/download.py"
 
 
 rule read_genes:
     input:
-        unpack(lazy(plan.gene_sources)),
+        gtf=needed("annotation.genes", brought(annotation.genes)),
+        known_loci=brought(annotation.known_loci),
     output:
-        genes=f"{WORK}/genes.parquet",
-        known=f"{WORK}/known_genes.parquet",
+        genes=f"{WORK}/annotation/genes.parquet",
+        known=f"{WORK}/annotation/known_genes.parquet",
     log:
         "logs/read_genes.log",
     priority: 100
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("read_genes"),
-        runtime=minutes("read_genes"),
+        **step_request("light"),
     params:
-        build=settings["build"],
-        code=code_of("read_genes"),
+        **tracked("read_genes", build=settings.build),
     script:
         "../scripts/read_genes.py"
 
 
 rule annotate_variants:
     input:
-        variants=f"{WORK}/variants.parquet",
-        genes=f"{WORK}/genes.parquet",
-        known=f"{WORK}/known_genes.parquet",
+        variants=VARIANTS,
+        genes=f"{WORK}/annotation/genes.parquet",
+        known=f"{WORK}/annotation/known_genes.parquet",
     output:
-        variant_genes=f"{WORK}/variant_genes.parquet",
+        variant_genes=f"{WORK}/annotation/variant_genes.parquet",
     log:
         "logs/annotate_variants.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("annotate_variants"),
-        runtime=minutes("annotate_variants"),
+        **step_request("light"),
     params:
-        code=code_of("annotate_variants"),
+        **tracked("annotate_variants"),
     script:
         "../scripts/annotate_variants.py"
 
 
 rule read_ontology:
     input:
-        obo=lazy(plan.needed_file, "annotation.ontology"),
-        gaf=lazy(plan.needed_file, "annotation.gene_terms"),
+        obo=needed("annotation.ontology", brought(annotation.ontology)),
+        gaf=needed("annotation.gene_terms", brought(annotation.gene_terms)),
     output:
-        **ONTOLOGY,
+        ontology=directory(ONTOLOGY),
     log:
         "logs/read_ontology.log",
     priority: 100
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("read_ontology"),
-        runtime=minutes("read_ontology"),
+        **step_request("light"),
     params:
-        code=code_of("read_ontology"),
+        **tracked("read_ontology"),
     script:
         "../scripts/read_ontology.py"

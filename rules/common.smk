@@ -1,6 +1,22 @@
-from snplearn.destinations import FAMILY_RISK, FAMILY_VALIDATION, NEW_SAMPLES, made_from_config
-from snplearn.errors import InputError
-from snplearn.workflow import history
+import os
+from functools import partial
+from pathlib import Path
+
+from snplearn.annotation.settings import is_file
+from snplearn.core.destinations import FAMILY_RISK, FAMILY_VALIDATION, NEW_SAMPLES, made_from_config
+from snplearn.core.errors import InputError
+from snplearn.core.paths import WORK
+from snplearn.genotypes.files import STORE_SUFFIXES
+from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
+from snplearn.predict.settings import ValidationSettings
+from snplearn.samples.settings import CallSettings, SheetSettings
+from snplearn.side_analyses.registry import SIDE_ANALYSES
+from snplearn.traits.settings import DesignSettings, TraitSettings
+from snplearn.workflow import costs, history, jobs, plan, tables
+from snplearn.workflow.code import code_of, method_code, presentation_code
+from snplearn.workflow.forecast import forecast
+from snplearn.workflow.setup import DEMO_GENOTYPES, DOWNLOADS, set_up
+from snplearn.workflow.stand_ins import stand_in
 
 # Snakemake lowers this to the cores that it is given.
 THREADS = 8
@@ -8,54 +24,32 @@ ENVIRONMENT = "../envs/snplearn.yaml"
 CAPTION = "../resources/report/caption.rst"
 
 
-def or_stop(function, *arguments, **options):
+def or_stop(function, *arguments):
     """End on a user's mistake with its message alone."""
     try:
-        return function(*arguments, **options)
+        return function(*arguments)
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 
-def lazy(function, *arguments, **options):
-    """Ask the plan only when a job needs the answer. "{name}" stands for a wildcard."""
-
-    def answer(wildcards):
-        filled = [argument.format(**wildcards) for argument in arguments]
-        return or_stop(function, *filled, **options)
-
-    return answer
-
-
-def growing(estimate, *step):
-    """A resource that follows the study's size, and doubles with each retry."""
-    return lambda wildcards, attempt: 2 ** (attempt - 1) * lazy(estimate, *step)(wildcards)
-
-
-def memory(*step):
-    return growing(plan.megabytes, *step)
-
-
-def minutes(*step):
-    return growing(plan.minutes, *step)
-
-
-plan = Jobs(or_stop(set_up, config, workflow.overwrite_configfiles or []), IS_MODULE)
-settings = plan.config
-# Snakemake sees a change in which files a job has, but not in their order.
-ORDER = [list(settings["snp_sets"]), settings["models"], settings["scores"]]
+setup = or_stop(set_up, config, workflow.overwrite_configfiles or [])
+settings = setup.config
+STAND_INS = {path: or_stop(stand_in, path) for path in setup.brought}
 if not IS_MODULE:
     or_stop(history.restore)
 
 
 onstart:
-    for note in plan.notes:
+    for note in setup.notes:
         logger.warning(f"{note} It is left out.")
-    or_stop(history.begin, workflow.dag.needrun_jobs(), plan.brought())
+    or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)
 
 
 onsuccess:
     made = or_stop(history.end, workflow.dag.finished_jobs)
-    if removed := or_stop(history.tidy, made, plan.is_unwanted, plan.brought()):
+    if removed := or_stop(
+        history.tidy, made, partial(tables.is_unwanted, setup), setup.brought
+    ):
         logger.warning(f"Removed, as these settings no longer give them: {', '.join(removed)}")
 
 
@@ -65,11 +59,152 @@ onerror:
 
 wildcard_constraints:
     part="[^/]+",
-    pool="[^/]+",
     snp_set="[^/]+",
     ranker="|".join(RANKERS),
-    model="|".join(MODELS),
-    score="|".join(SCORES),
-    study="|".join(STUDIES),
+    model="|".join([*MODELS, *settings.named_models]),
+    explainer="|".join(EXPLAINERS),
+    analysis="|".join(SIDE_ANALYSES),
     step=r"\d+",
     shard=r"\d+of\d+",
+
+
+# Inputs.
+
+
+def brought(path):
+    """A path of the config as a rule's input, or no input if it is unset."""
+    if path and Path(path) in STAND_INS:
+        # A module's prefix would be put before a relative path.
+        return (os.path.abspath if IS_MODULE else str)(STAND_INS[Path(path)])
+    return str(path) if path else []
+
+
+def needed(key, files):
+    """An input that stops any target that needs it, if the config does not give it."""
+    return files or (lambda wildcards: sys.exit(f"Error: This target needs `{key}` in the config."))
+
+
+def only_if(condition, files):
+    return files if condition else []
+
+
+def variants_of(snp_set):
+    return f"{WORK}/snp_sets/{plan.shared_name(settings, snp_set)}.npy"
+
+
+def fits_of(models, snp_sets=settings.snp_sets):
+    return jobs.fit_folders(setup, models, snp_sets)
+
+
+def ranking_for(selection, snp_set):
+    return jobs.ranking_folders(setup, [selection.ranker] if selection else [], [snp_set])
+
+
+def method_inputs(name, snp_set):
+    """What a method's spec and settings add to the study. A method gets nothing that it would not use."""
+    spec = settings.instance(name).spec
+    return dict(
+        design=only_if(not spec.ranks or spec.ranks.adjusted, DESIGN),
+        variant_genes=only_if(spec.explains or spec.needs_ontology, VARIANT_GENES),
+        ontology=only_if(spec.needs_ontology, ONTOLOGY),
+        ranking=ranking_for(plan.selection(settings, name, snp_set), snp_set),
+        members=fits_of(plan.members(settings, name), [snp_set]),
+        snp_set=variants_of(snp_set),
+    )
+
+
+def snp_set_inputs(wildcards):
+    items = plan.snp_filter(settings, wildcards.snp_set).items
+    return dict(
+        variant_genes=only_if("known_loci" in items, VARIANT_GENES),
+        new_variants=only_if("new_samples" in items, NEW_VARIANTS),
+        lists=[brought(item) for item in items if is_file(item)],
+    )
+
+
+phenotypes, annotation = settings.phenotypes, settings.annotation
+GENOTYPES = needed("genotypes", [brought(path) for path in setup.parts.values()])
+PHENOTYPES = needed("phenotypes", phenotypes and brought(phenotypes.file))
+NEW_GENOTYPES = needed("predict.genotypes", [brought(path) for path in setup.new_genotypes])
+SAMPLE_LISTS = [brought(path) for path in (settings.samples.keep, settings.samples.remove) if path]
+
+IMPORTED = [brought(path) for path in setup.store]
+STORE_TABLES = [
+    str(path.with_suffix(end))
+    for path in setup.store
+    if path not in STAND_INS
+    for end in STORE_SUFFIXES[:-1]
+]
+TYPED_APOE = f"{WORK}/typed_apoe.pgen"
+# Lab-typed APOE comes first, so that it stands in for the calls.
+STORE = needed(
+    "genotypes", IMPORTED and [*only_if(phenotypes and phenotypes.apoe, [TYPED_APOE]), *IMPORTED]
+)
+VARIANTS = f"{WORK}/qc/variants.parquet"
+MARKERS = f"{WORK}/qc/markers.parquet"
+RELATIVES = "results/qc/kinship.tsv"
+PCS = f"{WORK}/qc/pcs.parquet"
+PARTICIPANTS = f"{WORK}/trait/participants.parquet"
+DESIGN = f"{WORK}/trait/design.npy"
+ROLES = f"{WORK}/trait/roles.npy"
+GENES = only_if(annotation.genes, f"{WORK}/annotation/genes.parquet")
+VARIANT_GENES = only_if(annotation.genes, f"{WORK}/annotation/variant_genes.parquet")
+ONTOLOGY = f"{WORK}/annotation/ontology"
+NEW_VARIANTS = f"{WORK}/new_variants.parquet"
+# The two groups of files that most rules read.
+PEOPLE = dict(participants=PARTICIPANTS, relatives=RELATIVES)
+STUDY = dict(**PEOPLE, store=STORE, variants=VARIANTS)
+
+MODEL_NAMES, SNP_SETS = settings.model_names, list(settings.snp_sets)
+SEARCHED = plan.discovery_sets(settings)
+
+
+# Params.
+
+
+def tracked(script, *code, **values):
+    """Params that reach the script as they are, and a `version` that changes with them or with the code.
+
+    Snakemake would take braces in text for wildcards, and does not see a change in a typed value.
+    """
+
+    def constant(value):
+        return lambda wildcards: value
+
+    version = [code_of(script, *code), repr(values)]
+    return {name: constant(value) for name, value in (values | {"version": version}).items()}
+
+
+def phenotype_part(kind):
+    return phenotypes and phenotypes.only(kind)
+
+
+# Resources.
+
+
+def growing(request):
+    """Memory and time that follow the study's size, and double with each retry."""
+    return dict(
+        mem_mb=lambda wildcards, attempt: request(wildcards).megabytes << (attempt - 1),
+        runtime=lambda wildcards, attempt: request(wildcards).minutes << (attempt - 1),
+    )
+
+
+def step_request(step, shared_by=1):
+    return growing(
+        lambda wildcards: jobs.request(
+            costs.step_cost(setup, step, wildcards.get("part")), shared_by
+        )
+    )
+
+
+def method_request(wildcard):
+    def request(wildcards):
+        name = wildcards[wildcard]
+        return jobs.request(costs.method_cost(setup, name), jobs.method_job_count(setup, name))
+
+    return growing(request)
+
+
+def analysis_request():
+    return growing(lambda wildcards: jobs.request(costs.analysis_cost(setup, wildcards.analysis)))

@@ -1,19 +1,20 @@
-if plan.is_demo:
+if setup.is_demo:
 
     rule simulate:
         output:
             genotypes=DEMO_GENOTYPES,
-            phenotypes="simulated/phenotypes.tsv",
-            annotation=[settings["annotation"][key] for key in given_files(settings)],
+            phenotypes=phenotypes.file,
+            annotation=list(
+                annotation.model_dump(exclude={"urls", "download"}, exclude_none=True).values()
+            ),
             truth=["simulated/truth_variants.tsv", "simulated/truth_people.tsv"],
         log:
             "logs/simulate.log",
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=memory("simulate"),
-            runtime=minutes("simulate"),
+            **step_request("light"),
         params:
-            code=code_of("simulate"),
+            **tracked("simulate"),
         script:
             "../scripts/simulate.py"

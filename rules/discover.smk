@@ -1,55 +1,50 @@
-rule assess_variants:
+GWAS_SHARDS = jobs.shards(jobs.job_count(setup, costs.step_cost(setup, "associate")))
+
+
+rule associate:
     input:
-        unpack(lazy(plan.selected_inputs, "{score}", "{snp_set}")),
+        **STUDY,
+        design=DESIGN,
     output:
-        folder=directory(f"{WORK}/assessed/{{score}}/{{snp_set}}/{{shard}}"),
+        table=temp(f"{WORK}/gwas/{{shard}}.tsv.gz"),
     log:
-        "logs/assess/{score}/{snp_set}/{shard}.log",
+        "logs/associate/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("{score}"),
-        runtime=minutes("{score}"),
+        **step_request("associate", len(GWAS_SHARDS)),
     params:
-        settings=lazy(settings.get, "{score}"),
-        job=lazy(plan.job, "{score}", "{snp_set}"),
-        code=lazy(code_of, "assess", "{score}"),
+        **tracked("associate", build=settings.build),
     script:
-        "../scripts/assess.py"
+        "../scripts/associate.py"
 
 
-for name in plan.score_names:
-
-    rule:
-        name:
-            f"list_{name}"
-        input:
-            unpack(lazy(plan.score_inputs, name)),
-            variants=f"{WORK}/variants.parquet",
-            people=f"{WORK}/people.parquet",
-        output:
-            **plan.score_tables(name),
-        log:
-            f"logs/list_{name}.log",
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=memory("list_score"),
-            runtime=minutes("list_score"),
-        params:
-            score=name,
-            order=ORDER[0],
-            code=code_of("list_score", name),
-        script:
-            "../scripts/list_score.py"
+rule join_gwas:
+    input:
+        [f"{WORK}/gwas/{shard}.tsv.gz" for shard in GWAS_SHARDS],
+    output:
+        "results/association/gwas.tsv.gz",
+    log:
+        "logs/join_gwas.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **step_request("light"),
+    shell:
+        "cat {input:q} >{output:q} 2>{log:q}"
 
 
 rule confirm_hits:
     input:
-        unpack(lazy(plan.study)),
-        unpack(lazy(plan.variant_genes)),
-        unpack(lazy(plan.nominators)),
+        **STUDY,
+        design=DESIGN,
+        roles=ROLES,
+        variant_genes=VARIANT_GENES,
+        rankings=jobs.ranking_folders(setup, plan.rankers(settings), SEARCHED),
+        fits=fits_of(MODEL_NAMES, SEARCHED),
+        explanations=jobs.explanation_folders(setup, plan.explainers(settings)),
     output:
         hits=report(
             "results/hits.tsv", caption=CAPTION, category="Tables", labels={"table": "hits"}
@@ -65,47 +60,27 @@ rule confirm_hits:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("confirm_hits"),
-        runtime=minutes("confirm_hits"),
+        **step_request("confirm"),
     params:
-        splits=plan.discovery_splits,
-        order=ORDER,
-        code=code_of("confirm"),
+        **tracked(
+            "confirm",
+            splits=plan.discovery_splits(settings),
+            snp_sets={name: plan.shared_name(settings, name) for name in SEARCHED},
+            methods=plan.nominators(settings),
+            reference=plan.reference_ranker(),
+        ),
     script:
         "../scripts/confirm.py"
 
 
-rule follow_up:
-    input:
-        unpack(lazy(plan.follow_up_inputs, "{analysis}")),
-        hits="results/hits.tsv",
-        candidates="results/discovery/candidates.tsv.gz",
-    output:
-        table="results/{folder}/{analysis}.tsv",
-    log:
-        "logs/{folder}/{analysis}.log",
-    wildcard_constraints:
-        folder="biology|scores",
-        analysis="|".join(FOLLOW_UPS),
-    conda:
-        ENVIRONMENT
-    threads: THREADS
-    resources:
-        mem_mb=memory("follow_up"),
-        runtime=minutes("follow_up"),
-    params:
-        plan=lazy(plan.follow_up_config, "{analysis}"),
-        order=ORDER,
-        code=code_of("follow_up"),
-    script:
-        "../scripts/follow_up.py"
-
-
 rule list_regions:
     input:
-        unpack(lazy(plan.locus_inputs)),
+        **STUDY,
+        variant_genes=VARIANT_GENES,
+        genes=GENES,
         hits="results/hits.tsv",
         gwas="results/association/gwas.tsv.gz",
+        tracks=tables.track_tables(settings).values(),
     output:
         table="results/association/regions.tsv.gz",
     log:
@@ -113,9 +88,8 @@ rule list_regions:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("list_regions"),
-        runtime=minutes("list_regions"),
+        **step_request("report"),
     params:
-        code=code_of("list_regions"),
+        **tracked("list_regions", tracks=list(tables.track_tables(settings))),
     script:
         "../scripts/list_regions.py"

@@ -1,7 +1,13 @@
 rule check_inputs:
     input:
-        unpack(lazy(plan.people_sources)),
-        unpack(lazy(plan.outside_tables)),
+        genotypes=GENOTYPES,
+        phenotypes=PHENOTYPES,
+        lists=SAMPLE_LISTS,
+        gene_sets=brought(annotation.gene_sets),
+        statistics=[
+            brought(path) for path in (annotation.replication, settings.clump.p_values) if path
+        ],
+        new_phenotypes=brought(settings.predict.phenotypes and settings.predict.phenotypes.file),
     output:
         summary="results/check.txt",
     log:
@@ -10,30 +16,27 @@ rule check_inputs:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("check_inputs"),
-        runtime=minutes("check_inputs"),
+        **step_request("light"),
     params:
-        config={
-            key: settings.get(key)
-            for key in (
-                "build",
-                "phenotypes",
-                "samples",
-                "splits",
-                "seed",
-                "predict",
-                "family_risk",
-            )
-        },
-        forecast=lambda wildcards: or_stop(forecast, plan),
-        code=code_of("check"),
+        # With other_targets, dropping one from the config starts a run, which removes its results.
+        **tracked(
+            "check",
+            build=settings.build,
+            phenotypes=phenotypes,
+            lists=settings.samples,
+            splits=settings.splits,
+            seed=settings.seed,
+            new_phenotypes=settings.predict.phenotypes,
+            forecast=forecast(setup),
+            other_targets=[settings.predict, settings.family_risk],
+        ),
     script:
         "../scripts/check.py"
 
 
 rule compress_part:
     input:
-        unpack(lazy(plan.sources, "{part}")),
+        genotypes=lambda wildcards: brought(setup.parts[wildcards.part]),
     output:
         pgen="results/genotypes/{part}.pgen",
         tables=multiext("results/genotypes/{part}", ".pvar", ".psam", ".skipped.tsv"),
@@ -43,35 +46,34 @@ rule compress_part:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("compress_part", "{part}"),
-        runtime=minutes("compress_part", "{part}"),
+        **step_request("compress"),
     params:
-        build=settings["build"],
-        masks=settings["import"],
-        code=code_of("compress"),
+        **tracked("compress", build=settings.build, masks=settings.masks),
     script:
         "../scripts/compress.py"
 
 
 rule fill_apoe:
     input:
-        unpack(lazy(plan.imported)),
-        unpack(lazy(plan.phenotype_file)),
+        store=needed("genotypes", IMPORTED),
+        phenotypes=PHENOTYPES,
     output:
         pgen=TYPED_APOE,
         tables=multiext(TYPED_APOE.removesuffix(".pgen"), ".pvar", ".psam", ".skipped.tsv"),
-        table="results/qc/apoe.tsv",
+        table=tables.TYPED_APOE,
     log:
         "logs/fill_apoe.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("fill_apoe"),
-        runtime=minutes("fill_apoe"),
+        **step_request("light"),
     params:
-        build=settings["build"],
-        phenotypes=lazy(plan.section, "phenotypes", "file", "id", "apoe"),
-        order=lambda _: list(plan.parts),
-        code=code_of("fill_apoe"),
+        **tracked(
+            "fill_apoe",
+            build=settings.build,
+            sheet=phenotype_part(SheetSettings),
+            column=phenotypes and phenotypes.apoe,
+            order=list(setup.parts),
+        ),
     script:
         "../scripts/fill_apoe.py"

@@ -1,110 +1,113 @@
-rule choose_pool:
+rule choose_variants:
     input:
-        unpack(lazy(plan.pool_sources, "{pool}")),
-        variants=f"{WORK}/variants.parquet",
+        unpack(snp_set_inputs),
+        variants=VARIANTS,
     output:
-        pool=f"{WORK}/pools/{{pool}}.npy",
+        places=f"{WORK}/snp_sets/{{snp_set}}.npy",
     log:
-        "logs/pools/{pool}.log",
+        "logs/snp_sets/{snp_set}.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("choose_pool"),
-        runtime=minutes("choose_pool"),
+        **step_request("light"),
     params:
-        filters=lazy(plan.filters, "{pool}"),
-        build=settings["build"],
-        code=code_of("choose_pool"),
+        **tracked("choose_variants", build=settings.build),
+        filter=lambda wildcards: plan.snp_filter(settings, wildcards.snp_set),
+        filter_version=lambda wildcards: repr(plan.snp_filter(settings, wildcards.snp_set)),
     script:
-        "../scripts/choose_pool.py"
+        "../scripts/choose_variants.py"
 
 
-rule check_pools:
+rule require_common:
     input:
-        unpack(lazy(plan.pools)),
-        variants=f"{WORK}/variants.parquet",
+        variants=VARIANTS,
+        snp_sets=[variants_of(name) for name in SEARCHED],
     output:
-        done=f"{WORK}/pools_checked",
+        done=f"{WORK}/snp_sets/checked",
     log:
-        "logs/check_pools.log",
+        "logs/require_common.log",
     priority: 100
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("check_pools"),
-        runtime=minutes("check_pools"),
+        **step_request("light"),
     params:
-        floors=plan.floors(),
-        code=code_of("check_pools"),
+        **tracked("require_common", snp_sets=SEARCHED, lowest=plan.lowest_mafs(settings)),
     script:
-        "../scripts/check_pools.py"
+        "../scripts/require_common.py"
 
 
 rule scan_variants:
     input:
-        unpack(lazy(plan.ranker_inputs, "{ranker}", "{pool}", "{step}")),
+        unpack(lambda wildcards: method_inputs(wildcards.ranker, wildcards.snp_set)),
+        **STUDY,
+        roles=ROLES,
+        scans=lambda wildcards: jobs.scan_folders(
+            setup, wildcards.ranker, wildcards.snp_set, int(wildcards.step)
+        ),
     output:
-        folder=directory(f"{WORK}/scans/{{ranker}}/{{pool}}/{{step}}/{{shard}}"),
+        folder=directory(f"{WORK}/scans/{{ranker}}/{{snp_set}}/{{step}}/{{shard}}"),
     log:
-        "logs/scan/{ranker}/{pool}/{step}_{shard}.log",
+        "logs/scan/{ranker}/{snp_set}/{step}_{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("{ranker}"),
-        runtime=minutes("{ranker}"),
+        **method_request("ranker"),
     params:
-        settings=lazy(settings.get, "{ranker}"),
-        job=lazy(plan.job, "{ranker}"),
-        code=lazy(code_of, "scan", "{ranker}"),
+        task=lambda wildcards: plan.ranker_task(settings, "scan", wildcards.ranker),
     script:
         "../scripts/scan.py"
 
 
 rule rank_variants:
     input:
-        unpack(lazy(plan.ranker_inputs, "{ranker}", "{pool}")),
+        unpack(lambda wildcards: method_inputs(wildcards.ranker, wildcards.snp_set)),
+        **STUDY,
+        roles=ROLES,
+        scans=lambda wildcards: jobs.scan_folders(setup, wildcards.ranker, wildcards.snp_set),
     output:
-        folder=directory(f"{WORK}/rankings/{{ranker}}/{{pool}}/{{shard}}"),
+        folder=directory(f"{WORK}/rankings/{{ranker}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/rank/{ranker}/{pool}/{shard}.log",
+        "logs/rank/{ranker}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("{ranker}"),
-        runtime=minutes("{ranker}"),
+        **method_request("ranker"),
     params:
-        settings=lazy(settings.get, "{ranker}"),
-        depth=lazy(plan.depth, "{ranker}"),
-        job=lazy(plan.job, "{ranker}"),
-        code=lazy(code_of, "rank", "{ranker}"),
+        task=lambda wildcards: plan.ranker_task(settings, "rank", wildcards.ranker),
     script:
         "../scripts/rank.py"
 
 
-rule list_fisher:
-    input:
-        ranking=lazy(plan.ranking, "fisher"),
-        variants=f"{WORK}/variants.parquet",
-    output:
-        table="results/association/fisher_top.tsv",
-    log:
-        "logs/list_fisher.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory("list_fisher"),
-        runtime=minutes("list_fisher"),
-    params:
-        code=code_of("list_fisher"),
-    script:
-        "../scripts/list_fisher.py"
+for name, table in tables.ranking_tables().items():
+
+    rule:
+        name:
+            f"list_{name}"
+        input:
+            ranking=jobs.ranking_folders(setup, [name], [plan.EVERY_VARIANT]),
+            variants=VARIANTS,
+        output:
+            table=table,
+        log:
+            f"logs/list_{name}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            **step_request("light"),
+        params:
+            **tracked("list_ranking"),
+        script:
+            "../scripts/list_ranking.py"
 
 
 rule fit_model:
     input:
-        unpack(lazy(plan.selected_inputs, "{model}", "{snp_set}")),
+        unpack(lambda wildcards: method_inputs(wildcards.model, wildcards.snp_set)),
+        **STUDY,
+        roles=ROLES,
     output:
         folder=directory(f"{WORK}/fits/{{model}}/{{snp_set}}/{{shard}}"),
     log:
@@ -113,73 +116,54 @@ rule fit_model:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("{model}"),
-        runtime=minutes("{model}"),
+        **method_request("model"),
     params:
-        settings=lazy(settings.get, "{model}"),
-        job=lazy(plan.job, "{model}", "{snp_set}"),
-        build=settings["build"],
-        code=lazy(code_of, "fit", "{model}"),
+        task=lambda wildcards: plan.model_task(settings, wildcards.model, wildcards.snp_set),
+        build=settings.build,
     script:
         "../scripts/fit.py"
 
 
-rule measure_models:
+rule explain_variants:
     input:
-        unpack(lazy(plan.cohort)),
-        fits=lazy(plan.all_fits),
+        unpack(lambda wildcards: method_inputs(wildcards.explainer, wildcards.snp_set)),
+        **STUDY,
+        roles=ROLES,
+        scans=lambda wildcards: jobs.scan_folders(setup, wildcards.explainer, wildcards.snp_set),
     output:
-        predictions="results/predictions.tsv.gz",
-        metrics=report(
-            "results/metrics.tsv", caption=CAPTION, category="Tables", labels={"table": "metrics"}
-        ),
-        by_group="results/metrics_by_group.tsv",
+        folder=directory(f"{WORK}/explanations/{{explainer}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/measure_models.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=memory("measure_models"),
-        runtime=minutes("measure_models"),
-    params:
-        order=ORDER,
-        code=code_of("measure"),
-    script:
-        "../scripts/measure.py"
-
-
-rule associate:
-    input:
-        unpack(lazy(plan.study, splits=False)),
-    output:
-        table=temp(f"{WORK}/gwas/{{shard}}.tsv.gz"),
-    log:
-        "logs/associate/{shard}.log",
+        "logs/explain/{explainer}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        mem_mb=memory("associate"),
-        runtime=minutes("associate"),
+        **method_request("explainer"),
     params:
-        build=settings["build"],
-        code=code_of("associate"),
+        task=lambda wildcards: plan.explainer_task(settings, wildcards.explainer, wildcards.snp_set),
     script:
-        "../scripts/associate.py"
+        "../scripts/explain.py"
 
 
-rule join_gwas:
-    input:
-        lambda wildcards: [f"{shard}.tsv.gz" for shard in plan.shards("gwas", "associate")],
-    output:
-        "results/association/gwas.tsv.gz",
-    log:
-        "logs/join_gwas.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=100,
-        runtime=minutes("join_gwas"),
-    shell:
-        "cat {input:q} >{output:q} 2>{log:q}"
+for name in plan.explainers(settings):
+
+    rule:
+        name:
+            f"summarise_{name}"
+        input:
+            explanations=jobs.explanation_folders(setup, [name]),
+            variants=VARIANTS,
+            variant_genes=VARIANT_GENES,
+            participants=PARTICIPANTS,
+        output:
+            **tables.explainer_tables(name),
+        log:
+            f"logs/summarise_{name}.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            **step_request("light"),
+        params:
+            **tracked("summarise", *method_code(name), explainer=name, snp_sets=SEARCHED),
+        script:
+            "../scripts/summarise.py"

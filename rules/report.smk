@@ -1,28 +1,34 @@
 rule write_report:
     input:
-        unpack(lazy(plan.cohort)),
-        unpack(lazy(plan.optional_tables)),
+        **PEOPLE,
+        **tables.optional_tables(settings),
+        **{Path(table).stem: table for table in tables.ranking_tables().values()},
+        design=DESIGN,
+        roles=ROLES,
+        variants=VARIANTS,
+        genes=GENES,
+        all_pcs=PCS,
+        covariates=f"{WORK}/trait/covariates.parquet",
+        qc_facts=f"{WORK}/qc/calls.json",
+        kinship_facts=f"{WORK}/qc/kinship.json",
+        design_facts=f"{WORK}/trait/design.json",
+        sample_qc="results/qc/samples.tsv",
+        variant_qc="results/qc/variants.tsv.gz",
+        pcs="results/qc/pcs.tsv",
         gwas="results/association/gwas.tsv.gz",
         regions="results/association/regions.tsv.gz",
         hits="results/hits.tsv",
         nominees="results/discovery/nominees.tsv.gz",
         recovery="results/discovery/recovery.tsv",
         pair_risks="results/discovery/pair_risks.tsv",
-        parts="results/classifier/parts.tsv",
         power="results/discovery/power.tsv",
-        comparisons="results/classifier/comparisons.tsv",
-        quantiles="results/classifier/accuracy_by_quantile.tsv",
-        predictive_values="results/classifier/predictive_values.tsv",
-        variants=f"{WORK}/variants.parquet",
-        covariates=f"{WORK}/covariates.parquet",
-        facts=[f"{WORK}/{name}_facts.json" for name in ("qc", "kinship", "design")],
-        sample_qc="results/qc/samples.tsv",
-        variant_qc="results/qc/variants.tsv.gz",
-        pcs="results/qc/pcs.tsv",
-        fisher_top="results/association/fisher_top.tsv",
         predictions="results/predictions.tsv.gz",
         metrics="results/metrics.tsv",
         metrics_by_group="results/metrics_by_group.tsv",
+        parts="results/classifier/parts.tsv",
+        comparisons="results/classifier/comparisons.tsv",
+        quantiles="results/classifier/accuracy_by_quantile.tsv",
+        predictive_values="results/classifier/predictive_values.tsv",
     output:
         report=report(
             "results/report.html", caption=CAPTION, category="Report", labels={"file": "report"}
@@ -39,15 +45,10 @@ rule write_report:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=memory("write_report"),
-        runtime=minutes("write_report"),
+        **step_request("report"),
     params:
-        config={
-            key: value
-            for key, value in settings.items()
-            if key not in ("predict", "family_risk", "jobs")
-        }
-        | {"notes": plan.notes, "nominators": plan.other_nominators},
-        code=code_of("report"),
+        **tracked(
+            "report", *presentation_code(), settings=plan.report_settings(settings, setup.notes)
+        ),
     script:
         "../scripts/report.py"

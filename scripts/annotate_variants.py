@@ -1,8 +1,10 @@
 import pandas as pd
 
-from snplearn.biology.genes import annotate
+from snplearn.annotation.genes import annotate
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-tables = (pd.read_parquet(snakemake.input[name]) for name in ("variants", "genes", "known"))
-annotate(*tables).to_parquet(snakemake.output.variant_genes)
+inputs = start_step(snakemake)
+output = snakemake.output
+annotate(*map(pd.read_parquet, (inputs.variants, inputs.genes, inputs.known))).to_parquet(
+    output.variant_genes
+)

@@ -1,11 +1,23 @@
 from pathlib import Path
 
-from snplearn.cohort.check import check_inputs, check_outside_tables
+from snplearn.annotation.gene_sets import read_gene_sets
+from snplearn.annotation.summary_statistics import read_header
+from snplearn.predict.new_sheet import open_new_sheet
+from snplearn.traits.status import read_status
+from snplearn.workflow.check import check_inputs
 from snplearn.workflow.step import log, start_step
 
-start_step(snakemake)
-check_outside_tables(dict(snakemake.input))
-summary = check_inputs(list(map(Path, snakemake.input.genotypes)), snakemake.params.config)
-summary += snakemake.params.forecast
-log.info(summary)
-Path(snakemake.output.summary).write_text(summary, encoding="utf-8")
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+if inputs.gene_sets:
+    read_gene_sets(Path(inputs.gene_sets))
+for path in inputs.statistics:
+    read_header(Path(path))
+if params.new_phenotypes:
+    read_status(*open_new_sheet(params.phenotypes, params.new_phenotypes))
+genotypes = list(map(Path, inputs.genotypes))
+summary = check_inputs(
+    genotypes, params.build, params.phenotypes, params.lists, params.splits, params.seed
+)
+log.info(summary := summary + params.forecast)
+Path(output.summary).write_text(summary, encoding="utf-8")

@@ -1,19 +1,15 @@
-from snplearn.cohort.study import Cohort
+from snplearn.core.tables import read_table, write_table
 from snplearn.evaluation.comparison import compare_models
 from snplearn.evaluation.metrics import metrics_by_part
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
-from snplearn.methods.shards import read_tables
-from snplearn.tables import read_table, write_table
+from snplearn.methods.job_files import read_scores
+from snplearn.workflow.loading import load_participants
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-cohort, scores = (
-    Cohort.load(dict(snakemake.input)),
-    read_tables(snakemake.input.fits, "scores")["scores"],
-)
-values = predictive_values(scores, cohort, snakemake.params.cost_ratio)
-
-write_table(compare_models(read_table(snakemake.input.predictions)), snakemake.output.comparisons)
-write_table(accuracy_by_quantile(scores, cohort), snakemake.output.quantiles)
-write_table(metrics_by_part(scores, cohort), snakemake.output.parts)
-write_table(values, snakemake.output.predictive_values)
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+participants, scores = load_participants(inputs), read_scores(inputs.fits)
+write_table(compare_models(read_table(inputs.predictions)), output.comparisons)
+write_table(accuracy_by_quantile(scores, participants), output.quantiles)
+write_table(metrics_by_part(scores, participants), output.parts)
+write_table(predictive_values(scores, participants, params.cost_ratio), output.predictive_values)

@@ -3,11 +3,12 @@ from pathlib import Path
 from snplearn.genotypes.compress import compress
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
+inputs = start_step(snakemake)
+params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 compress(
-    Path(snakemake.input.genotypes[0]),
-    Path(snakemake.output.pgen),
-    build=snakemake.params.build,
-    threads=snakemake.threads,
-    **snakemake.params.masks,
+    Path(inputs.genotypes),
+    Path(output.pgen),
+    build=params.build,
+    threads=threads,
+    settings=params.masks,
 )

@@ -1,22 +1,21 @@
-from snplearn.cohort.study import Study
+from snplearn.core.tables import stacked, write_table
 from snplearn.discovery.discover import discover
-from snplearn.methods.running import by_snp_set
-from snplearn.methods.shards import read_importance
-from snplearn.tables import write_table
-from snplearn.workflow.nesting import nested
+from snplearn.methods.job_files import by_method, read_rankings
+from snplearn.workflow.loading import load_study
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-study = Study.load(dict(snakemake.input))
-splits = min(snakemake.params.splits, len(study.cohort.splits))
-found = {
-    snp_set: discover(
-        study,
-        {name: read_importance(folders) for name, folders in sources.items()},
-        splits,
-        snakemake.threads,
+inputs = start_step(snakemake)
+params, output, threads = snakemake.params, snakemake.output, snakemake.threads
+study, found = load_study(inputs), {}
+splits = min(params.splits, len(study.participants.splits))
+for snp_set, shared_name in params.snp_sets.items():
+    # A ranker that is an explainer too nominates as the explainer.
+    folders = (
+        by_method(inputs.rankings, shared_name)
+        | by_method(inputs.fits, snp_set)
+        | by_method(inputs.explanations, snp_set)
     )
-    for snp_set, sources in nested("nominators", dict(snakemake.input)).items()
-}
-for name, path in snakemake.output.items():
-    write_table(by_snp_set({snp_set: each[name] for snp_set, each in found.items()}), path)
+    importance = {method: read_rankings(folders[method]) for method in params.methods}
+    found[snp_set] = discover(study, importance, splits, params.reference, threads)
+for name, path in output.items():
+    write_table(stacked({snp_set: each[name] for snp_set, each in found.items()}, "snp_set"), path)

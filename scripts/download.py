@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from snplearn.biology.download import download
+from snplearn.annotation.download import download
 from snplearn.workflow.step import start_step
 
 start_step(snakemake)
-download(snakemake.params.url, Path(snakemake.output.file))
+params, output = snakemake.params, snakemake.output
+download(params.url, Path(output.file))

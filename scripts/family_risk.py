@@ -3,5 +3,6 @@ from pathlib import Path
 from snplearn.family.run import write_risk
 from snplearn.workflow.step import log, start_step
 
-start_step(snakemake)
-log.info(write_risk(snakemake.params.settings, Path(snakemake.output.figure).parent))
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+log.info(write_risk(inputs.pedigree, params.settings, Path(output.figure).parent))

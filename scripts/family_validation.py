@@ -3,5 +3,6 @@ from pathlib import Path
 from snplearn.family.run import write_validation
 from snplearn.workflow.step import log, start_step
 
-start_step(snakemake)
-log.info(write_validation(snakemake.params.settings, Path(snakemake.output.figure).parent))
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+log.info(write_validation(inputs.families, params.settings, Path(output.figure).parent))

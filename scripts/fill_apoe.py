@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from snplearn.cohort.phenotypes import Phenotypes
-from snplearn.cohort.typed_apoe import fill_apoe, read_typed
+from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
-from snplearn.tables import write_table
+from snplearn.samples.sheet import SampleSheet
+from snplearn.samples.typed_apoe import fill_apoe, read_typed
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-build, store = snakemake.params.build, Store(snakemake.input.store)
-typed = read_typed(Phenotypes(snakemake.params.phenotypes), build)
-write_table(fill_apoe(store, typed, build, Path(snakemake.output.pgen)), snakemake.output.table)
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+typed = read_typed(SampleSheet(params.sheet), params.column, params.build)
+write_table(fill_apoe(Store(inputs.store), typed, params.build, Path(output.pgen)), output.table)

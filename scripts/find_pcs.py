@@ -1,20 +1,26 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.cohort.ancestry import principal_components
-from snplearn.cohort.study import kept_people
+from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
-from snplearn.tables import write_table
+from snplearn.samples.ancestry import placed_on, principal_components
+from snplearn.samples.relatives import COPY
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-people = kept_people(snakemake.input.people)
+inputs = start_step(snakemake)
+params, output, threads = snakemake.params, snakemake.output, snakemake.threads
+store, samples = Store(inputs.store), pd.read_parquet(inputs.samples)
+kept, copies = samples[samples["reason"].isna()], samples.loc[samples["reason"] == COPY, "sample"]
 pcs, loadings = principal_components(
-    Store(snakemake.input.store).genotypes(people["sample"]),
-    np.flatnonzero(people["unrelated"]),
-    pd.read_parquet(snakemake.input.markers),
-    snakemake.params.pcs,
-    snakemake.threads,
+    store.genotypes(kept["sample"]),
+    np.flatnonzero(kept["unrelated"]),
+    pd.read_parquet(inputs.markers),
+    params.pcs,
+    threads,
 )
-write_table(people[["sample"]].join(pcs), snakemake.output.pcs)
-loadings.to_parquet(snakemake.output.loadings)
+pcs = pcs.set_axis(kept["sample"])
+write_table(pcs.reset_index(), output.table)
+if len(copies):  # one may be the only sample of its person that has the trait
+    pcs = pd.concat([pcs, placed_on(loadings, store.genotypes(copies), threads).set_axis(copies)])
+pcs.reset_index().to_parquet(output.pcs)
+loadings.to_parquet(output.loadings)

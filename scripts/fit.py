@@ -1,23 +1,27 @@
 from pathlib import Path
 
-from snplearn.cohort.study import Study
+from snplearn.core.parallel import Shard
+from snplearn.methods.job_files import save_job
 from snplearn.methods.running import run_model
-from snplearn.methods.shards import load_views, save_tables
-from snplearn.parallel import Shard
 from snplearn.workflow.step import start_step
+from snplearn.workflow.views import load_views
 
-start_step(snakemake)
-files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
-study, shard = Study.load(files), Shard.named(names.shard)
-folder, tables = Path(snakemake.output.folder), {}
-if views := load_views(study, names.model, files, params.job, shard):
-    tables = run_model(
-        study,
+inputs = start_step(snakemake)
+params, output, wildcards, threads = (
+    snakemake.params,
+    snakemake.output,
+    snakemake.wildcards,
+    snakemake.threads,
+)
+folder = Path(output.folder)
+folder.mkdir(parents=True, exist_ok=True)
+if views := load_views(inputs, params.task, Shard.named(wildcards.shard)):
+    scores, importance = run_model(
+        params.task.method,
         views,
-        params.settings,
-        snp_set=names.snp_set,
+        snp_set=wildcards.snp_set,
         build=params.build,
         folder=folder,
-        threads=snakemake.threads,
+        threads=threads,
     )
-save_tables(tables, folder)
+    save_job(folder, {"scores": scores}, importance)

@@ -1,11 +1,10 @@
 from pathlib import Path
 
-from snplearn.scoring.new_cohort import open_cohort
+from snplearn.predict.new_cohort import open_cohort
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-paths, output = list(map(Path, snakemake.input.genotypes)), Path(snakemake.output.variants)
-with open_cohort(
-    paths, snakemake.params.build, output.parent, snakemake.threads, snakemake.params.masks
-) as cohort:
-    cohort.variants[["variant"]].to_parquet(output)
+inputs = start_step(snakemake)
+params, output, threads = snakemake.params, snakemake.output, snakemake.threads
+paths, listing = list(map(Path, inputs.genotypes)), Path(output.variants)
+with open_cohort(paths, params.build, listing.parent, threads, params.masks) as cohort:
+    cohort.variants[["variant"]].to_parquet(listing)

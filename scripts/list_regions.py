@@ -1,17 +1,17 @@
 import pandas as pd
 
-from snplearn.cohort.study import Study
+from snplearn.core.tables import read_table, write_table
 from snplearn.discovery.regions import regions
-from snplearn.tables import read_table, write_table
+from snplearn.workflow.loading import load_study
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-files = dict(snakemake.input)
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
 table = regions(
-    Study.load(files),
-    read_table(files["hits"]),
-    read_table(files["gwas"], ["neg_log_10_p_value"]),
-    read_table(files["swat"]) if "swat" in files else None,
-    pd.read_parquet(files["genes"]) if "genes" in files else None,
+    load_study(inputs, design=False, roles=False),
+    read_table(inputs.hits),
+    read_table(inputs.gwas, ["neg_log_10_p_value"]),
+    dict(zip(params.tracks, map(read_table, inputs.tracks), strict=True)),
+    pd.read_parquet(inputs.genes) if inputs.genes else None,
 )
-write_table(table, snakemake.output.table)
+write_table(table, output.table)

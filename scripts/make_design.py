@@ -1,22 +1,22 @@
 import pandas as pd
 
-from snplearn.arrays import save_array
-from snplearn.cohort.covariates import design_matrix, read_covariates, with_sex
-from snplearn.cohort.phenotypes import Phenotypes
-from snplearn.cohort.study import kept_people
-from snplearn.tables import read_facts, read_table, write_facts
+from snplearn.core.arrays import save_array
+from snplearn.samples.ancestry import pcs_of
+from snplearn.samples.facts import QcFacts
+from snplearn.samples.sheet import SampleSheet
+from snplearn.traits.covariates import DesignFacts, design_matrix, read_covariates, with_sex
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-people = kept_people(snakemake.input.people)
-covariates = read_covariates(Phenotypes(snakemake.params.phenotypes), people["sample"])
-covariates = with_sex(
-    covariates, people, pd.read_parquet(snakemake.input.variants, columns=["chrom"])
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+samples = pd.read_parquet(inputs.participants)
+covariates = read_covariates(SampleSheet(params.design), params.design, samples["sample"])
+covariates = with_sex(covariates, samples, pd.read_parquet(inputs.variants, columns=["chrom"]))
+if QcFacts.load(inputs.qc_facts).selective:
+    covariates["call rate"] = samples["call_rate"].to_numpy()
+design, terms = design_matrix(
+    covariates, samples["cohort"], pcs_of(pd.read_parquet(inputs.pcs), samples["sample"])
 )
-if read_facts(snakemake.input.qc_facts)["selective"]:
-    covariates["call rate"] = people["call_rate"].to_numpy()
-pcs = read_table(snakemake.input.pcs).drop(columns="sample")
-design, adjusted_for = design_matrix(covariates, people["cohort"], pcs)
-save_array(snakemake.output.design, design)
-write_facts(snakemake.output.facts, {"adjusted_for": adjusted_for})
-covariates.reset_index(drop=True).to_parquet(snakemake.output.covariates)
+save_array(output.design, design)
+DesignFacts(adjusted_for=terms).save(output.facts)
+covariates.reset_index(drop=True).to_parquet(output.covariates)

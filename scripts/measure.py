@@ -1,18 +1,13 @@
-from snplearn.cohort.study import Cohort
-from snplearn.evaluation.metrics import (
-    metrics_by_group,
-    metrics_table,
-    predict_test_people,
-)
-from snplearn.methods.shards import read_tables
-from snplearn.tables import write_table
+from snplearn.core.tables import write_table
+from snplearn.evaluation.metrics import metrics_by_group, metrics_table, predict_test_people
+from snplearn.methods.job_files import read_scores
+from snplearn.workflow.loading import load_participants
 from snplearn.workflow.step import start_step
 
-start_step(snakemake)
-cohort = Cohort.load(dict(snakemake.input))
-scores = read_tables(snakemake.input.fits, "scores")["scores"]
-predictions = predict_test_people(scores, cohort)
-
-write_table(predictions.drop(columns="person"), snakemake.output.predictions)
-write_table(metrics_table(scores, cohort), snakemake.output.metrics)
-write_table(metrics_by_group(predictions, cohort), snakemake.output.by_group)
+inputs = start_step(snakemake)
+output = snakemake.output
+participants, scores = load_participants(inputs), read_scores(inputs.fits)
+predictions = predict_test_people(scores, participants)
+write_table(predictions.drop(columns="person"), output.predictions)
+write_table(metrics_table(scores, participants), output.metrics)
+write_table(metrics_by_group(predictions, participants), output.by_group)

@@ -1,16 +1,17 @@
-from snplearn.cohort.study import Study
-from snplearn.methods.registry import METHODS
+from snplearn.core.parallel import Shard
+from snplearn.methods.job_files import save_job
 from snplearn.methods.running import run_ranker
-from snplearn.methods.shards import load_views, save_tables
-from snplearn.parallel import EVERYTHING, Shard
 from snplearn.workflow.step import start_step
+from snplearn.workflow.views import load_views
 
-start_step(snakemake)
-files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
-study, shard = Study.load(files), Shard.named(names.shard)
-tables = {}
-if views := load_views(study, names.ranker, files, params.job, shard):
-    tables["importance"] = run_ranker(views, params.settings, params.depth, snakemake.threads)
-    if METHODS[names.ranker].by_variants and shard != EVERYTHING:
-        tables["importance"]["depth"] = params.depth
-save_tables(tables, snakemake.output.folder)
+inputs = start_step(snakemake)
+params, output, wildcards, threads = (
+    snakemake.params,
+    snakemake.output,
+    snakemake.wildcards,
+    snakemake.threads,
+)
+views, depth = load_views(inputs, params.task, Shard.named(wildcards.shard)), params.task.depth
+save_job(
+    output.folder, {}, run_ranker(params.task.method, views, depth, threads) if views else {}, depth
+)

@@ -2,10 +2,19 @@ from pathlib import Path
 
 from snplearn.report.build import build_report
 from snplearn.report.results import Results
+from snplearn.samples.facts import KinshipFacts, QcFacts
+from snplearn.traits.covariates import DesignFacts
+from snplearn.workflow.loading import load_participants
 from snplearn.workflow.step import log, start_step
 
-start_step(snakemake)
-results = Results(dict(snakemake.input), snakemake.params.config)
-report = Path(snakemake.output.report)
-report.write_text(build_report(results, Path(snakemake.output.figures)), encoding="utf-8")
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+facts = (
+    QcFacts.load(inputs.qc_facts),
+    KinshipFacts.load(inputs.kinship_facts),
+    DesignFacts.load(inputs.design_facts),
+)
+results = Results(vars(inputs), params.settings, load_participants(inputs), *facts)
+report = Path(output.report)
+report.write_text(build_report(results, Path(output.figures)), encoding="utf-8")
 log.info(f"The report is {report.absolute()}")

@@ -1,12 +1,18 @@
-from snplearn.cohort.study import Study
+from snplearn.core.parallel import EVERYTHING, Shard
+from snplearn.methods.job_files import save_job
 from snplearn.methods.running import run_scan
-from snplearn.methods.shards import load_views, save_tables
-from snplearn.parallel import EVERYTHING, Shard
 from snplearn.workflow.step import start_step
+from snplearn.workflow.views import load_views
 
-start_step(snakemake)
-files, params, names = dict(snakemake.input), snakemake.params, snakemake.wildcards
-study, shard = Study.load(files), Shard.named(names.shard)
-views = load_views(study, names.ranker, files, params.job, EVERYTHING)
-scanned = run_scan(views, params.settings, int(names.step), shard, snakemake.threads)
-save_tables({"scanned": scanned}, snakemake.output.folder)
+inputs = start_step(snakemake)
+params, output, wildcards, threads = (
+    snakemake.params,
+    snakemake.output,
+    snakemake.wildcards,
+    snakemake.threads,
+)
+views = load_views(inputs, params.task, EVERYTHING)
+scanned = run_scan(
+    params.task.method, views, int(wildcards.step), Shard.named(wildcards.shard), threads
+)
+save_job(output.folder, {"scanned": scanned}, {})

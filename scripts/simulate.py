@@ -5,4 +5,5 @@ from snplearn.simulate.study import simulate
 from snplearn.workflow.step import start_step
 
 start_step(snakemake)
-simulate(Design(), Path(snakemake.output.genotypes))
+output = snakemake.output
+simulate(Design(), Path(output.genotypes))

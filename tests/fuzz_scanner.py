@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from snplearn.errors import InputError
-from snplearn.genotypes import scanner
+from snplearn.core.errors import InputError
 from snplearn.genotypes.compress import compress
+from snplearn.genotypes.formats import scanner
 from snplearn.genotypes.store import Store
 
 PIECES = [

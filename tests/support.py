@@ -14,22 +14,22 @@ import pandas as pd
 import pytest
 import yaml
 
-from snplearn.biology.ontology import Ontology
-from snplearn.cohort.splits import FIT, TEST
-from snplearn.cohort.study import Cohort, Study
+from snplearn.annotation.ontology import Ontology
 from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import registry
 from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.saved import SavedModel
-from snplearn.methods.shards import read_importance
-from snplearn.methods.view import Member, Part, View
+from snplearn.methods.view import Member, View
 from snplearn.simulate.study import simulate
-from snplearn.workflow.config import settle
+from snplearn.traits.roles import FIT, TEST
+from snplearn.traits.study import Participants, Study
+from snplearn.traits.trait import Group
+from snplearn.workflow.config import parse_config
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("SNPLEARN_TEST_DATA", ROOT.parent / "shared" / "data"))
-DEFAULTS = settle({})
+DEFAULTS = parse_config({})
 
 PHENOTYPES = {
     "status": "diagnosis",
@@ -136,7 +136,7 @@ class Workflow:
         """What a method would see of this run's splits."""
         work = self.results / "work"
         files = {name: str(work / f"{name}.parquet") for name in ("people", "variants")}
-        files |= {name: work / f"{name}.npy" for name in ("fates", "design")}
+        files |= {name: work / f"{name}.npy" for name in ("roles", "design")}
         files |= {
             "kinship": self.results / "qc/kinship.tsv",
             "store": sorted(self.results.glob("genotypes/*.pgen")),
@@ -158,7 +158,7 @@ def view_of(calls, status, covariates=None, *, seed=1, variants=None):
     people = len(status)
     covariates = np.zeros((people, 0)) if covariates is None else covariates
     fit, validation, test = np.split(np.arange(people), [people * 6 // 10, people * 7 // 10])
-    parts = [Part(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
+    parts = [Group(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
     if variants is None:
         variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
     if "gene" not in variants:
@@ -196,10 +196,10 @@ def study_of(calls, status, cohort, covariates):
     """Unrelated people in memory, with two splits that each test one half."""
     people = pd.DataFrame({"status": status, "cohort": cohort, "unrelated": True})
     people["sample"] = [f"p{number:05d}" for number in people.index]
-    fates = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
+    roles = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
     pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
     return Study(
-        Cohort(people, pairs, fates, covariates),
+        Participants(people, pairs, roles, covariates),
         spaced_variants(len(calls)),
         Genotypes.in_memory(calls),
     )

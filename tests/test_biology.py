@@ -10,13 +10,13 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from snplearn.biology.enrichment import enriched_sets, enriched_terms
-from snplearn.biology.gene_sets import read_gene_sets
-from snplearn.biology.genes import annotate, read_genes
-from snplearn.biology.ontology import read_ontology
+from snplearn.annotation.gene_sets import read_gene_sets
+from snplearn.annotation.genes import annotate, read_genes
+from snplearn.annotation.ontology import read_ontology
+from snplearn.core.errors import InputError
+from snplearn.discovery.enrichment import enriched_sets, enriched_terms
 from snplearn.discovery.follow_up import interactions, replicate
-from snplearn.errors import InputError
-from snplearn.genotypes.plink import read_records
+from snplearn.genotypes.formats.plink import read_records
 from snplearn.simulate.design import Design
 from support import (
     Workflow,

@@ -7,17 +7,18 @@ import pandas as pd
 import pytest
 import yaml
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.paths import PRESETS
 from snplearn.genotypes.files import find_files
 from snplearn.simulate.design import Design
-from snplearn.workflow.config import PRESETS, settle
+from snplearn.workflow.config import parse_config
 from snplearn.workflow.reference import reference
 from snplearn.workflow.yaml_files import read_yaml
 from support import PHENOTYPES, ROOT, Workflow, simulated_config
 
 
 def settled(text):
-    return settle(yaml.safe_load(text))
+    return parse_config(yaml.safe_load(text))
 
 
 def test_values_get_the_type_that_was_meant():
@@ -80,7 +81,9 @@ def test_the_config_reference_is_current():
 def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
     assert settled((ROOT / "config" / "config.yaml").read_text())["splits"]["count"] == 4
     for path in PRESETS.glob("*.yaml"):
-        config = settle({"preset": path.stem, "splits": {"count": 3}, "snp_sets": {"mine": {}}})
+        config = parse_config(
+            {"preset": path.stem, "splits": {"count": 3}, "snp_sets": {"mine": {}}}
+        )
         assert config["models"] == yaml.safe_load(path.read_text())["models"]
         assert (config["splits"]["count"], list(config["snp_sets"])) == (3, ["mine"])
 
@@ -99,7 +102,7 @@ def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
 def test_what_yaml_would_misread_is_refused(tmp_path, text, message):
     (tmp_path / "config.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
-        settle(read_yaml(tmp_path / "config.yaml"))
+        parse_config(read_yaml(tmp_path / "config.yaml"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -108,7 +111,7 @@ def test_a_config_from_windows_is_read(tmp_path, encoding):
     (tmp_path / "data/x.vcf").touch()
     text = f"genotypes: {tmp_path}\\data\\x.vcf\r\nbuild: grch37\r\ntitle: 2027-01-02\r\n"
     (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
-    config = settle(read_yaml(tmp_path / "config.yaml"))
+    config = parse_config(read_yaml(tmp_path / "config.yaml"))
     assert (config["build"], config["title"]) == ("GRCh37", "2027-01-02")
     assert list(find_files(config["genotypes"], "genotypes")) == ["x"]
 
@@ -132,9 +135,9 @@ def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):
 
     small, large = requests(1000), requests(300_000)
     growth = large.groupby(0).max() / small.groupby(0).max()
-    assert (growth.loc[["compress_part", "find_kin", "rank_variants", "fit_model"]] > 1.1).all(
-        axis=None
-    )
+    assert (
+        growth.loc[["compress_part", "find_relatives", "rank_variants", "fit_model"]] > 1.1
+    ).all(axis=None)
     assert (len(small.loc[["associate"]]), len(large.loc[["associate"]])) == (1, 3)
 
 

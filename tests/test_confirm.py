@@ -6,11 +6,11 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
+from snplearn.association.likelihood import LikelihoodTests, neg_log10_chi2
+from snplearn.association.loci import locus_leads
 from snplearn.discovery.confirm import combine, locate, nominate
 from snplearn.discovery.discover import discover
-from snplearn.discovery.loci import locus_leads
 from snplearn.genotypes import apoe
-from snplearn.stats.genotypic import Associations, neg_log10_chi2
 from support import draw_status, random_calls, spaced_variants, study_of
 
 
@@ -25,7 +25,7 @@ def oracle(status, null, added):
 def test_variant_and_pair_tests_match_statsmodels(rng):
     calls, age = random_calls(rng, 2, 1500, missing=0.02), rng.normal(size=1500)
     status = draw_status(rng, age + 0.4 * (calls[0] == 1) + 0.3 * (calls[0] * calls[1]).clip(0, 4))
-    tests, both = Associations(status, age[:, None]), calls.min(axis=0) >= 0
+    tests, both = LikelihoodTests(status, age[:, None]), calls.min(axis=0) >= 0
     first, second = ([1.0 * (row[both] == k) for k in (1, 2)] for row in calls)
     masked = np.where(both, calls[0], -9)
     assert tests.variant(masked) == pytest.approx(
@@ -41,7 +41,7 @@ def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
     calls = np.repeat(np.int8([0, 1, 2]), [400, 91, 9])
     age = rng.normal(size=500)
     status = draw_status(rng, calls * 1.0)
-    tests = Associations(status, age[:, None])
+    tests = LikelihoodTests(status, age[:, None])
     assert tests.variant(calls) == pytest.approx(
         oracle(status, [age], [1.0 * (calls > 0)]), rel=1e-4
     )
@@ -50,7 +50,7 @@ def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
 
 
 def test_rare_variants_keep_their_error_rate_when_cases_are_few(rng):
-    tests = Associations((np.arange(1000) < 50) * 1.0, rng.normal(size=(1000, 1)))
+    tests = LikelihoodTests((np.arange(1000) < 50) * 1.0, rng.normal(size=(1000, 1)))
     evidence = [tests.variant(calls) for calls in random_calls(rng, 1500, 1000, (0.002, 0.01))]
     assert np.mean(np.array(evidence) > 2) < 0.02
 

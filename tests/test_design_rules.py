@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 from snplearn.genotypes.store import Store
-from snplearn.methods.registry import MODELS, RANKERS, SCORES
+from snplearn.methods.registry import MODELS, RANKERS
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
+from snplearn.workflow.config import SCORES
 from support import Workflow, read, simulated_annotation, simulated_config
 
 QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
@@ -93,9 +94,13 @@ AFTER_FITS = {"fit_model", "measure_models", "write_report"}
             AFTER_FITS,
             {"assess_variants", "rank_variants", "draw_splits", "find_pcs"},
         ),
-        ({"pcs": 2}, {"find_pcs", *AFTER_FITS}, {"find_kin", "draw_splits", "list_fisher"}),
-        ({"seed": 2}, {"draw_splits", "rank_variants", *AFTER_FITS}, {"find_kin", "find_pcs"}),
-        ({"qc": {"hwe": 0.001}}, {"filter_calls", *AFTER_FITS}, {"match_people"}),
+        ({"pcs": 2}, {"find_pcs", *AFTER_FITS}, {"find_relatives", "draw_splits", "list_fisher"}),
+        (
+            {"seed": 2},
+            {"draw_splits", "rank_variants", *AFTER_FITS},
+            {"find_relatives", "find_pcs"},
+        ),
+        ({"qc": {"hwe": 0.001}}, {"filter_calls", *AFTER_FITS}, {"match_samples"}),
         ({"phenotypes": {"covariates": []}}, {"make_design"}, {"filter_calls", "list_fisher"}),
     ],
 )

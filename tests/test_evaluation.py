@@ -6,13 +6,13 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.formula.api import ols
 from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
 
-from snplearn.cohort.splits import TEST, VALIDATION
-from snplearn.cohort.study import Cohort
 from snplearn.evaluation.comparison import mcnemar
-from snplearn.evaluation.metrics import residual_score, risk_strata
+from snplearn.evaluation.metrics import risk_strata
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
-from snplearn.evaluation.traits import regress_traits
+from snplearn.stats.linear import residual_score
 from snplearn.stats.roc import auc, auc_interval, delong_test, roc_curve
+from snplearn.traits.roles import TEST, VALIDATION
+from snplearn.traits.study import Participants
 from support import draw_status, program
 
 
@@ -82,7 +82,7 @@ def test_operating_points_match_the_theory_for_normal_scores(rng):
     role = np.where(np.arange(200_000) < 100_000, VALIDATION, TEST)
     scores = pd.DataFrame({"model": "m", "snp_set": "s", "split": 1, "role": role})
     scores = scores.assign(person=scores.index, score=rng.normal(status - 0.5))  # exact log odds
-    cohort = Cohort(pd.DataFrame({"status": status}), None, None, None)
+    cohort = Participants(pd.DataFrame({"status": status}), None, None, None)
     values = predictive_values(scores, cohort, cost_ratio=1).set_index(
         ["prevalence", "operating_point"]
     )

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.family import pedigree as pedigree_module
 from snplearn.family.exact import Exact
 from snplearn.family.pedigree import parse_pedigree, read_pedigree

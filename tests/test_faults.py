@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from snplearn.errors import InputError
-from snplearn.report.page import Page
+from snplearn.core.errors import InputError
+from snplearn.pages.page import Page
 from snplearn.simulate.design import Design
 from snplearn.workflow import locks
 from support import Workflow, read, simulated_config, snplearn

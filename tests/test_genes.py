@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snplearn.biology.genes import annotate, nearest_genes, read_genes, read_known_genes
-from snplearn.errors import InputError
+from snplearn.annotation.genes import annotate, nearest_genes, read_genes, read_known_genes
+from snplearn.core.errors import InputError
 from support import public_data, read
 
 

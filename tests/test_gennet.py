@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import torch
 
-from snplearn.biology.genes import annotate, read_genes
-from snplearn.biology.ontology import Ontology, read_ontology
-from snplearn.genotypes.coding import centred
+from snplearn.annotation.genes import annotate, read_genes
+from snplearn.annotation.ontology import Ontology, read_ontology
+from snplearn.genotypes.formats.plink import read_records
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.plink import read_records
 from snplearn.methods import gennet_paths
 from snplearn.networks.packed import gene_sums, pack_chunks, weight_gradient
 from snplearn.networks.sparse import EPSILON, UpperLayers, wire
+from snplearn.stats.coding import centred
 from support import draw_status, public_data, random_calls, view_of, with_members
 
 

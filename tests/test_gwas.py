@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from snplearn.biology.summary_statistics import match_statistics
-from snplearn.cohort.clumping import clump
-from snplearn.discovery.association import associate
-from snplearn.errors import InputError
+from snplearn.annotation.summary_statistics import match_statistics
+from snplearn.association.gwas import associate
+from snplearn.association.score_test import ScoreTests
+from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.stats.score_test import Sample, ScoreTests
+from snplearn.samples.clumping import clump
 from support import DEFAULTS, draw_status, random_calls, spaced_variants, study_of
 
 

@@ -11,16 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fuzz_scanner
-from snplearn.errors import InputError
-from snplearn.genotypes import source, vcf
-from snplearn.genotypes import text as text_module
+from snplearn.core.errors import InputError
 from snplearn.genotypes.compress import compress
+from snplearn.genotypes.formats import source, vcf
+from snplearn.genotypes.formats import text as text_module
+from snplearn.genotypes.formats.pgen import PgenWriter
+from snplearn.genotypes.formats.text import whole_lines
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.pgen import PgenWriter
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
-from snplearn.genotypes.text import whole_lines
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
 from snplearn.workflow.size import size_of

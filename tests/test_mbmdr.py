@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from snplearn.methods import mbmdr
-from snplearn.stats.mbmdr import label_cells
+from snplearn.methods.mbmdr.labels import label_cells
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, public_data, random_calls, read, view_of
 
@@ -34,5 +34,7 @@ def test_each_part_finds_its_own_kind_of_risk(rng):
     fitted = mbmdr.fit(replace(view, pairs=np.array([[1, 2], [5, 9], [0, 20]])), DEFAULTS["mbmdr"])
     leaders = fitted.importance.groupby(fitted.importance["partner"] >= 0).head(1)
     assert leaders[["place", "partner"]].to_numpy().tolist() == [[0, -1], [5, 9]]
-    for part in mbmdr.parts(fitted.weights, view.genotypes.take(fitted.places).of(test)).values():
+    for part in mbmdr.parts(
+        fitted.weights, view.genotypes.take(fitted.places).for_people(test)
+    ).values():
         assert auc(part, status[test] == 1) > 0.58

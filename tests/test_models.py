@@ -10,13 +10,13 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.parallel import parallel
 from snplearn.genotypes import matrix
 from snplearn.methods import fisher, logistic, registry, saved, trees
 from snplearn.methods.saved import SavedModel
 from snplearn.networks.batch import Stopping, with_gradient
 from snplearn.networks.scg import minimise
-from snplearn.parallel import parallel
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
@@ -38,7 +38,9 @@ def held_out_auc(name, calls, status, covariates=None):
     if registry.METHODS[name].stacks:
         view = with_members(view, "logistic", "stepwise")
     fitted = registry.load(name).fit(view, DEFAULTS[name])
-    score = registry.load(name).score(fitted.weights, view.genotypes.take(fitted.places).of(test))
+    score = registry.load(name).score(
+        fitted.weights, view.genotypes.take(fitted.places).for_people(test)
+    )
     return auc(score, status[test] == 1), fitted
 
 
@@ -68,7 +70,9 @@ def test_probabilities_are_those_of_a_person_of_unknown_age(name, effect, rng):
     view, test = view_of(calls, status, age[:, None])
     view = with_members(view, "logistic", "stepwise") if registry.METHODS[name].stacks else view
     fitted = registry.load(name).fit(view, DEFAULTS[name] | QUICK.get(name, {}))
-    score = registry.load(name).score(fitted.weights, view.genotypes.take(fitted.places).of(test))
+    score = registry.load(name).score(
+        fitted.weights, view.genotypes.take(fitted.places).for_people(test)
+    )
     truth = expit(genetic[test, None] - 3 + 1.6 * np.linspace(-1.7, 1.7, 50)).mean(axis=1)
     assert expit(score).mean() == pytest.approx(truth.mean(), rel=0.1)
     if effect:
@@ -91,7 +95,7 @@ def test_saved_means_hardly_show_who_trained_and_change_no_score(rng):
     effects = rng.normal(0, 0.02, 2000)
     coarse = logistic.linear_weights(exact, 0.3, effects)
     np.testing.assert_allclose(
-        logistic.score(coarse, view.genotypes.of(test)),
+        logistic.score(coarse, view.genotypes.for_people(test)),
         0.3 + effects @ (calls[:, test] - exact[:, None]),
         atol=1e-4,
     )
@@ -126,7 +130,9 @@ def test_logistic_matches_scikit_learn(rng):
     calls = random_calls(rng, 10, 1000)
     view, test = view_of(calls, draw_status(rng, calls[0] * 1.0))
     expected = LogisticRegression(tol=1e-9).fit(calls.T[view.fit.people], view.fit.status)
-    found = logistic.score(logistic.fit(view, {"ridge": 1}).weights, view.genotypes.of(test))
+    found = logistic.score(
+        logistic.fit(view, {"ridge": 1}).weights, view.genotypes.for_people(test)
+    )
     expected = expected.decision_function(calls.T[test])
     np.testing.assert_allclose(
         stats.zscore(found), stats.zscore(expected), atol=1e-4
@@ -221,5 +227,6 @@ def test_a_model_trained_on_a_gpu_scores_on_the_cpu(name, rng):
     view, test = view_of(calls, status)
     weights = registry.load(name).fit(replace(view, device="auto"), DEFAULTS[name]).weights
     assert (
-        auc(registry.load(name).score(weights, view.genotypes.of(test)), status[test] == 1) > 0.65
+        auc(registry.load(name).score(weights, view.genotypes.for_people(test)), status[test] == 1)
+        > 0.65
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from snplearn.methods import fisher, netsnp
-from snplearn.methods.target_networks import TargetTrainer
+from snplearn.methods.netsnp.networks import TargetTrainer
 from support import DEFAULTS, draw_status, random_calls, view_of
 
 SMALL = DEFAULTS["netsnp"] | {"inputs": 10, "hidden": [12, 4]}

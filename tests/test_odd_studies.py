@@ -61,7 +61,9 @@ def test_few_cases_and_rare_variants_give_finite_scores(rng, name, cases, freque
     view = with_members(view, "logistic") if name == "ensemble" else view
     fitted = registry.load(name).fit(view, settings[name])
     assert np.isfinite(
-        registry.load(name).score(fitted.weights, view.genotypes.take(fitted.places).of(test))
+        registry.load(name).score(
+            fitted.weights, view.genotypes.take(fitted.places).for_people(test)
+        )
     ).all()
 
 

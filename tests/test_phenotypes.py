@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snplearn.cohort.covariates import design_matrix, read_covariates
-from snplearn.cohort.id_lists import read_ids
-from snplearn.cohort.matching import match_people
-from snplearn.cohort.phenotypes import Phenotypes
-from snplearn.errors import InputError
-from snplearn.tables import read_table, write_table
+from snplearn.core.errors import InputError
+from snplearn.core.tables import read_table, write_table
+from snplearn.samples.id_lists import read_ids
+from snplearn.samples.matching import match_samples
+from snplearn.samples.sheet import SampleSheet
+from snplearn.traits.covariates import design_matrix, read_covariates
 
 CLEAN = "IID\tdx\tsite\tage\n007\tAD\tx\t71.5\nNA\tCN\ty\t80\n1e5\tAD\ty\tNA\nA_B_1\tCN\tx\t66\n"
 SAMPLES = pd.DataFrame({"sample": ["1e5", "007", "NA", "A_B_1"], "sex": ["1", "2", "0", "2"]})
@@ -20,11 +20,11 @@ SETTINGS = {"id": "IID", "status": "dx", "case": ["AD"], "control": ["CN"], "coh
 
 def load(folder, text, **settings):
     (folder / "people.txt").write_bytes(text.encode() if isinstance(text, str) else text)
-    return Phenotypes(SETTINGS | {"file": folder / "people.txt", "covariates": ["age"]} | settings)
+    return SampleSheet(SETTINGS | {"file": folder / "people.txt", "covariates": ["age"]} | settings)
 
 
 def everything(phenotypes):
-    return match_people(SAMPLES, phenotypes), read_covariates(phenotypes, SAMPLES["sample"])
+    return match_samples(SAMPLES, phenotypes), read_covariates(phenotypes, SAMPLES["sample"])
 
 
 def quoted(text):
@@ -119,7 +119,7 @@ def test_everyone_left_out_has_a_reason(tmp_path):
     text = "IID,dx,site\n" + "".join(f"{name},{status},x\n" for name, status in rows.items())
     (tmp_path / "remove.txt").write_text("family f\n")
     (tmp_path / "keep.txt").write_text("\n".join("abcdefh"))
-    people = match_people(
+    people = match_samples(
         pd.DataFrame({"sample": list("abcdefgh"), "sex": "NA", "family": "0"}),
         load(tmp_path, text, case=["2"], control=["1"]),
         keep=tmp_path / "keep.txt",

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from gibbs import gibbs_effects
+from snplearn.association import mixture_regression
+from snplearn.association.mixture_regression import MixtureRegression, Prior, update_block
+from snplearn.core.parallel import Pool
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import prs
-from snplearn.methods.ensemble import stack
-from snplearn.parallel import Pool
-from snplearn.stats import mixture_regression
+from snplearn.methods.ensemble.model import stack
 from snplearn.stats.linear import residuals
-from snplearn.stats.mixture_regression import MixtureRegression, Prior, update_block
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, view_of
 
@@ -61,7 +61,7 @@ def test_the_score_is_as_good_as_a_gibbs_sampler_with_the_true_prior(rng):
     status = draw_status(rng, risk)
     view, test = view_of(calls, status)
     fitted = prs.fit(view, DEFAULTS["prs"])
-    found = auc(prs.score(fitted.weights, view.genotypes.of(test)), status[test] == 1)
+    found = auc(prs.score(fitted.weights, view.genotypes.for_people(test)), status[test] == 1)
     effects = gibbs_effects(calls[:, :5600], status[:5600], risk[:5600], share=0.05, sweeps=100)
     assert found > auc(effects @ calls[:, test], status[test] == 1) - 0.005
 

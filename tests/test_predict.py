@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.store import Store
 from snplearn.methods.registry import MODELS
-from snplearn.scoring.alleles import match_alleles
-from snplearn.scoring.models import load_models
-from snplearn.scoring.run import score_files
+from snplearn.predict.models import load_models
+from snplearn.predict.run import score_files
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed, write_vcf
-from snplearn.workflow.config import settle
+from snplearn.workflow.config import parse_config
 from support import Workflow, program, public_data, read, simulated_config, snplearn
 
 COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
@@ -61,7 +61,7 @@ def test_alleles_match_by_the_stated_rules(wanted, listed, expected):
 def scored(demo, paths, folder, part="", **settings):
     paths = paths if isinstance(paths, list) else [paths]
     return score_files(
-        paths, demo.results / "models" / part, settle({"predict": settings}), folder, 2
+        paths, demo.results / "models" / part, parse_config({"predict": settings}), folder, 2
     )
 
 

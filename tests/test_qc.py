@@ -2,16 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from snplearn.cohort.ancestry import fit_components
-from snplearn.cohort.kinship import find_kin, related_pairs
-from snplearn.cohort.markers import choose_markers
-from snplearn.cohort.qc import filter_calls
-from snplearn.cohort.snp_sets import variant_pool
-from snplearn.errors import InputError
+from snplearn.annotation.snp_sets import snp_set_places
+from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
+from snplearn.samples.ancestry import fit_components
+from snplearn.samples.kinship import related_pairs
+from snplearn.samples.markers import choose_markers
+from snplearn.samples.qc import filter_calls
+from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
 from support import DEFAULTS, program, random_calls, spaced_variants
 
@@ -113,7 +114,9 @@ def test_duplicates_are_dropped_and_relatives_found_as_far_as_markers_allow(rng,
     calls[:, 2], calls[:, 5] = calls[:, 0], calls[:, 4]
     people.loc[0, "call_rate"] = 0.97
     add_sibling(calls, rng, 10, 11)
-    kin = find_kin(Genotypes.in_memory(calls), people, markers_of(calls)[0], 0.0884, threads=2)
+    kin = find_relatives(
+        Genotypes.in_memory(calls), people, markers_of(calls)[0], 0.0884, threads=2
+    )
     conflict = "duplicate with conflicting status"
     assert kin.people["reason"].dropna().to_dict() == {0: "duplicate", 4: conflict, 5: conflict}
     assert kin.people["unrelated"].sum() == PEOPLE - 4
@@ -128,7 +131,9 @@ def test_cousins_are_relatives_by_default_but_not_those_who_share_one_chromosome
     markers = markers_of(calls)[0]
 
     def relatives(chrom):
-        return find_kin(Genotypes.in_memory(calls), people, markers.assign(chrom=chrom), "auto", 2)
+        return find_relatives(
+            Genotypes.in_memory(calls), people, markers.assign(chrom=chrom), "auto", 2
+        )
 
     assert relatives(np.arange(len(markers)) % 22).pairs["sample"].tolist() == ["p000", "p002"]
     assert relatives("10").pairs.empty
@@ -191,7 +196,7 @@ def test_snp_sets_take_regions_files_and_keywords(tmp_path):
     (tmp_path / "list.txt").write_text("chr1:2000000:a:c\r\nd\n")
 
     def pool(**snp_set):
-        return variant_pool(apoe.mark(variants, "GRCh38"), "mine", snp_set, "GRCh38").tolist()
+        return snp_set_places(apoe.mark(variants, "GRCh38"), "mine", snp_set, "GRCh38").tolist()
 
     assert pool(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
     assert pool(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from snplearn.cohort.covariates import with_sex
-from snplearn.cohort.qc import filter_calls
-from snplearn.cohort.sex import mismatched, x_inbreeding
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.store import Store
+from snplearn.samples.qc import filter_calls
+from snplearn.samples.sex import mismatched, x_inbreeding
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
+from snplearn.traits.covariates import with_sex
 from support import (
     DEFAULTS,
     Workflow,

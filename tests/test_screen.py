@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from snplearn.association.pair_scan import PairScan
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import screen, stepwise
-from snplearn.stats.pair_scan import PairScan
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, spaced_variants, view_of
 
@@ -93,7 +93,7 @@ def test_stepwise_picks_the_true_terms(planted):
     fitted = stepwise.fit(view, DEFAULTS["stepwise"])
     leading = set(map(tuple, fitted.importance[["place", "partner"]].to_numpy()[:4].tolist()))
     assert leading == {(0, -1), (100, -1), (200, 300), (10, 11)}
-    score = stepwise.score(fitted.weights, view.genotypes.take(fitted.places).of(view.test))
+    score = stepwise.score(fitted.weights, view.genotypes.take(fitted.places).for_people(view.test))
     assert auc(score, status == 1) > auc(risk, status == 1) - 0.015
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
-from snplearn.workflow.config import schema
+from snplearn.workflow.reference import schema
 from support import Workflow, read
 
 DRAWS = 2

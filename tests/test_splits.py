@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from snplearn.cohort import splits
-from snplearn.cohort.splits import FIT, TEST, VALIDATION, draw_splits
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.traits import splits
+from snplearn.traits.roles import FIT, TEST, VALIDATION
+from snplearn.traits.splits import draw_splits
 from support import DEFAULTS
 
 COHORTS = {"a": (300, 200), "b": (100, 250), "tiny": (8, 8), "lopsided": (90, 10)}
@@ -34,52 +35,52 @@ def draw(people, pairs=(), fixed=None, seed=1, **settings):
 
 
 def test_training_is_balanced_and_test_is_stratified(people):
-    for fate in draw(people):
-        assert (fate[people["cohort"].isin(["tiny", "lopsided"])] == splits.DROPPED_COHORT).all()
+    for role_of in draw(people):
+        assert (role_of[people["cohort"].isin(["tiny", "lopsided"])] == splits.DROPPED_COHORT).all()
         for role in (FIT, VALIDATION):
-            assert (people[fate == role].groupby("cohort")["status"].mean() == 0.5).all()
-        tested = people[fate == TEST].groupby(["cohort", "status"]).size()
+            assert (people[role_of == role].groupby("cohort")["status"].mean() == 0.5).all()
+        tested = people[role_of == TEST].groupby(["cohort", "status"]).size()
         assert tested.tolist() == [90, 60, 30, 75]
-        assert np.sum(fate == VALIDATION) / np.sum(fate <= VALIDATION) == pytest.approx(
+        assert np.sum(role_of == VALIDATION) / np.sum(role_of <= VALIDATION) == pytest.approx(
             0.15, abs=0.01
         )
 
 
 @pytest.mark.parametrize("balance", [True, False])
 def test_sizes_are_met_exactly(people, balance):
-    fates = draw(people, train_size=300, test_size=151, balance=balance)
-    assert ((fates <= VALIDATION).sum(axis=1) == 300).all()
-    assert ((fates == TEST).sum(axis=1) == 151).all()
+    roles = draw(people, train_size=300, test_size=151, balance=balance)
+    assert ((roles <= VALIDATION).sum(axis=1) == 300).all()
+    assert ((roles == TEST).sum(axis=1) == 151).all()
 
 
 def test_relatives_share_a_side_and_are_tested_as_often_as_others(people, rng):
     first, second = rng.permutation(850)[:300].reshape(2, -1)
-    fates = draw(people, zip(first, second, strict=True), count=30)
-    both_used = (fates[:, first] <= TEST) & (fates[:, second] <= TEST)
-    assert (fates[:, first] == fates[:, second])[both_used].all()
-    assert np.mean(fates[:, first] == TEST) == pytest.approx(0.3, abs=0.02)
+    roles = draw(people, zip(first, second, strict=True), count=30)
+    both_used = (roles[:, first] <= TEST) & (roles[:, second] <= TEST)
+    assert (roles[:, first] == roles[:, second])[both_used].all()
+    assert np.mean(roles[:, first] == TEST) == pytest.approx(0.3, abs=0.02)
 
 
 def test_splits_depend_on_the_seed_but_not_on_order_or_count(people):
-    fates = draw(people)
-    assert not np.array_equal(fates[0], fates[1])
-    assert not np.array_equal(fates, draw(people, seed=2))
-    np.testing.assert_array_equal(draw(people[::-1])[:, ::-1], fates)
-    np.testing.assert_array_equal(draw(people, count=2), fates[:2])
+    roles = draw(people)
+    assert not np.array_equal(roles[0], roles[1])
+    assert not np.array_equal(roles, draw(people, seed=2))
+    np.testing.assert_array_equal(draw(people[::-1])[:, ::-1], roles)
+    np.testing.assert_array_equal(draw(people, count=2), roles[:2])
 
 
 def test_whole_cohorts_are_held_out_without_their_relatives(people):
-    fates = draw(people, [(0, 600)], by="cohort")
-    assert [set(people["cohort"][fate == TEST]) for fate in fates] == [{"a"}, {"b"}]
-    assert fates[0, 600] == fates[1, 0] == splits.RELATED_TO_TEST
+    roles = draw(people, [(0, 600)], by="cohort")
+    assert [set(people["cohort"][role_of == TEST]) for role_of in roles] == [{"a"}, {"b"}]
+    assert roles[0, 600] == roles[1, 0] == splits.RELATED_TO_TEST
 
 
 def test_a_fixed_split_ignores_the_status_of_test_people(people, rng):
     fixed = np.where(np.arange(len(people)) % 2, TEST, FIT)
-    fates = draw(people, [(0, 1)], fixed)
-    assert fates[0, 0] == splits.RELATED_TO_TEST
+    roles = draw(people, [(0, 1)], fixed)
+    assert roles[0, 0] == splits.RELATED_TO_TEST
     people.loc[fixed == TEST, "status"] = rng.integers(2, size=np.sum(fixed == TEST))
-    np.testing.assert_array_equal(draw(people, [(0, 1)], fixed), fates)
+    np.testing.assert_array_equal(draw(people, [(0, 1)], fixed), roles)
 
 
 def test_a_huge_family_gives_the_smallest_threshold_that_works(people):
@@ -92,10 +93,10 @@ def test_a_huge_family_gives_the_smallest_threshold_that_works(people):
 def test_by_default_a_huge_family_is_cut_at_its_weakest_links(people, rng):
     chain = rng.permutation(800)
     pairs = related(pairwise(chain), np.where(np.arange(1, 800) % 4, 0.26, 0.134))
-    fates = draw(people, pairs, balance=False)
-    assert (fates <= TEST).all()
-    np.testing.assert_allclose(np.mean(fates == TEST, axis=1), 0.3, atol=0.06)
-    assert "kinship of 0.13" in splits.relatives_across(people, pairs, fates)
+    roles = draw(people, pairs, balance=False)
+    assert (roles <= TEST).all()
+    np.testing.assert_allclose(np.mean(roles == TEST, axis=1), 0.3, atol=0.06)
+    assert "kinship of 0.13" in splits.relatives_across(people, pairs, roles)
     assert splits.relatives_across(people, pairs[:3], draw(people, pairs[:3])) == ""
 
 

@@ -13,7 +13,7 @@ from scipy import stats
 from scipy.special import logsumexp
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from snplearn.genotypes.bits import GroupCounter
+from snplearn.stats.bits import GroupCounter
 from snplearn.stats.exact import fisher_neg_log10_p, hardy_weinberg_p, log_factorials
 from snplearn.stats.linear import independent_columns, residuals, with_intercept
 from snplearn.stats.logistic import fit_logistic

@@ -7,12 +7,12 @@ import torch
 from torch import nn
 
 from plain_cnn import train_alone
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.parallel import Shard
 from snplearn.methods import cnn, swat
-from snplearn.methods.windows import NO_VARIANT, WindowTrainer
+from snplearn.methods.swat.windows import NO_VARIANT, WindowTrainer
 from snplearn.networks.device import torch_device
 from snplearn.networks.sequence import ARCHITECTURES, Cnn, Lstm
-from snplearn.parallel import Shard
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, random_calls, spaced_variants, view_of
 
@@ -151,5 +151,5 @@ def test_the_classifier_survives_thousands_of_variants(rng):
     status = draw_status(rng, 1.5 * calls[2000])
     view, test = view_of(calls, status)
     weights = cnn.fit(view, DEFAULTS["cnn"] | {"heterozygosity": False}).weights
-    found, true = cnn.score(weights, view.genotypes.of(test)), calls[2000, test]
+    found, true = cnn.score(weights, view.genotypes.for_people(test)), calls[2000, test]
     assert auc(found, status[test] == 1) > auc(true, status[test] == 1) - 0.08

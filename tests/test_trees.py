@@ -14,7 +14,10 @@ def view():
 
 
 def test_shap_values_sum_to_the_saved_models_output(view):
-    weights, genotypes = view.members["xgboost"].model.weights, view.genotypes.of(view.test[:200])
+    weights, genotypes = (
+        view.members["xgboost"].model.weights,
+        view.genotypes.for_people(view.test[:200]),
+    )
     booster, (intercept, slope) = trees.load(weights)[0], weights["calibration"]
     output = (trees.score(weights, genotypes) - intercept) / slope
     for interactions in (False, True):

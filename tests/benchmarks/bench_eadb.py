@@ -9,7 +9,7 @@ import pandas as pd
 from benchmarks.bench_honesty import cohorts
 from benchmarks.timing import BENCH, THREADS, cost, plink, step, versus
 from gibbs import gibbs_effects
-from snplearn.genotypes.plink import open_plink
+from snplearn.genotypes.formats.plink import open_plink
 from snplearn.methods import prs
 from snplearn.simulate.design import Design
 from snplearn.stats.roc import auc
@@ -119,7 +119,7 @@ def bench_prs_accuracy():
         risk = read(folder / "truth_people.tsv")["genetic_log_odds"].to_numpy()
         view, test = view_of(calls, status)
         weights = prs.fit(replace(view, threads=THREADS), DEFAULTS["prs"]).weights
-        ours = auc(prs.score(weights, view.genotypes.of(test)), status[test] == 1)
+        ours = auc(prs.score(weights, view.genotypes.for_people(test)), status[test] == 1)
         effects = gibbs_effects(calls[:, :8400], status[:8400], risk[:8400], share, sweeps=250)
         best = auc(effects @ calls[:, test].clip(0), status[test] == 1)
         yield f"{share:.0%} of variants causal", f"{ours - best:+.4f} (prs {ours:.3f})"

@@ -8,7 +8,7 @@ import torch
 
 from benchmarks.bench_speed import EXOME
 from benchmarks.timing import BENCH, step
-from snplearn.methods.target_networks import TargetTrainer
+from snplearn.methods.netsnp.networks import TargetTrainer
 from snplearn.networks.batch import Stopping
 from snplearn.networks.scg import minimise
 from support import DEFAULTS, Workflow, simulated_config
@@ -37,14 +37,14 @@ def plain_dif(view, top, target):
         loss = torch.nn.functional.binary_cross_entropy_with_logits(
             network(fit)[:, 0] + offset, status
         )
-        loss = loss + settings["weight_decay"] / 2 / len(fit) * sum(
+        loss = loss + settings.weight_decay / 2 / len(fit) * sum(
             x.weight.square().sum() for x in layers
         )
         gradients = torch.autograd.grad(loss, list(network.parameters()))
         return loss.detach()[None], torch.cat([g.ravel() for g in gradients])[None]
 
     start = torch.nn.utils.parameters_to_vector(network.parameters()).detach()[None]
-    objective(minimise(objective, None, start, Stopping(settings["epochs"]))[0], None)
+    objective(minimise(objective, None, start, Stopping(settings.epochs))[0], None)
     outputs = []
     for copies in (0, 2):
         validation[:, -1] = copies - float(mean[-1])

@@ -10,7 +10,7 @@ from benchmarks.bench_scale import PAPERS
 from benchmarks.timing import BENCH, THREADS, step, versus
 from plain_cnn import train_alone
 from snplearn.methods import swat
-from snplearn.methods.windows import WindowTrainer
+from snplearn.methods.swat.windows import WindowTrainer
 from snplearn.networks.sequence import Cnn
 from support import DEFAULTS, Workflow, read, simulated_config
 
@@ -24,7 +24,7 @@ def bench_swat():
     workflow = Workflow(BENCH / "swat", config).run("results/work/rankings/gwas/_every/1of1")
     ours = step(workflow, "results/work/scans/swat/_every/1/1of1", "scan_variants")
     view, settings = workflow.views("gwas", 1)[0], DEFAULTS["swat"] | {"grace": None}
-    view = replace(view, key=(1, "swat", 1), places=view.pool, threads=THREADS)
+    view = replace(view, key=(1, "swat", 1), places=view.snp_set, threads=THREADS)
     genome = swat.Genome(view, settings)
     trainer, windows = (
         WindowTrainer(view, Cnn(2, 40, settings), settings),

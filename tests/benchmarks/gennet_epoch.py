@@ -5,11 +5,12 @@ import sys
 import numpy as np
 import pandas as pd
 
-from snplearn.biology.genes import read_genes
-from snplearn.biology.ontology import read_ontology
+from snplearn.annotation.genes import read_genes
+from snplearn.annotation.ontology import read_ontology
 from snplearn.genotypes.store import Store
 from snplearn.methods import gennet
-from snplearn.methods.view import Part, View
+from snplearn.methods.view import View
+from snplearn.traits.trait import Group
 from support import DATA, DEFAULTS
 
 places, folder = np.arange(215_193), DATA / "annotation"
@@ -19,8 +20,8 @@ genes = read_genes(folder / "genes.GRCh38.gtf.gz", "GRCh38")
 variants = (
     pd.DataFrame(genes.iloc[places * len(genes) // len(places)]).reset_index().assign(frequency=0.3)
 )
-people = np.arange(genotypes.people)
-fit = Part(people, people % 2 * 1.0, np.zeros((len(people), 0)))
+people = np.arange(genotypes.sample_count)
+fit = Group(people, people % 2 * 1.0, np.zeros((len(people), 0)))
 ontology = read_ontology(folder / "go.obo.gz", folder / "human.gaf.gz")
 view = View(
     (1, "gennet", 1),

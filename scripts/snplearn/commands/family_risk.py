@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.family.run import write_risk, write_validation
-from snplearn.workflow.config import settle
+from snplearn.workflow.config import parse_config
 
 
 def main(serve: bool, port: int, out: Path, **given: str | None) -> None:
-    settings = settle({"family_risk": given})["family_risk"]
-    if not serve:
-        print((write_risk if "pedigree" in settings else write_validation)(settings, out))
+    settings = parse_config({"family_risk": given}).family_risk
+    if table := settings.pedigree or settings.validation:
+        print((write_risk if settings.pedigree else write_validation)(table, settings, out))
         print(f"The tables and the figure are in {out}.")
         return
     from snplearn.family.page import LOOPBACK, server  # spares the others Flask's start-up

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from snplearn.errors import InputError, examples
-from snplearn.genotypes.files import find_files, portable
+from snplearn.core.errors import InputError, examples
+from snplearn.core.paths import ROOT, portable
+from snplearn.core.sheets import Sheet, is_missing, read_sheet
+from snplearn.genotypes.files import find_files
 from snplearn.genotypes.survey import evident_build, list_samples
-from snplearn.sheets import Sheet, is_missing, read_sheet
-from snplearn.workflow.config import settle
-from snplearn.workflow.paths import ROOT
+from snplearn.workflow.config import parse_config
 
 MOST_STATUS_VALUES = 6
 
@@ -30,7 +30,7 @@ def main(
     path = folder / "config.yaml"
     if path.exists():
         raise InputError(f"{path} exists already. Edit it, or name another folder.")
-    settle({"build": build})
+    parse_config({"build": build})
     filled: Filled = {
         key: (value, "")
         for key, value in ({"preset": preset, "build": build} | status).items()

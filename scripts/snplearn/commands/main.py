@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 
 from snplearn import __version__
-from snplearn.errors import InputError
-from snplearn.workflow.paths import PRESETS
+from snplearn.core.errors import InputError
+from snplearn.core.paths import PRESETS
 
 
 def main() -> None:

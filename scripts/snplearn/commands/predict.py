@@ -3,21 +3,26 @@
 import os
 from pathlib import Path
 
-from snplearn.destinations import NEW_SAMPLES, clear, require_free
+from snplearn.core.destinations import NEW_SAMPLES, clear, require_free
+from snplearn.core.tables import write_table
 from snplearn.genotypes.files import find_files
-from snplearn.scoring.run import score_files
-from snplearn.tables import write_table
-from snplearn.workflow.config import settle
-from snplearn.workflow.inputs import NEW_SAMPLE_TABLES
+from snplearn.predict.run import score_files
+from snplearn.workflow.config import parse_config
 
 
 def main(
     genotypes: list[str], models: Path, out: Path, threads: int | None, **settings: str | None
 ) -> None:
-    paths, config = list(find_files(genotypes, "GENOTYPES").values()), settle({"predict": settings})
+    paths, config = (
+        list(find_files(genotypes, "GENOTYPES").values()),
+        parse_config({"predict": settings}),
+    )
     require_free(out, NEW_SAMPLES)
-    tables = score_files(paths, models, config, out, max(threads or os.cpu_count() or 1, 1))
+    tables = score_files(
+        paths, models, config.predict, config.masks, out, max(threads or os.cpu_count() or 1, 1)
+    )
     clear(out, NEW_SAMPLES)
-    for name, table in tables.items():
-        write_table(table, out / NEW_SAMPLE_TABLES[name])
-    print(f"Scored {len(tables['samples']):,} people: {out / NEW_SAMPLE_TABLES['predictions']}")
+    for file in NEW_SAMPLES:
+        if (name := file.partition(".")[0]) in tables:
+            write_table(tables[name], out / file)
+    print(f"Scored {len(tables['samples']):,} people: {out / 'predictions.tsv'}")

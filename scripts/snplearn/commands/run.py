@@ -8,9 +8,9 @@ import time
 from argparse import ArgumentParser
 from pathlib import Path
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.paths import ROOT
 from snplearn.workflow.locks import RUN_LOCK, acquire, require_no_jobs
-from snplearn.workflow.paths import ROOT
 
 PROFILES = ROOT / "config" / "profiles"
 _CLUSTER_OPTIONS = ("--profile", "--executor", "-e")

@@ -2,19 +2,25 @@
 
 import pandas as pd
 
-from snplearn.cohort.study import Study
 from snplearn.discovery.confirm import ALPHA, combine, locate, nominate, retest
 from snplearn.discovery.hits import describe_hits, name_loci
 from snplearn.discovery.summaries import pair_risks, recovery, smallest_odds_ratios
+from snplearn.methods.running import Rankings
+from snplearn.traits.study import Study
 
 
 def discover(
-    study: Study, importance: dict[str, pd.DataFrame], splits: int, threads: int
+    study: Study, importance: dict[str, Rankings], splits: int, reference: str, threads: int
 ) -> dict[str, pd.DataFrame]:
-    """hits, candidates (every nominated locus), nominees (per split) and more."""
+    """Confirm each method's nominees from its first `splits`. Methods are compared with `reference`.
+
+    Returns hits, candidates (every nominated locus), nominees (per split), and their summaries.
+    """
     nominees = pd.concat(
-        nominate(table[table["split"] <= splits], study.variants).assign(method=method)
-        for method, table in importance.items()
+        nominate(
+            {split: each for split, each in rankings.items() if split <= splits}, study.variants
+        ).assign(method=method)
+        for method, rankings in importance.items()
     )
     tested = locate(retest(study, nominees, threads), study.variants)
     loci = combine(tested, splits)
@@ -33,7 +39,7 @@ def discover(
         "hits": candidates.join(describe_hits(study, confirmed), how="inner"),
         "candidates": candidates,
         "nominees": listed.sort_index(),
-        "recovery": recovery(listed.sort_index(), study.variants, splits),
+        "recovery": recovery(listed.sort_index(), study.variants, splits, reference),
         "pair_risks": pair_risks(study, confirmed),
         "power": smallest_odds_ratios(study, tested, splits),
     }

@@ -1,58 +1,27 @@
 """What is asked of the hits once they are confirmed. None of it can add a hit."""
 
-from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Array, Indices
-from snplearn.biology.enrichment import enriched_sets, enriched_terms, with_bh
-from snplearn.biology.gene_sets import read_gene_sets
-from snplearn.biology.summary_statistics import match_statistics
-from snplearn.cohort.study import Study
+from snplearn.annotation.summary_statistics import match_statistics
+from snplearn.association.likelihood import LikelihoodTests
+from snplearn.association.null_model import NullModel
+from snplearn.core.arrays import Array, Indices
+from snplearn.core.parallel import parallel
 from snplearn.discovery.confirm import ALPHA, ANY
+from snplearn.discovery.enrichment import with_bh
 from snplearn.genotypes import apoe
-from snplearn.methods.running import by_snp_set
-from snplearn.parallel import parallel
-from snplearn.seeds import stream
-from snplearn.stats.genotypic import Associations
-from snplearn.tables import read_table
-from snplearn.workflow.nesting import nested
+from snplearn.traits.study import Study
 
 SEPARATED_ERROR = 10
 
 
-def follow_up(
-    analysis: str, study: Study, files: Mapping[str, Any], plan: dict[str, Any], threads: int
-) -> pd.DataFrame:
-    """One of FOLLOW_UPS, for every searched SNP set. `plan` has the build and the seed."""
-    hits, candidates = read_table(files["hits"]), read_table(files["candidates"])
-    if analysis == "replication":
-        return replicate(hits, study.variants, Path(files["statistics"]), plan["build"])
-
-    def of_set(snp_set: str, pool: Indices) -> pd.DataFrame:
-        variants = study.variants.iloc[pool]
-        if analysis == "interactions":
-            leading = lead_places(candidates[candidates["snp_set"] == snp_set], study.variants)
-            return interactions(study, leading[: plan["interactions"]["top"]], threads)
-        leads = lead_places(hits[hits["snp_set"] == snp_set], variants)
-        if analysis == "go_enrichment":
-            assert study.ontology is not None  # the plan supplies it
-            return enriched_terms(variants, leads, study.ontology)
-        genes, sets = pd.read_parquet(files["genes"]), read_gene_sets(Path(files["gene_sets"]))
-        return enriched_sets(variants, leads, genes, sets, stream(plan["seed"], analysis, snp_set))
-
-    return by_snp_set(
-        {name: of_set(name, np.load(path)) for name, path in nested("pools", files).items()}
-    )
-
-
-def lead_places(loci: pd.DataFrame, variants: pd.DataFrame) -> Indices:
+def lead_places(loci: pd.DataFrame, snp_set: str, variants: pd.DataFrame) -> Indices:
     """One variant per locus of a table of hits or candidates, best first, pairs' members included."""
-    loci = loci[loci["method"] == ANY]
+    loci = loci[(loci["method"] == ANY) & (loci["snp_set"] == snp_set)]
     both = pd.DataFrame(
         {
             key: loci[[key, partner]].to_numpy().ravel()
@@ -70,11 +39,10 @@ def interactions(study: Study, places: Indices, threads: int) -> pd.DataFrame:
 
     Those people chose the variants, so this explores and does not confirm.
     """
-    people = np.flatnonzero(study.cohort.people["unrelated"])
-    tests = Associations(study.cohort.status[people], study.cohort.covariates[people])
+    tests = LikelihoodTests(NullModel.of_unrelated(study.participants))
     places = np.sort(places)
     calls, in_apoe = (
-        study.genotypes.of(people).calls(places),
+        study.genotypes.for_people(tests.null.people).calls(places),
         apoe.in_region(study.variants)[places],
     )
     names = study.variants["variant"].to_numpy()[places]

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.cohort.markers import evenly
-from snplearn.cohort.study import Study
+from snplearn.association.loci import locus_leads
+from snplearn.association.null_model import NullModel
 from snplearn.discovery.confirm import ANY
-from snplearn.discovery.loci import locus_leads
 from snplearn.genotypes.linkage import unit_rows
+from snplearn.samples.markers import evenly
+from snplearn.traits.study import Study
 
 FLANK = 300_000
 MOST_REGIONS = 4
@@ -18,25 +19,26 @@ def regions(
     study: Study,
     hits: pd.DataFrame,
     gwas: pd.DataFrame,
-    swat: pd.DataFrame | None,
+    tracks: dict[str, pd.DataFrame],
     genes: pd.DataFrame | None,
 ) -> pd.DataFrame:
     """Each variant within FLANK of a lead and of its gene, with its r2 with that lead.
 
-    The leads are the best variants of the GWAS and of SWAT, and then the confirmed ones.
+    `tracks` are explainers' tables, by name. The leads are the best variants of the GWAS and of
+    each track, and then the confirmed ones.
     """
     variants = study.variants.assign(gwas_neg_log10_p=gwas["neg_log_10_p_value"])
     wanted = [variants.nlargest(1, "gwas_neg_log10_p")["variant"]]
-    if swat is not None:
-        swat = swat[swat["snp_set"] == swat["snp_set"].iloc[0]]
-        wanted.append(swat["variant"].head(1))
-        variants["swat_neg_log10_p"] = variants["variant"].map(
-            swat.set_index("variant")["neg_log10_p"]
+    for name, track in tracks.items():
+        track = track[track["snp_set"] == track["snp_set"].iloc[0]]
+        wanted.append(track["variant"].head(1))
+        variants[f"{name}_neg_log10_p"] = variants["variant"].map(
+            track.set_index("variant")["neg_log10_p"]
         )
     wanted.append(hits.loc[(hits["method"] == ANY) & hits["partner"].isna(), "variant"])
     places = pd.Index(variants["variant"]).get_indexer(pd.concat(wanted))
-    unrelated = np.flatnonzero(study.cohort.people["unrelated"])
-    genotypes = study.genotypes.of(unrelated[evenly(len(unrelated), PEOPLE_FOR_LD)])
+    unrelated = NullModel.of_unrelated(study.participants).people
+    genotypes = study.genotypes.for_people(unrelated[evenly(len(unrelated), PEOPLE_FOR_LD)])
 
     def around(lead: int) -> pd.DataFrame:
         chrom, pos = variants.loc[lead, ["chrom", "pos"]]

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri, chndtrinc
 
-from snplearn.cohort.study import Study
-from snplearn.discovery.confirm import ALPHA, ANY, HeldOut
-from snplearn.methods.view import NO_PARTNER
-from snplearn.stats.cells import moments, pair_cells
+from snplearn.association.null_model import NullModel
+from snplearn.discovery.confirm import ALPHA, ANY, held_out_tests
+from snplearn.genotypes.pair_cells import pair_cells
+from snplearn.stats.cells import moments
+from snplearn.traits.study import Study
 
 SMALLEST_CELL = 5  # so that no share describes a person
 POWER = 0.8
@@ -18,12 +19,12 @@ FREQUENCIES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
 
 def smallest_odds_ratios(study: Study, tested: pd.DataFrame, splits: int) -> pd.DataFrame:
     """By frequency, the additive odds ratio that one split confirms with 80% power, if nominated."""
-    status = study.cohort.status[HeldOut.of(study, 1).people]
+    values = held_out_tests(study, 1).null.trait.values
     tests = tested["tests"].mean() if len(tested) else 1
     threshold = chdtri(2, ALPHA * math.ceil(splits / 2) / splits / tests)
     needed = chndtrinc(threshold, 2, 1 - POWER)
     frequency = np.array(FREQUENCIES)
-    information = len(status) * status.var() * 2 * frequency * (1 - frequency)
+    information = len(values) * values.var() * 2 * frequency * (1 - frequency)
     return pd.DataFrame(
         {"frequency": frequency, "odds_ratio": np.exp(np.sqrt(needed / information))}
     )
@@ -31,15 +32,14 @@ def smallest_odds_ratios(study: Study, tested: pd.DataFrame, splits: int) -> pd.
 
 def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
     """For each confirmed pair, the unrelated people and the share of cases in its nine genotypes."""
-    pairs = hits.loc[
-        (hits["method"] == ANY) & (hits["partner"] != NO_PARTNER), ["place", "partner"]
-    ].to_numpy()
-    people = np.flatnonzero(study.cohort.people["unrelated"])
+    units = hits.loc[hits["method"] == ANY, "unit"]
+    pairs = np.array([unit.places for unit in units if unit.is_pair], int).reshape(-1, 2)
+    null = NullModel.of_unrelated(study.participants)
     counts, cases, _ = pair_cells(
-        study.genotypes.of(people),
+        study.genotypes.for_people(null.people),
         pairs[:, 0],
         pairs[:, 1],
-        moments(study.cohort.status[people]),
+        moments(null.trait.values),
         1,
     )
     pair, copies, partner_copies = np.indices(counts.shape).reshape(3, -1)
@@ -56,8 +56,10 @@ def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def recovery(nominees: pd.DataFrame, variants: pd.DataFrame, splits: int) -> pd.DataFrame:
-    """Per method: the share of known loci, and of each split's GWAS loci, among its named nominees."""
+def recovery(
+    nominees: pd.DataFrame, variants: pd.DataFrame, splits: int, reference: str
+) -> pd.DataFrame:
+    """Per method: the share of known loci, and of the `reference` ranker's, among its named nominees."""
     methods = nominees.groupby("method", sort=False)
     known = variants["known_locus"].nunique() if "known_locus" in variants else 0
     found = (
@@ -70,7 +72,7 @@ def recovery(nominees: pd.DataFrame, variants: pd.DataFrame, splits: int) -> pd.
     )
     for level in ("5e-8", "1e-5"):
         strong = nominees[
-            (nominees["method"] == "gwas") & (nominees["importance"] > -np.log10(float(level)))
+            (nominees["method"] == reference) & (nominees["importance"] > -np.log10(float(level)))
         ]
         wanted = strong[["split", "locus"]].drop_duplicates()
         met = (
@@ -79,5 +81,7 @@ def recovery(nominees: pd.DataFrame, variants: pd.DataFrame, splits: int) -> pd.
             .groupby("method")
             .size()
         )
-        table[f"gwas_{level}"] = met.reindex(table.index, fill_value=0) / (len(wanted) or np.nan)
+        table[f"{reference}_{level}"] = met.reindex(table.index, fill_value=0) / (
+            len(wanted) or np.nan
+        )
     return table.reset_index(names="method")

@@ -1,1 +1,1 @@
-"""Judging models on test people. Only here, and in confirmation, is their status seen."""
+"""Judging models on test people. Only here, and in confirmation, is their trait seen."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from snplearn.arrays import Flags
+from snplearn.core.arrays import Flags
 from snplearn.stats.roc import delong_test
 
 COLUMNS = ["snp_set", "split", "model", "other_model", "auc_difference", "delong_p"]
@@ -20,7 +20,7 @@ def mcnemar(right: Flags, other_right: Flags) -> tuple[int, int, float]:
 
 
 def compare_models(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Every two models in every split. DeLong's test is of the adjusted AUC, and correlations are of residual scores."""
+    """Every two models in every split. DeLong tests adjusted AUCs, and residual scores are correlated."""
     rows = []
     for key, test in predictions[predictions["unrelated"]].groupby(
         ["snp_set", "split"], sort=False

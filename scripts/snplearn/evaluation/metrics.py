@@ -7,101 +7,77 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from snplearn.arrays import Flags, Floats, Indices
-from snplearn.cohort.splits import TEST, VALIDATION
-from snplearn.cohort.study import Cohort
+from snplearn.association.null_model import NullModel
+from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.genotypes.apoe import allele_count
-from snplearn.stats.linear import residuals, with_intercept
-from snplearn.stats.logistic import fit_logistic
-from snplearn.stats.roc import auc, auc_interval, average_precision
+from snplearn.stats.linear import residual_score
+from snplearn.stats.roc import auc_interval
+from snplearn.traits.roles import TEST, VALIDATION
+from snplearn.traits.study import Participants
+from snplearn.traits.trait import Group
 
 KEYS = ["model", "snp_set", "split"]
 STRATA, FEWEST_IN_STRATUM = 20, 10
 WIDEST_STRATUM = 0.5  # in log odds
 
 
-def residual_score(score: Floats, covariates: Floats) -> Floats:
-    """The score with covariates, cohort and PCs regressed out. Rounding keeps ties tied."""
-    return np.round(residuals(score, covariates), 10)
-
-
-def risk_strata(status: Floats, covariates: Floats) -> Indices:
-    """Number the groups of these people whose covariates, cohort and PCs predict the same risk."""
-    design, ridge = with_intercept(covariates), np.r_[1e-8, np.ones(covariates.shape[1])]
-    log_odds = np.round(design @ fit_logistic(design, status, ridge=ridge).coefficients, 8)
-    count = np.clip(len(status) // FEWEST_IN_STRATUM, 1, STRATA)
-    quantile = np.searchsorted(np.quantile(log_odds, np.arange(1, count) / count), log_odds)
+def risk_strata(group: Group) -> Indices:
+    """Number the sets of these people whose covariates, cohort and PCs predict the same risk."""
+    risk = np.round(NullModel(group).offset(group), 8)
+    count = np.clip(len(group) // FEWEST_IN_STRATUM, 1, STRATA)
+    quantile = np.searchsorted(np.quantile(risk, np.arange(1, count) / count), risk)
     # A quantile can straddle the gap between two cohorts of very different risk.
-    lowest = pd.Series(log_odds).groupby(quantile).transform("min").to_numpy()
-    band = (log_odds - lowest) // WIDEST_STRATUM
+    lowest = pd.Series(risk).groupby(quantile).transform("min").to_numpy()
+    band = (risk - lowest) // WIDEST_STRATUM
     strata: Indices = np.unique(quantile + STRATA * band, return_inverse=True)[1]
     return strata
 
 
 @dataclass(frozen=True)
-class Judges:
-    """People on whom scores are measured."""
+class Evaluation:
+    """People in whom scores are measured."""
 
-    is_case: Flags
-    covariates: Floats
+    group: Group
     strata: Indices
     unrelated: Flags
 
     @classmethod
-    def of(cls, cohort: Cohort, people: Indices) -> "Judges":
-        status, covariates = cohort.status[people], cohort.covariates[people]
-        return cls(
-            status == 1, covariates, risk_strata(status, covariates), cohort.unrelated_among(people)
-        )
+    def among(cls, participants: Participants, people: Indices) -> "Evaluation":
+        group = participants.group(people)
+        return cls(group, risk_strata(group), participants.unrelated_among(people))
 
-    def adjusted_auc(self, score: Floats) -> float:
-        return auc(score, self.is_case, self.strata)
+    def adjusted(self, score: Floats) -> float:
+        """The headline measure."""
+        return self.group.trait.discrimination(score, self.strata)
 
     def measure(self, score: Floats) -> dict[str, float]:
-        """One row of the metrics table. A person is called a case when their log odds are above 0."""
-        is_case, called = self.is_case, score > 0
-        raw = auc_interval(score, is_case, self.unrelated)
-        adjusted = auc_interval(score, is_case, self.unrelated, self.strata)
-        sensitivity, specificity = called[is_case].mean(), 1 - called[~is_case].mean()
-        return {
-            "auc": raw.value,
-            "auc_low": raw.low,
-            "auc_high": raw.high,
-            "auc_adjusted": adjusted.value,
-            "auc_adjusted_low": adjusted.low,
-            "auc_adjusted_high": adjusted.high,
-            "accuracy": np.mean(called == is_case),
-            "balanced_accuracy": (sensitivity + specificity) / 2,
-            "sensitivity": sensitivity,
-            "specificity": specificity,
-            "average_precision": average_precision(score, is_case),
-            "cases": int(is_case.sum()),
-            "controls": int((~is_case).sum()),
-            "auc_residual": auc(residual_score(score, self.covariates), is_case),
-        }
+        return self.group.trait.metrics(score, self.group.covariates, self.strata, self.unrelated)
 
 
-def measure_scores(cohort: Cohort, people: Indices, score: Floats) -> dict[str, float]:
-    """One row of the metrics table, for any test people of the cohort."""
-    return Judges.of(cohort, people).measure(score)
+def measure_scores(participants: Participants, people: Indices, score: Floats) -> dict[str, float]:
+    """One row of the metrics table, for any test people."""
+    return Evaluation.among(participants, people).measure(score)
 
 
-def _judges(cohort: Cohort, role: int) -> dict[int, Judges]:
-    return {split: Judges.of(cohort, cohort.members(split, role)) for split in cohort.splits}
+def _by_split(participants: Participants, role: int) -> dict[int, Evaluation]:
+    return {
+        split: Evaluation.among(participants, participants.members(split, role))
+        for split in participants.splits
+    }
 
 
-def predict_test_people(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+def predict_test_people(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
     """The predictions table, with each row's `person`."""
     table = scores[scores["role"] == TEST].drop(columns="role").reset_index(drop=True)
-    people = cohort.people.take(table["person"].to_numpy()).reset_index(drop=True)
-    score, judges = table["score"].to_numpy(), _judges(cohort, TEST)
+    samples = participants.samples.take(table["person"].to_numpy()).reset_index(drop=True)
+    score, testing = table["score"].to_numpy(), _by_split(participants, TEST)
     residual, unrelated, strata = (np.empty(len(table), kind) for kind in (float, bool, int))
     for (*_, split), rows in table.groupby(KEYS).indices.items():
-        residual[rows] = residual_score(score[rows], judges[split].covariates)
-        unrelated[rows], strata[rows] = judges[split].unrelated, judges[split].strata
+        residual[rows] = residual_score(score[rows], testing[split].group.covariates)
+        unrelated[rows], strata[rows] = testing[split].unrelated, testing[split].strata
     return table[KEYS].assign(
-        sample=people["sample"],
-        status=people["status"].astype(int),
+        sample=samples["sample"],
+        status=samples["status"].astype(int),
         score=score,
         probability=expit(score),
         score_adjusted=residual,
@@ -111,10 +87,10 @@ def predict_test_people(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
     )
 
 
-def metrics_table(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+def metrics_table(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
     """`auc_covariates` uses no variants. `auc_validation` is adjusted, and there to choose a model by."""
-    testing, tuning = _judges(cohort, TEST), _judges(cohort, VALIDATION)
-    baseline = {split: _covariate_auc(cohort, split) for split in cohort.splits}
+    testing, tuning = _by_split(participants, TEST), _by_split(participants, VALIDATION)
+    baseline = {split: _covariate_auc(participants, split) for split in participants.splits}
     rows = []
     for (model, snp_set, split), table in scores.groupby(KEYS, sort=False):
         test, validation = (
@@ -125,22 +101,24 @@ def metrics_table(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
             | testing[split].measure(test)
             | {
                 "auc_covariates": baseline[split],
-                "auc_validation": tuning[split].adjusted_auc(validation),
+                "auc_validation": tuning[split].adjusted(validation),
             }
         )
     return pd.DataFrame(rows)
 
 
-def _covariate_auc(cohort: Cohort, split: int) -> float:
-    test = cohort.fates[split - 1] == TEST
-    outside = cohort.covariates[~test]
-    effects = np.linalg.lstsq(outside - outside.mean(axis=0), cohort.status[~test], 1e-8)[0]
-    return auc(cohort.covariates[test] @ effects, cohort.status[test] == 1)
+def _covariate_auc(participants: Participants, split: int) -> float:
+    test = participants.roles[split - 1] == TEST
+    outside = participants.covariates[~test]
+    effects = np.linalg.lstsq(
+        outside - outside.mean(axis=0), participants.trait.values[~test], 1e-8
+    )[0]
+    return participants.trait.take(test).discrimination(participants.covariates[test] @ effects)
 
 
-def metrics_by_group(predictions: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+def metrics_by_group(predictions: pd.DataFrame, participants: Participants) -> pd.DataFrame:
     """AUC within each cohort, sex and e4 count."""
-    groups = list(_groups(cohort.people))
+    groups = list(_groups(participants.samples))
     rows = []
     for key, test in predictions.groupby(KEYS, sort=False):
         person, score, unrelated = (
@@ -156,19 +134,19 @@ def metrics_by_group(predictions: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=KEYS + columns)
 
 
-def _groups(people: pd.DataFrame) -> Iterator[tuple[str, str, Flags]]:
-    e4 = allele_count(people["apoe"], "e4").map({0: "0", 1: "1", 2: "2"})
-    for grouping, labels in {"cohort": people["cohort"], "sex": people["sex"], "e4": e4}.items():
+def _groups(samples: pd.DataFrame) -> Iterator[tuple[str, str, Flags]]:
+    e4 = allele_count(samples["apoe"], "e4").map({0: "0", 1: "1", 2: "2"})
+    for grouping, labels in {"cohort": samples["cohort"], "sex": samples["sex"], "e4": e4}.items():
         for group in sorted(labels.dropna().unique()):
             yield grouping, group, (labels == group).to_numpy()
 
 
-def metrics_by_part(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+def metrics_by_part(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
     """For models whose score is a sum of named parts: each part's results alone."""
     rows = [
         dict(zip(KEYS, key, strict=True))
         | {"part": str(name).removeprefix("part_")}
-        | measure_scores(cohort, test["person"].to_numpy(), values.to_numpy())
+        | measure_scores(participants, test["person"].to_numpy(), values.to_numpy())
         for key, test in scores[scores["role"] == TEST].groupby(KEYS, sort=False)
         for name, values in test.filter(like="part_").dropna(axis=1).items()
     ]

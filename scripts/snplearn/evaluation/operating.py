@@ -3,18 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.cohort.splits import TEST, VALIDATION
-from snplearn.cohort.study import Cohort
 from snplearn.evaluation.metrics import KEYS
 from snplearn.stats.roc import counts_above
+from snplearn.traits.case_control import cases_of
+from snplearn.traits.roles import TEST, VALIDATION
+from snplearn.traits.study import Participants
 
 TAILS = [0.5, 0.375, 0.25, 0.125, 0.05]  # the share of people taken from each end
 PREVALENCES = np.round(np.arange(0.05, 0.51, 0.05), 2)
 
 
-def accuracy_by_quantile(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
+def accuracy_by_quantile(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
     """Accuracy among the test people in the two tails of the score."""
-    rows, is_case = [], cohort.status == 1
+    rows, is_case = [], cases_of(participants.trait)
     for key, test in scores[scores["role"] == TEST].groupby(KEYS, sort=False):
         score = test["score"].to_numpy()
         right = (score > 0) == is_case[test["person"]]
@@ -25,9 +26,11 @@ def accuracy_by_quantile(scores: pd.DataFrame, cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*KEYS, "tail", "people", "accuracy"])
 
 
-def predictive_values(scores: pd.DataFrame, cohort: Cohort, cost_ratio: float) -> pd.DataFrame:
+def predictive_values(
+    scores: pd.DataFrame, participants: Participants, cost_ratio: float
+) -> pd.DataFrame:
     """At threshold 0, and at the one that validation people show to be best for each prevalence."""
-    rows, is_case = [], cohort.status == 1
+    rows, is_case = [], cases_of(participants.trait)
     for key, table in scores.groupby(KEYS, sort=False):
         tuning, test = (table[table["role"] == role] for role in (VALIDATION, TEST))
         levels, cases, controls = counts_above(

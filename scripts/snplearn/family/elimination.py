@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 from networkx.algorithms.approximation import treewidth_min_fill_in
 
-from snplearn.arrays import Floats
+from snplearn.core.arrays import Floats
 
 MAX_CLIQUE = 15  # its table takes 115 MB
 

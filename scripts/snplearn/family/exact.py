@@ -1,22 +1,21 @@
 """The default mode: every relative's record informs everyone, by exact inference."""
 
-from typing import Any
-
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Floats
-from snplearn.errors import InputError, examples
+from snplearn.core.arrays import Floats
+from snplearn.core.errors import InputError, examples
 from snplearn.family import onset
 from snplearn.family.elimination import Factor, TooManyLoops, marginals
 from snplearn.family.pedigree import PARENTS, UNKNOWN, Pedigree
+from snplearn.family.settings import FamilySettings
 
 
 class Exact:
-    def __init__(self, pedigree: Pedigree, settings: dict[str, Any]) -> None:
-        self._pedigree, self._other_causes = pedigree, settings["other_causes"]
-        self._prior = onset.hardy_weinberg(settings["e4_frequency"])
+    def __init__(self, pedigree: Pedigree, settings: FamilySettings) -> None:
+        self._pedigree, self._other_causes = pedigree, settings.other_causes
+        self._prior = onset.hardy_weinberg(settings.e4_frequency)
         self._hazard = (
             pedigree.people[list(onset.FACTORS)]
             .apply(

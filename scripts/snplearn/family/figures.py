@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from snplearn.family.risk import AGES, CHANCES, CURVES
-from snplearn.report.style import CASE, CONTROL, GREY
+from snplearn.pages.style import CASE, CONTROL, GREY
 
 
 def draw_curves(axis: Axes, risk: pd.DataFrame) -> None:

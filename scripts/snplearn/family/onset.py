@@ -3,8 +3,8 @@
 import numpy as np
 import yaml
 
-from snplearn.arrays import Floats
-from snplearn.workflow.paths import RESOURCES
+from snplearn.core.arrays import Floats
+from snplearn.core.paths import RESOURCES
 
 PARAMETERS = yaml.safe_load((RESOURCES / "family/parameters.yaml").read_text())
 CURVES = np.array([PARAMETERS[name] for name in ("ceiling", "rate", "midpoint")])

@@ -11,14 +11,15 @@ import pandas as pd
 from flask import Flask, Response, render_template, request
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.paths import RESOURCES
 from snplearn.family import figures
 from snplearn.family.onset import FACTORS
 from snplearn.family.pedigree import parse_pedigree
 from snplearn.family.risk import CURVES, NOT_A_TEST, assess, percent
+from snplearn.family.settings import FamilySettings
 from snplearn.genotypes.apoe import COMMON_GENOTYPES
-from snplearn.report.style import styled_figure
-from snplearn.workflow.paths import RESOURCES
+from snplearn.pages.style import styled_figure
 
 LOOPBACK = "127.0.0.1"
 MOST_SIBLINGS = 20
@@ -45,12 +46,12 @@ class FieldError(InputError):
         self.field = field
 
 
-def server(settings: dict[str, Any], port: int) -> BaseWSGIServer:
+def server(settings: FamilySettings, port: int) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     return make_server(LOOPBACK, port, create_app(settings), threaded=True)
 
 
-def create_app(settings: dict[str, Any]) -> Flask:
+def create_app(settings: FamilySettings) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=RESOURCES / "family")
     app.config.update(MAX_CONTENT_LENGTH=1 << 16, TRUSTED_HOSTS=[LOOPBACK, "localhost"])
 
@@ -89,7 +90,7 @@ def create_app(settings: dict[str, Any]) -> Flask:
 
 
 def _result(
-    form: Mapping[str, str], relatives: dict[str, tuple[str, str, str]], settings: dict[str, Any]
+    form: Mapping[str, str], relatives: dict[str, tuple[str, str, str]], settings: FamilySettings
 ) -> dict[str, Any]:
     family = {"you": ("You", "father", "mother")} | relatives
     names, entered = list(family), ["affected", "age", "apoe", *FACTORS]
@@ -116,7 +117,7 @@ def _result(
         )
     for row in people.index[people["age"].notna() & people["affected"].isna()]:
         raise fault(row, "affected", "say whether they had Alzheimer's disease, or clear the age.")
-    result, image = assess(pedigree, settings | {"subject": "you"}), io.BytesIO()
+    result, image = assess(pedigree, settings.model_copy(update={"subject": "you"})), io.BytesIO()
     with _DRAWING, styled_figure(1, width=3.7, height=2.9) as (axis,):
         figures.draw_curves(axis, result.risk)
         axis.figure.canvas.print_figure(image, format="png", dpi=200)

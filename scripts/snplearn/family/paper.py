@@ -1,15 +1,15 @@
 """The calculator as published. Evidence flows only downward, and only from the affected."""
 
 import logging
-from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from snplearn.arrays import Floats
+from snplearn.core.arrays import Floats
 from snplearn.family import onset
 from snplearn.family.exact import Exact
 from snplearn.family.pedigree import PARENTS, UNKNOWN, Pedigree
+from snplearn.family.settings import FamilySettings
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ PRIOR = np.array(onset.PARAMETERS["paper_prior"])
 
 
 class Paper:
-    def __init__(self, pedigree: Pedigree, settings: dict[str, Any]) -> None:
+    def __init__(self, pedigree: Pedigree, settings: FamilySettings) -> None:
         people = pedigree.people
         Exact(pedigree, settings).infer(
             np.zeros((len(people), 3))

@@ -9,10 +9,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from snplearn.errors import InputError, examples
+from snplearn.core.errors import InputError, examples
+from snplearn.core.sheets import as_numbers, is_missing, read_sheet
 from snplearn.family.onset import FACTORS
 from snplearn.genotypes import apoe
-from snplearn.sheets import as_numbers, is_missing, read_sheet
 
 log = logging.getLogger(__name__)
 

@@ -1,16 +1,16 @@
 """One person's genotype odds and risk curves, as tables and in plain words."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.family import onset
 from snplearn.family.exact import Exact
 from snplearn.family.paper import Paper
 from snplearn.family.pedigree import Pedigree, parse_pedigree
+from snplearn.family.settings import FamilySettings
 
 MODES: dict[str, type[Exact] | type[Paper]] = {"default": Exact, "paper": Paper}
 AGES = np.arange(45, onset.LAST_AGE + 1)
@@ -27,9 +27,9 @@ class Assessment:
     sentences: list[str]
 
 
-def assess(pedigree: Pedigree, settings: dict[str, Any]) -> Assessment:
-    people, subject = pedigree.people, pedigree.row_of(settings.get("subject"))
-    model = MODES[settings["mode"]](pedigree, settings)
+def assess(pedigree: Pedigree, settings: FamilySettings) -> Assessment:
+    people, subject = pedigree.people, pedigree.row_of(settings.subject)
+    model = MODES[settings.mode](pedigree, settings)
     genotypes = people[["person"]].join(pd.DataFrame(model.genotypes(subject), columns=CHANCES))
     risk = pd.DataFrame({"age": AGES} | model.curves(subject, AGES.astype(float)))
     none, one, two = map(percent, genotypes.loc[subject, CHANCES])
@@ -55,11 +55,11 @@ def assess(pedigree: Pedigree, settings: dict[str, Any]) -> Assessment:
     return Assessment(genotypes, risk, [*sentences, NOT_A_TEST])
 
 
-def genotypes_by_onset(settings: dict[str, Any]) -> pd.DataFrame:
+def genotypes_by_onset(settings: FamilySettings) -> pd.DataFrame:
     """What a relative's age at onset alone says of their genotype."""
     cells = pd.DataFrame({"person": AGES, "affected": 1, "age": AGES})
     alone = parse_pedigree(cells, lambda *parts: InputError(parts), "")
-    model = MODES[settings["mode"]](alone, settings)
+    model = MODES[settings.mode](alone, settings)
     return pd.DataFrame(model.genotypes(None), columns=CHANCES).assign(age=AGES)
 
 

@@ -1,19 +1,19 @@
 """Family risk from files to files, for the `family_risk` target and the command alike."""
 
 from pathlib import Path
-from typing import Any
 
-from snplearn.destinations import FAMILY_RISK, FAMILY_VALIDATION, clear
+from snplearn.core.destinations import FAMILY_RISK, FAMILY_VALIDATION, clear
+from snplearn.core.tables import write_table
 from snplearn.family import figures
 from snplearn.family.pedigree import read_pedigree
 from snplearn.family.risk import NOT_A_TEST, assess, genotypes_by_onset
-from snplearn.report.style import saved_figure
-from snplearn.tables import write_table
+from snplearn.family.settings import FamilySettings
+from snplearn.pages.style import saved_figure
 
 
-def write_risk(settings: dict[str, Any], folder: Path) -> str:
+def write_risk(path: str, settings: FamilySettings, folder: Path) -> str:
     """Returns the result in words."""
-    result = assess(read_pedigree(settings["pedigree"]), settings)
+    result = assess(read_pedigree(path), settings)
     clear(folder, FAMILY_RISK)
     with saved_figure(folder / "risk", 2, height=3.6) as (curves, genotypes):
         figures.draw_curves(curves, result.risk)
@@ -23,10 +23,10 @@ def write_risk(settings: dict[str, Any], folder: Path) -> str:
     return "\n".join(result.sentences)
 
 
-def write_validation(settings: dict[str, Any], folder: Path) -> str:
+def write_validation(path: str, settings: FamilySettings, folder: Path) -> str:
     from snplearn.family.validation import validate  # spares one pedigree scipy's start-up
 
-    tables = validate(read_pedigree(settings["validation"]), settings)
+    tables = validate(read_pedigree(path), settings)
     clear(folder, FAMILY_VALIDATION)
     with saved_figure(folder / "validation", 2, height=3.6) as axes:
         figures.draw_validation(axes, tables["validation_people"], tables["calibration"])

@@ -1,24 +1,23 @@
 """Predicted risk against who fell ill, in many families or unrelated people."""
 
-from typing import Any
-
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.family.pedigree import Pedigree
 from snplearn.family.risk import MODES
+from snplearn.family.settings import FamilySettings
 from snplearn.stats.roc import auc_interval
 
 FIXED_AGE = 85
 GROUPS = 5
 
 
-def validate(pedigree: Pedigree, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
+def validate(pedigree: Pedigree, settings: FamilySettings) -> dict[str, pd.DataFrame]:
     """validation_people, validation and calibration. No one's own record enters their risk."""
     people = pedigree.people[["person", "affected", "age"]]
-    model = MODES[settings["mode"]](pedigree, settings)
+    model = MODES[settings.mode](pedigree, settings)
     own, fixed = model.blind_risks(people["age"].to_numpy(), np.full(len(people), float(FIXED_AGE)))
     risks = {"risk_at_own_age": own, f"risk_by_{FIXED_AGE}": fixed}
     family = {

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Flags, Floats
-from snplearn.errors import InputError
+from snplearn.core.arrays import Flags, Floats
+from snplearn.core.errors import InputError
 from snplearn.genotypes.builds import BUILDS
 
 REGION = ("19", 44_400_000, 46_500_000)  # in both builds

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from snplearn.workflow.paths import RESOURCES
+from snplearn.core.paths import RESOURCES
 
 BUILDS: dict[str, dict[str, Any]] = yaml.safe_load((RESOURCES / "builds.yaml").read_text())
 

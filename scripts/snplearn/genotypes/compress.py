@@ -2,27 +2,27 @@
 
 import logging
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.parallel import Pool, progress, spans
+from snplearn.core.tables import write_table
 from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK, STORE_SUFFIXES, is_plink, is_store
+from snplearn.genotypes.formats.pgen import PgenWriter
+from snplearn.genotypes.formats.plink import open_plink
+from snplearn.genotypes.formats.source import Source
 from snplearn.genotypes.matrix import BLOCK_CALLS
-from snplearn.genotypes.pgen import PgenWriter
-from snplearn.genotypes.plink import open_plink
 from snplearn.genotypes.seal import BLANK_SEAL, seal, verify
+from snplearn.genotypes.settings import ImportSettings
 from snplearn.genotypes.sites import contig_lengths, imputation_quality, standardise, unique_names
-from snplearn.genotypes.source import Source
 from snplearn.genotypes.store import FORMAT_VERSION
-from snplearn.parallel import Pool, progress, spans
-from snplearn.tables import write_table
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +34,12 @@ _PVAR_HEADER = """##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the 
 """
 
 
-def compress(path: Path, pgen: Path, *, build: str, threads: int = 1, **options: Any) -> None:
-    """`options` are those of the config's `import`."""
+def compress(
+    path: Path, pgen: Path, *, build: str, threads: int = 1, settings: ImportSettings | None = None
+) -> None:
+    """Import one genotype file as `pgen` and the files beside it."""
     with scratch_folder(pgen.with_suffix(".spool")) as scratch, Pool(threads) as pool:
-        source = open_source(path, scratch, pool, options)
+        source = open_source(path, scratch, pool, settings or ImportSettings())
         stored, skipped = write_store(source, pgen, build, threads, path)
     log.info(
         f"{path.name}: stored {stored:,} variants of {len(source.samples):,} samples "
@@ -45,15 +47,15 @@ def compress(path: Path, pgen: Path, *, build: str, threads: int = 1, **options:
     )
 
 
-def open_source(path: Path, scratch: Path, pool: Pool, options: Mapping[str, Any]) -> Source:
+def open_source(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) -> Source:
     if is_store(path):
         verify(path, quick=False)
     if is_plink(path):
         return open_plink(path)
-    from snplearn.genotypes.vcf import open_vcf  # spares PLINK files numba's start-up
+    from snplearn.genotypes.formats.vcf import open_vcf
 
     scratch.mkdir(exist_ok=True)
-    return open_vcf(path, scratch, pool, **options)
+    return open_vcf(path, scratch, pool, **settings.model_dump())
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Finding the user's genotype files. The Snakefile imports this, so it stays light."""
 
 import glob
-import os
 import re
 from pathlib import Path
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
+from snplearn.core.paths import as_path, portable
 
+MAX_HEADER_BYTES = 1 << 28
 STORE_MARK = "##snplearnStore="
 SKIPPED_SUFFIX = ".skipped.tsv"
 STORE_SUFFIXES = (SKIPPED_SUFFIX, ".psam", ".pvar", ".pgen")
@@ -15,20 +16,8 @@ _ENDING = re.compile(r"\.(vcf(\.b?gz)?|bcf|bed|pgen)$", re.IGNORECASE)
 _COMPANIONS = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}
 
 
-def as_path(typed: str) -> Path:
-    """With ~ expanded, and the backslashes of Windows turned unless a file has that very name."""
-    return portable(
-        Path(typed if os.path.lexists(typed) else os.path.expanduser(typed.replace("\\", "/")))
-    )
-
-
-def portable(path: Path, study: Path = Path()) -> Path:
-    """Relative to the study's folder if it lies within, so that the study can be moved or copied."""
-    whole = path.parent.resolve() / path.name
-    for inner in (Path(os.path.abspath(path)) if ".." not in path.parts else whole, whole):
-        if inner.is_relative_to(study.resolve()):
-            return inner.relative_to(study.resolve())
-    return path if study == Path() else path.absolute()
+def store_path(part: str) -> Path:
+    return Path(f"results/genotypes/{part}.pgen")
 
 
 def is_store(path: Path) -> bool:
@@ -71,7 +60,7 @@ def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
                 )
                 raise InputError(f"{key}: {path} needs {companion} beside it.{hint}")
         name = re.sub(r"[^A-Za-z0-9_.-]", "_", _ENDING.sub("", path.name)).lstrip(".") or "part"
-        while name in named or Path(f"results/genotypes/{name}.pgen") in in_the_way:
+        while name in named or store_path(name) in in_the_way:
             name += f"_{len(named) + 1}"
         named[name] = path
     return named

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from snplearn.arrays import Flags, Indices
-from snplearn.genotypes.coding import centred, mean_dosage
+from snplearn.core.arrays import Flags, Indices
+from snplearn.core.parallel import spans
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.parallel import spans
+from snplearn.stats.coding import centred, mean_dosage
 
 WINDOW = 256  # variants
 
@@ -21,9 +21,9 @@ def unit_rows(genotypes: Genotypes, variants: Indices | slice) -> np.ndarray:
 def prune(genotypes: Genotypes, max_r2: float) -> Flags:
     """Keep each variant unless it is in LD with one of the last few hundred that were kept."""
     # In a small cohort, chance alone passes a low limit.
-    limit = max(max_r2 + 1e-4, min(16 / genotypes.people, 0.8))
+    limit = max(max_r2 + 1e-4, min(16 / genotypes.sample_count, 0.8))
     kept = np.zeros(len(genotypes), bool)
-    recent = np.zeros((0, genotypes.people), np.float32)
+    recent = np.zeros((0, genotypes.sample_count), np.float32)
     for span in spans(len(genotypes), WINDOW):
         block = unit_rows(genotypes, span)
         free = ~((block @ recent.T) ** 2 > limit).any(axis=1)

@@ -6,9 +6,9 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from snplearn.arrays import MISSING, Array, Calls, Dosages, Indices, nearest_calls
-from snplearn.errors import InputError
-from snplearn.parallel import parallel, spans
+from snplearn.core.arrays import MISSING, Array, Calls, Dosages, Indices, nearest_calls
+from snplearn.core.errors import InputError
+from snplearn.core.parallel import parallel, spans
 
 BLOCK_CALLS = 1 << 22
 MAX_LOADED_BYTES = 16 << 30
@@ -27,7 +27,7 @@ class Reader(Protocol):
     def read_exact(self, rows: Indices) -> Array:
         """Int8 calls or float32 dosages, with MISSING for missing."""
 
-    def of(self, people: Indices) -> "Reader": ...
+    def for_people(self, people: Indices) -> "Reader": ...
 
 
 class InMemory:
@@ -41,7 +41,7 @@ class InMemory:
     def read_exact(self, rows: Indices) -> Array:
         return self._values[rows]
 
-    def of(self, people: Indices) -> "InMemory":
+    def for_people(self, people: Indices) -> "InMemory":
         return InMemory(self._values.take(people, axis=1))
 
 
@@ -60,25 +60,25 @@ class Genotypes:
         return len(self.rows)
 
     @property
-    def people(self) -> int:
+    def sample_count(self) -> int:
         return self.reader.shape[1]
 
     @property
     def block(self) -> int:
         """How many variants `scan` takes at a time."""
-        return min(max(BLOCK_CALLS // self.people, 16), 4096)
+        return min(max(BLOCK_CALLS // self.sample_count, 16), 4096)
 
     def take(self, variants: Indices | slice) -> "Genotypes":
         return Genotypes(self.reader, self.rows[variants])
 
-    def of(self, people: Indices) -> "Genotypes":
+    def for_people(self, people: Indices) -> "Genotypes":
         """These people, in this order. Ascending order is the fastest to read."""
-        return Genotypes(self.reader.of(people), self.rows)
+        return Genotypes(self.reader.for_people(people), self.rows)
 
     def exact(self, variants: Indices | slice = EVERY) -> Array:
         """As stored: int8 calls or float32 dosages, with MISSING for missing."""
         rows = self.rows[variants]
-        _refuse_if_too_large(len(rows), self.people, 4 if self.reader.has_dosages else 1)
+        _refuse_if_too_large(len(rows), self.sample_count, 4 if self.reader.has_dosages else 1)
         return self.reader.read_exact(rows)
 
     def calls(self, variants: Indices | slice = EVERY) -> Calls:
@@ -86,7 +86,7 @@ class Genotypes:
         return nearest_calls(self.exact(variants))
 
     def dosages(self, variants: Indices | slice = EVERY) -> Dosages:
-        _refuse_if_too_large(len(self.rows[variants]), self.people, 4)
+        _refuse_if_too_large(len(self.rows[variants]), self.sample_count, 4)
         values = self.exact(variants)
         return np.where(values == MISSING, np.float32("nan"), values)
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from snplearn.checksums import checksum
-from snplearn.errors import InputError
+from snplearn.core.checksums import checksum
+from snplearn.core.errors import InputError
 from snplearn.genotypes.files import STORE_SUFFIXES
 
 _MARK = b"##snplearnChecksums="

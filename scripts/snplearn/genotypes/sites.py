@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt", "filter", "info"]
 NO_ALT = "no ALT allele"

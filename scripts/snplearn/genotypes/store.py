@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from snplearn.errors import InputError, examples
+from snplearn.core.errors import InputError, examples
+from snplearn.core.tables import read_table
 from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK
-from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.pgen import PgenChain, PgenFile
-from snplearn.genotypes.plink import (
+from snplearn.genotypes.formats.pgen import PgenChain, PgenFile
+from snplearn.genotypes.formats.plink import (
     may_hold_dosages,
     read_records,
     read_samples,
     require_variant_count,
     variant_count,
 )
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.seal import verify
 from snplearn.genotypes.sites import imputation_quality, unique_names, variant_names
-from snplearn.tables import read_table
 
 FORMAT_VERSION = 1
 
@@ -93,5 +93,6 @@ def _require_known_format(path: Path) -> None:
         version = file.readline().strip().removeprefix(STORE_MARK)
     if version != str(FORMAT_VERSION):
         raise InputError(
-            f"{path} is damaged, or is the store of a later snplearn. Copy or import it again, or upgrade snplearn."
+            f"{path} is damaged, or is the store of a later snplearn. "
+            "Upgrade snplearn, or copy or import it again."
         )

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from snplearn.errors import InputError, examples
-from snplearn.genotypes import plink
+from snplearn.core.errors import InputError, examples
 from snplearn.genotypes.apoe import build_by_markers
 from snplearn.genotypes.builds import build_of_contigs
 from snplearn.genotypes.files import companions, is_plink
+from snplearn.genotypes.formats import plink
 from snplearn.genotypes.sites import contig_lengths, standardise
 
 
@@ -48,7 +48,7 @@ def _header_of(path: Path) -> tuple[pd.DataFrame, str]:
     """The samples and the ## lines."""
     if is_plink(path):
         return plink.read_samples(companions(path)[1]), plink.meta_lines(path)
-    from snplearn.genotypes.vcf import read_header  # spares PLINK files numba's start-up
+    from snplearn.genotypes.formats.vcf import read_header
 
     header = read_header(path)
     return pd.DataFrame({"sample": header.samples, "sex": "NA", "family": "0"}), header.meta

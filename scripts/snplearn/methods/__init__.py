@@ -1,1 +1,1 @@
-"""Rankers, models and scores. `registry` lists them."""
+"""Rankers, models and explainers: the protocols, then one folder per method."""

@@ -1,12 +1,10 @@
 """Turning a raw score into log odds."""
 
 import numpy as np
-from scipy.special import expit
 
-from snplearn.arrays import Floats
+from snplearn.core.arrays import Floats
 from snplearn.methods.view import View
 from snplearn.stats.linear import with_intercept
-from snplearn.stats.logistic import fit_logistic
 
 # Validation log-likelihoods are noisy, so they are halved before they weigh rival fits.
 TEMPERATURE = 2
@@ -27,14 +25,14 @@ def platt(view: View, validation_scores: Floats) -> Floats:
     The slope stays positive, so that chance in a few people cannot turn a score around.
     """
     part, spread = view.validation, max(float(np.std(validation_scores)), 1e-9)
-    mean, offset = float(np.mean(validation_scores)), view.offset(part)
+    mean, offset = float(np.mean(validation_scores)), view.null.offset(part)
     design = with_intercept((validation_scores.astype(float) - mean) / spread)
-    intercept, slope = fit_logistic(
-        design, part.status, offset=offset, ridge=np.array([1e-6, 1])
+    intercept, slope = part.trait.regress(
+        design, offset=offset, ridge=np.array([1e-6, 1])
     ).coefficients
     if slope < LEAST_SLOPE:
         intercept, slope = (
-            fit_logistic(design[:, :1], part.status, offset=offset).coefficients[0],
+            part.trait.regress(design[:, :1], offset=offset).coefficients[0],
             LEAST_SLOPE,
         )
     return np.array([intercept - slope * mean / spread, slope / spread])
@@ -46,15 +44,20 @@ def averaged_over_covariates(view: View, log_odds: Floats) -> Floats:
     That mean is nearly a straight line in log odds, so a linear model stays one. The intercept gives
     the fit people's share of cases, which is known better than the few validation people's.
     """
-    offsets = np.quantile(view.offset(view.fit), (np.arange(OFFSETS) + 0.5) / OFFSETS)
-    risk = expit(log_odds[:, None] + offsets).mean(axis=1)
+    trait = view.fit.trait
+    offsets = np.quantile(view.null.offset(view.fit), (np.arange(OFFSETS) + 0.5) / OFFSETS)
+    risk = trait.expected(log_odds[:, None] + offsets).mean(axis=1)
     mean, spread = log_odds.mean(), max(float(log_odds.std()), 1e-9)
     design = with_intercept((log_odds - mean) / spread)
     slope = np.clip(
-        fit_logistic(design, risk, tolerance=1e-14).coefficients[1] / spread, LEAST_SLOPE, 1
+        trait.with_values(risk).regress(design, tolerance=1e-14).coefficients[1] / spread,
+        LEAST_SLOPE,
+        1,
     )
-    shares = np.full(len(risk), view.fit.status.mean())
-    (intercept,) = fit_logistic(
-        design[:, :1], shares, offset=slope * (log_odds - mean)
-    ).coefficients
+    shares = np.full(len(risk), trait.values.mean())
+    (intercept,) = (
+        trait.with_values(shares)
+        .regress(design[:, :1], offset=slope * (log_odds - mean))
+        .coefficients
+    )
     return np.array([intercept - slope * mean, slope])

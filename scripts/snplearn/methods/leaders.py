@@ -1,10 +1,9 @@
 """The best variants of every split, kept while blocks stream past."""
 
 import numpy as np
-import pandas as pd
 
-from snplearn.arrays import Floats, Indices
-from snplearn.methods.view import ranked
+from snplearn.association.units import Ranking
+from snplearn.core.arrays import Floats, Indices
 
 
 class Leaders:
@@ -24,9 +23,9 @@ class Leaders:
         if self._waiting > self._depth * len(self.floor):
             self._trim()
 
-    def rankings(self) -> list[pd.DataFrame]:
+    def rankings(self) -> list[Ranking]:
         self._trim()
-        return [ranked(places, values) for _, places, values in self._found]
+        return [Ranking.by_importance(places, values) for _, places, values in self._found]
 
     def _trim(self) -> None:
         split, places, values = map(np.concatenate, zip(*self._found, strict=True))

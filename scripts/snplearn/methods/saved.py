@@ -9,10 +9,11 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from snplearn.arrays import Floats, Weights
-from snplearn.errors import InputError
+from snplearn.core.arrays import Floats, Weights
+from snplearn.core.errors import InputError
+from snplearn.core.paths import PACKAGE
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods import registry
+from snplearn.methods.spec import method_named
 
 FORMAT_VERSION = 2  # 1 had no manifest
 _NAMES = "snplearn/variants"  # an array, since metadata is limited to 100 MB
@@ -48,7 +49,8 @@ def read_arrays(path: Path) -> tuple[dict[str, Any], list[str], Weights]:
 
 @dataclass(frozen=True)
 class SavedModel:
-    model: str
+    model: str  # its name
+    method: str
     snp_set: str
     split: int
     build: str
@@ -58,17 +60,19 @@ class SavedModel:
 
     def score(self, genotypes: Genotypes) -> Floats:
         """Log odds, from the genotypes of `variants` in that order."""
-        scores: Floats = registry.load(self.model).score(self.weights, genotypes)
-        return scores
+        return method_named(self.method).model().score(self.weights, genotypes)
 
     def save(self, folder: Path) -> Path:
-        facts = {name: getattr(self, name) for name in ("model", "snp_set", "split", "build")}
+        facts = {
+            name: getattr(self, name) for name in ("model", "method", "snp_set", "split", "build")
+        }
         write_arrays(path := model_path(folder, self.split), facts, self.variants, self.weights)
         return path
 
     @classmethod
     def load(cls, path: Path) -> "SavedModel":
         facts, variants, weights = read_arrays(path)
-        if facts.get("model") not in registry.MODELS:
+        method = str(facts.setdefault("method", facts.get("model")))  # format 1 had no named models
+        if not (method.isidentifier() and (PACKAGE / "methods" / method / "model.py").is_file()):
             raise InputError(f"{path} holds no model that this snplearn has. Upgrade snplearn.")
         return cls(**facts, variants=variants, weights=weights)

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from snplearn.arrays import Array, Floats, Weights
-from snplearn.errors import InputError
+from snplearn.association.units import Ranking
+from snplearn.core.arrays import Array, Floats, Weights
+from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
-from snplearn.methods.view import Fitted, View, ranked
+from snplearn.methods.results import Fitted
+from snplearn.methods.view import View
 
 SHAP_PEOPLE = 2000
 # Calls need three bins. The rest are for dosages.
@@ -60,7 +62,7 @@ def shap_values(booster: xgboost.Booster, values: Array, interactions: bool = Fa
 
 def shap_people(view: View) -> Array:
     """The rows of the fit people that explanations use."""
-    return np.sort(view.random("explained").permutation(len(view.fit.people))[:SHAP_PEOPLE])
+    return np.sort(view.random("explained").permutation(len(view.fit))[:SHAP_PEOPLE])
 
 
 def fitted(
@@ -73,7 +75,7 @@ def fitted(
         "tuned": np.frombuffer(json.dumps(chosen).encode(), np.uint8),
         "calibration": calibrate(view, margin),
     }
-    return Fitted(view.places, weights, ranked(view.places, importance))
+    return Fitted(view.places, weights, Ranking.by_importance(view.places, importance))
 
 
 def load(weights: Weights, threads: int = 1) -> tuple[xgboost.Booster, dict[str, Any]]:

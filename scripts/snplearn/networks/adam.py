@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.optim.adam import adam
 
-from snplearn.arrays import Array, Floats, Indices
+from snplearn.core.arrays import Array, Floats, Indices
 from snplearn.networks.batch import Best, require_finite
 from snplearn.networks.device import tensor
+from snplearn.networks.losses import LOSSES, PersonLoss
 from snplearn.networks.sequence import SequenceNetwork
+from snplearn.networks.settings import SequenceSettings
+from snplearn.traits.trait import Trait
 
 # Gains in validation log-likelihood: in all, and per epoch.
 PROMISING, PACE = 3, 0.25
@@ -23,24 +25,27 @@ _ADAM |= {"amsgrad": False, "maximize": False, "fused": True}
 @dataclass(frozen=True)
 class Minibatch:
     inputs: Tensor  # (networks, channels, variants, people)
-    status: Tensor
+    values: Tensor  # of the trait
     offset: Tensor
+    person_loss: PersonLoss
 
-    def loss(self, log_odds: Tensor) -> Tensor:
-        """Each network's cross-entropy, summed over the people."""
-        status = self.status.expand_as(log_odds)
-        each = binary_cross_entropy_with_logits(log_odds + self.offset, status, reduction="none")
-        return each.sum(dim=1)
+    def loss(self, scores: Tensor) -> Tensor:
+        """Each network's loss, summed over the people."""
+        return self.person_loss(scores + self.offset, self.values.expand_as(scores)).sum(dim=1)
 
 
 def minibatches(
-    inputs: Array, status: Floats, offset: Floats, people: Indices, size: int, device: torch.device
+    inputs: Array, trait: Trait, offset: Floats, people: Indices, size: int, device: torch.device
 ) -> list[Minibatch]:
     """Cut `people` into parts of `size`. They are the last axis of each array."""
-    return [
-        Minibatch(*(tensor(array.take(part, -1)).to(device) for array in (inputs, status, offset)))
-        for part in np.split(people, range(size, len(people), size))
-    ]
+
+    def one(part: Indices) -> Minibatch:
+        own, values, shift = (
+            tensor(array.take(part, -1)).to(device) for array in (inputs, trait.values, offset)
+        )
+        return Minibatch(own, values, shift, LOSSES[trait.loss_name])
+
+    return list(map(one, np.split(people, range(size, len(people), size))))
 
 
 def train(
@@ -48,8 +53,9 @@ def train(
     start: Tensor,
     fit: list[Minibatch],
     validation: list[Minibatch],
-    settings: dict[str, Any],
+    settings: SequenceSettings,
     rng: np.random.Generator,
+    grace: int | None = None,
 ) -> Tensor:
     """Every network's weights at its best validation loss. All start from the weights `start`.
 
@@ -61,24 +67,24 @@ def train(
     best, layers = Best(weights, weights.new_full([len(live)], torch.inf)), network.layers(weights)
     momentum, squares = ([torch.zeros_like(layer) for layer in layers] for _ in range(2))
     steps = [weights.new_zeros(()) for _ in layers]
-    constant = sum(part.loss(torch.zeros_like(part.status[None])) for part in validation)
+    constant = sum(part.loss(torch.zeros_like(part.values[None])) for part in validation)
 
     def loss(part: Minibatch, layers: list[Tensor]) -> Tensor:
         return part.loss(network.outputs(layers, part.inputs[live]))
 
-    for epoch in range(1, settings["epochs"] + 1):
+    for epoch in range(1, settings.epochs + 1):
         for index in rng.permutation(len(fit)):
             leaves = [layer.detach().requires_grad_() for layer in layers]
             gradients = [
                 each.contiguous()
                 for each in torch.autograd.grad(loss(fit[index], leaves).sum(), leaves)
             ]
-            adam(layers, gradients, momentum, squares, [], steps, lr=settings["rate"], **_ADAM)
+            adam(layers, gradients, momentum, squares, [], steps, lr=settings.rate, **_ADAM)
         checked = torch.stack([loss(part, layers) for part in validation]).sum(dim=0)
         weights = torch.cat([layer.flatten(1) for layer in layers], dim=1)
         failures = best.note(live, weights, checked)
-        going = failures < settings["patience"]
-        if epoch >= (settings.get("grace") or torch.inf):
+        going = failures < settings.patience
+        if epoch >= (grace or torch.inf):
             gain = constant - best.loss[live]
             going &= (gain > PROMISING) | ((gain > PACE * epoch) & (failures == 0))
         if not going.any():
@@ -92,7 +98,7 @@ def train(
     return best.weights
 
 
-def log_odds_of(network: SequenceNetwork, weights: Tensor, parts: list[Minibatch]) -> Floats:
+def outputs_of(network: SequenceNetwork, weights: Tensor, parts: list[Minibatch]) -> Floats:
     """(networks, people), without the offset."""
     layers = network.layers(weights)
     outputs = torch.cat([network.outputs(layers, part.inputs) for part in parts], dim=1)

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 
 # (weights, which networks of the batch they belong to) -> one loss per network
 Loss = Callable[[Tensor, Tensor], Tensor]
@@ -19,10 +18,6 @@ LossAndGradient = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 class Stopping:
     epochs: int = 1000
     patience: int = 10  # epochs without a new best validation loss
-
-    @classmethod
-    def of(cls, settings: dict[str, Any]) -> "Stopping":
-        return cls(settings["epochs"], settings["patience"])
 
 
 class Best:

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from snplearn.arrays import Array
-from snplearn.errors import InputError
+from snplearn.core.arrays import Array
+from snplearn.core.errors import InputError
 
 # Splits and batches run side by side on our own threads. With torch on one thread each,
 # results are the same to the last bit however many cores there are.

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from snplearn.arrays import Array, Floats, Indices
+from snplearn.core.arrays import Array, Floats, Indices
 from snplearn.genotypes.matrix import Genotypes
 
 CHUNK = 256  # people

@@ -7,30 +7,35 @@ from itertools import pairwise
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from snplearn.core.arrays import Floats
 from snplearn.networks.batch import Stopping, unpack, with_gradient
-from snplearn.networks.device import torch_device
+from snplearn.networks.device import tensor, torch_device
+from snplearn.networks.losses import LOSSES, PersonLoss
 from snplearn.networks.scg import minimise
+from snplearn.traits.trait import Trait
 
 
 @dataclass(frozen=True)
 class Examples:
     inputs: Tensor  # (inputs, people)
-    labels: Tensor  # status as floats, or classes as integers
+    labels: Tensor  # the trait's values, or classes as integers
     offset: Tensor
+    person_loss: PersonLoss
+
+    @classmethod
+    def of_trait(cls, inputs: Tensor, trait: Trait, offset: Floats) -> "Examples":
+        return cls(inputs, tensor(trait.values), tensor(offset), LOSSES[trait.loss_name])
 
     def to(self, device: torch.device) -> "Examples":
-        return Examples(*(values.to(device) for values in vars(self).values()))
+        return Examples(
+            self.inputs.to(device), self.labels.to(device), self.offset.to(device), self.person_loss
+        )
 
     def loss(self, outputs: Tensor) -> Tensor:
-        """Each network's mean cross-entropy, from (networks, outputs, people)."""
-        labels, outputs = self.labels.expand(len(outputs), -1), outputs + self.offset
-        if labels.is_floating_point():
-            return binary_cross_entropy_with_logits(outputs[:, 0], labels, reduction="none").mean(
-                dim=1
-            )
-        return cross_entropy(outputs, labels, reduction="none").mean(dim=1)
+        """Each network's mean loss, from (networks, outputs, people)."""
+        labels = self.labels.expand(len(outputs), -1)
+        return self.person_loss((outputs + self.offset).squeeze(1), labels).mean(dim=1)
 
 
 class Perceptron:

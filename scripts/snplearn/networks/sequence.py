@@ -5,7 +5,7 @@ log odds is the paper's softmax over two classes, without its spare weights.
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -20,12 +20,13 @@ Shapes = list[tuple[int, int]]
 class SequenceNetwork(ABC):
     """Features of the variants, then a dense layer with ReLU, then the output."""
 
-    def __init__(self, channels: int, variants: int, settings: dict[str, Any]) -> None:
-        self.kernel, self.filters = settings["kernel"], settings["filters"]
+    def __init__(self, channels: int, variants: int, sizes: Sequence[int]) -> None:
+        """`sizes` are the kernel's width, the number of filters and that of dense units."""
+        self.kernel, self.filters, dense = sizes
         self.variants = max(variants, self.kernel + 1)  # what shorter inputs are padded to
         self.pooled = (self.variants - self.kernel + 1) // 2
         layers, features = self._lower_shapes(channels)
-        self._layer_shapes = [*layers, (settings["dense"], features), (1, settings["dense"])]
+        self._layer_shapes = [*layers, (dense, features), (1, dense)]
         self._shapes = [(rows, n) for rows, width in self._layer_shapes for n in (width, 1)]
 
     @abstractmethod

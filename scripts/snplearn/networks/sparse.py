@@ -7,8 +7,8 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from snplearn.arrays import Array, Floats, Indices, Weights
-from snplearn.biology.ontology import Ontology
+from snplearn.annotation.ontology import Ontology
+from snplearn.core.arrays import Array, Floats, Indices, Weights
 from snplearn.networks.device import tensor
 
 DEEPEST = 8

@@ -1,1 +1,1 @@
-"""The figures and the HTML report."""
+"""The sections of the HTML report."""

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CONTROL, GREY, GREYS, PALETTE
 from snplearn.report.results import Results
-from snplearn.report.style import CONTROL, GREY, GREYS, PALETTE
 
 MOST_GROUPS = 24
 SPLITS_DRAWN = 4
@@ -19,9 +19,16 @@ def describe_agreement(page: Page, results: Results) -> None:
     if nominees.empty:
         return
     page.heading("The methods side by side")
+    reference = [
+        each.name
+        for each in results.config.others
+        if each.spec.ranks and each.spec.ranks.is_reference
+    ]
     singles = nominees[nominees["partner"].isna()]
     _manhattans(
-        page, results, singles[(singles["method"] != "gwas") & (singles["split"] <= SPLITS_DRAWN)]
+        page,
+        results,
+        singles[(~singles["method"].isin(reference)) & (singles["split"] <= SPLITS_DRAWN)],
     )
     named = singles.assign(name=singles["gene"].astype("str").fillna(singles["locus"]))
     repeated = named.groupby(["method", "name"])["split"].transform("nunique") > 1

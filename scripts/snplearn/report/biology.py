@@ -3,9 +3,9 @@
 import numpy as np
 
 from snplearn.discovery.confirm import ALPHA
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, GREY, short
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, GREY, short
 
 SHOWN = 12
 MOST_PAIRS_DRAWN = 24
@@ -32,7 +32,6 @@ def describe_biology(page: Page, results: Results) -> None:
         "gene sets",
         "`annotation.genes` and `gene_sets`",
     )
-    _paths(page, results)
 
 
 def _pair_risks(page: Page, results: Results) -> None:
@@ -46,7 +45,7 @@ def _pair_risks(page: Page, results: Results) -> None:
         "The share of cases in each genotype of a confirmed pair, in all unrelated people. "
         "A chequered pattern is risk that neither variant shows alone. Cells of under five people are blank."
     )
-    middle = results.cohort.status.mean()
+    middle = results.is_case.mean()
     with page.figure(
         "pair_risks", caption, results.source("pair_risks"), len(pairs), columns=4, height=2.3
     ) as axes:
@@ -124,16 +123,3 @@ def _enrichment(page: Page, results: Results, name: str, label: str, what: str, 
             [f"{short(text, 60)} ({n})" for text, n in table[[label, "found"]].to_numpy()],
         )
         axis.set(xlabel="-log10 p", ylim=(len(table) - 0.5, -0.5))
-
-
-def _paths(page: Page, results: Results) -> None:
-    if "gennet_paths" not in results:
-        return
-    nodes = results.first_set_of("gennet_paths")
-    leaders = nodes[(nodes["rank"] <= SHOWN // 2) & (nodes["focus"] > 0)]
-    page.table(
-        leaders[["kind", "name", "genes", "importance", "focus"]].rename(columns=str.capitalize),
-        "GenNet's leading genes and GO terms. Importance is what flows through each; focus is how "
-        "much importance its genes hold for their number. A rank is no finding.",
-        results.source("gennet_paths"),
-    )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from snplearn.pages.page import Page
 from snplearn.report.agreement import describe_agreement
 from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
@@ -10,16 +11,12 @@ from snplearn.report.gwas import describe_gwas
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
 from snplearn.report.models import describe_models
-from snplearn.report.netsnp import describe_netsnp
-from snplearn.report.page import Page
 from snplearn.report.people import describe_study
 from snplearn.report.prediction import describe_prediction
+from snplearn.report.rankings import describe_rankings
 from snplearn.report.regions import describe_regions
+from snplearn.report.regressions import describe_regressions
 from snplearn.report.results import Results
-from snplearn.report.shap import describe_shap
-from snplearn.report.swat import describe_swat
-from snplearn.report.traits import describe_traits
-from snplearn.report.variants import describe_ranking
 
 SECTIONS = [
     describe_prediction,
@@ -28,13 +25,10 @@ SECTIONS = [
     describe_hits,
     describe_regions,
     describe_gwas,
-    describe_ranking,
-    describe_swat,
-    describe_netsnp,
-    describe_shap,
+    describe_rankings,
     describe_agreement,
     describe_biology,
-    describe_traits,
+    describe_regressions,
     describe_study,
     describe_checks,
     describe_methods,
@@ -47,4 +41,4 @@ def build_report(results: Results, figures: Path) -> str:
     for describe in SECTIONS:
         with page.surviving(f"The part on {describe.__name__.removeprefix('describe_')}"):
             describe(page, results)
-    return page.render(results.config["title"])
+    return page.render(results.config.title)

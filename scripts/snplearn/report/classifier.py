@@ -3,9 +3,9 @@
 import numpy as np
 
 from snplearn.evaluation.operating import with_predictive_values
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL, GREY, legend
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, legend
 
 
 def describe_classifier(page: Page, results: Results) -> None:
@@ -17,7 +17,7 @@ def describe_classifier(page: Page, results: Results) -> None:
 
 def _quantiles(page: Page, results: Results) -> None:
     means = results["quantiles"].groupby(["snp_set", "model", "tail"])["accuracy"].mean()
-    sets, colour = list(results.config["snp_sets"]), page.colours_of(results.config["models"])
+    sets, colour = results.snp_sets, page.colours_of(results.models)
     caption = (
         "Accuracy among the people with the most extreme scores. At 50% everyone counts; at 12.5% "
         "only the top and bottom eighths do. A useful score is surer at its ends."
@@ -73,6 +73,14 @@ def _prevalence(page: Page, results: Results) -> None:
 
 def _mcnemar(page: Page, results: Results) -> None:
     table = results["comparisons"]
+    plain = next(
+        (
+            each.name
+            for each in results.config.models
+            if each.spec.fits and each.spec.fits.is_reference
+        ),
+        None,
+    )
     turned = table.rename(
         columns={
             "model": "other_model",
@@ -81,18 +89,18 @@ def _mcnemar(page: Page, results: Results) -> None:
             "only_other_right": "only_model_right",
         }
     )
-    table = table.where(table["model"] != "logistic", turned[table.columns])
-    table = table[table["other_model"] == "logistic"]
+    table = table.where(table["model"] != plain, turned[table.columns])
+    table = table[table["other_model"] == plain]
     if table.empty:
         page.absent("Add logistic and another model to `models` to compare them by McNemar's test.")
         return
     means = table.groupby(["snp_set", "model"], sort=False).agg(
         model_only=("only_model_right", "mean"),
-        logistic_only=("only_other_right", "mean"),
+        plain_only=("only_other_right", "mean"),
         p=("mcnemar_p", "median"),
     )
     caption = (
-        "Test people whom only the model, or only logistic regression, calls rightly, in an average "
+        f"Test people whom only the model, or only {plain}, calls rightly, in an average "
         "split. A model is better when its bar is clearly longer and McNemar's p is small."
     )
     with page.figure(
@@ -100,7 +108,7 @@ def _mcnemar(page: Page, results: Results) -> None:
     ) as (axis,):
         rows = np.arange(len(means))
         axis.barh(rows - 0.2, means["model_only"], 0.4, color=CONTROL, label="only the model")
-        axis.barh(rows + 0.2, means["logistic_only"], 0.4, color=GREY, label="only logistic")
+        axis.barh(rows + 0.2, means["plain_only"], 0.4, color=GREY, label=f"only {plain}")
         labels = [
             f"{model}, {snp_set} (median p {p:.2g})" for (snp_set, model), p in means["p"].items()
         ]

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri
 
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL, GREY
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY
 
 GENOME_WIDE = -np.log10(5e-8)
 INFLATED = 1.1
@@ -24,7 +24,8 @@ def describe_gwas(page: Page, results: Results) -> None:
     gwas = results["gwas"]
     evidence, factor = gwas["neg_log_10_p_value"].to_numpy(), inflation(gwas)
     page.say(
-        f"Logistic association in {results.cohort.people['unrelated'].sum():,} of the {len(results.cohort.people):,} people, "
+        f"Logistic association in {results.participants.samples['unrelated'].sum():,} of "
+        f"the {len(results.participants.samples):,} people, "
         f"{results.adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
         f"5e-8. The inflation factor is {factor:.3f}."
     )

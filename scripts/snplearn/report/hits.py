@@ -3,9 +3,9 @@
 import pandas as pd
 
 from snplearn.discovery.confirm import ALPHA, ANY
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CONTROL, GREY, log_scale, short
 from snplearn.report.results import Results
-from snplearn.report.style import CONTROL, GREY, log_scale, short
 
 NAMED_IN_SUMMARY = 12
 DRAWN = 30
@@ -27,22 +27,10 @@ def describe_hits(page: Page, results: Results) -> None:
         "corrected for the number of nominees. A locus must pass in at least half of the splits. "
         f"Within a SNP set, the chance of even one false locus is at most {ALPHA:.0%}."
     )
-    common = (
-        results["variants"]["frequency"]
-        .sub(0.5)
-        .abs()
-        .le(0.5 - results.config["screen"]["min_maf"])
-        .sum()
-    )
-    if common * (common - 1) / 2 > results.config["screen"]["pair_budget"]:
-        page.say(
-            "There are more pairs than `screen.pair_budget`, so only the best variants were paired "
-            "with all others. Pairs in which neither variant has an effect of its own can be missed."
-        )
     if not loci.empty:
         _table(page, loci)
         _forest(page, loci.drop_duplicates(_LOCUS[1:]).head(DRAWN))
-    if "genes" not in results.config["annotation"]:
+    if "genes" not in results:
         page.absent(
             "Supply `annotation.genes`, a GTF of the same build, to name each locus's gene."
         )

@@ -2,20 +2,23 @@
 
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import yaml
 
 from snplearn import __version__
-from snplearn.cohort.splits import FIT, TEST, VALIDATION, relatives_across
-from snplearn.report.page import Page
+from snplearn.annotation.settings import SnpSet
+from snplearn.core.paths import RESOURCES
+from snplearn.methods.settings import Selecting
+from snplearn.methods.spec import Instance
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL
+from snplearn.pages.wording import listed
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL
-from snplearn.report.wording import listed
-from snplearn.workflow.paths import RESOURCES
+from snplearn.traits.roles import FIT, TEST, VALIDATION
+from snplearn.traits.splits import relatives_across
 
-WORDING = yaml.safe_load((RESOURCES / "report/methods.yaml").read_text(encoding="utf-8"))
+SOURCES = yaml.safe_load((RESOURCES / "report/sources.yaml").read_text(encoding="utf-8"))
 LIBRARIES = ["snakemake", "numpy", "scipy", "pgenlib", "torch"]
 
 
@@ -26,14 +29,14 @@ def describe_methods(page: Page, results: Results) -> None:
     text = " ".join([*_data(results), *_splits(results), *_methods(results)])
     page.say(text)
     page.heading("Sources")
-    for citation, source in WORDING["sources"].items():
+    for citation, source in SOURCES.items():
         if citation in text:
             page.say(f"{citation}. {source}")
 
 
 def _sizes(results: Results) -> list[int]:
     return [
-        round(np.sum(results.cohort.fates == role, axis=1).mean())
+        round(np.sum(results.participants.roles == role, axis=1).mean())
         for role in (FIT, VALIDATION, TEST)
     ]
 
@@ -43,13 +46,13 @@ def _flow(page: Page, results: Results) -> None:
     hits = results.first_set_of("hits")
     steps = [
         f"Files\n{len(results['sample_qc']):,} people\n{len(results['variant_qc']):,} variants",
-        f"After QC\n{len(results.cohort.people):,} people\n{len(results['variants']):,} variants",
-        f"Rank and fit\n{fit:,} people\n{len(results.config['models'])} model(s)",
+        f"After QC\n{len(results.participants.samples):,} people\n{len(results['variants']):,} variants",
+        f"Rank and fit\n{fit:,} people\n{len(results.models)} model(s)",
         f"Tune\n{validation:,} people",
         f"Test\n{test:,} people\n{(hits['method'] == 'any').sum():,} confirmed",
     ]
     caption = (
-        f"The run from left to right. The last three steps repeat in each of {len(results.cohort.splits):,} "
+        f"The run from left to right. The last three steps repeat in each of {results.split_count:,} "
         "split(s), and only the last sees the status of test people."
     )
     with page.figure("flow", caption, "splits.tsv", height=1.1) as (axis,):
@@ -66,69 +69,63 @@ def _flow(page: Page, results: Results) -> None:
 
 
 def _data(results: Results) -> list[str]:
-    config, qc, cases = results.config, results.config["qc"], int(results.cohort.status.sum())
-    facts, masks = results.facts, config["import"]
-    excess = " for an excess of heterozygotes" * (qc["hwe_test"] != "two_sided")
+    config, qc, cases = results.config, results.config.qc, int(results.is_case.sum())
+    facts, masks = results.qc, config.masks
+    excess = " for an excess of heterozygotes" * (qc.hwe_test != "two_sided")
     optional = {
-        f"No one was dropped for missing under {facts['fewest_missed']} calls, unless that was half of them.": facts[
-            "fewest_missed"
-        ],
-        f"Variants needed a Hardy-Weinberg p of at least {qc['hwe']:g}{excess}.": qc["hwe"],
-        "Hardy-Weinberg was not tested on X, since no one is recorded as female.": qc["hwe"]
-        and facts["x_untested"],
-        f"Where a file gave a genotype quality, calls under {masks['min_gq']:g} were masked.": masks[
-            "min_gq"
-        ],
-        f"Where a file gave a depth, calls under {masks['min_dp']:g} were masked.": masks["min_dp"],
+        f"People missing under {facts.fewest_missed} calls, and under half, were kept.": facts.fewest_missed,
+        f"Variants needed a Hardy-Weinberg p of at least {qc.hwe:g}{excess}.": qc.hwe,
+        "Hardy-Weinberg was not tested on X, since no one is recorded as female.": qc.hwe
+        and facts.x_untested,
+        f"Where a file gave a genotype quality, calls under {masks.min_gq:g} were masked.": masks.min_gq,
+        f"Where a file gave a depth, calls under {masks.min_dp:g} were masked.": masks.min_dp,
         "Lab-typed APOE genotypes replaced the calls at rs429358 and rs7412.": "typed_apoe"
         in results
         and results["typed_apoe"]["typed"].count(),
-        f"Variants needed a minor allele frequency of {qc['min_maf']:g}.": qc["min_maf"],
-        f"Imputed variants needed an r² of {qc['min_r2']:g}.": results["variant_qc"]["r2"]
+        f"Variants needed a minor allele frequency of {qc.min_maf:g}.": qc.min_maf,
+        f"Imputed variants needed an r² of {qc.min_r2:g}.": results["variant_qc"]["r2"]
         .notna()
         .any(),
-        "Samples were checked for an excess of heterozygotes.": facts["heterozygosity_checked"],
-        "Stated sex was checked against heterozygosity on X.": facts["sex_checked"],
+        "Samples were checked for an excess of heterozygotes.": facts.heterozygosity_checked,
+        "Stated sex was checked against heterozygosity on X.": facts.sex_checked,
         "People of outlying ancestry were removed.": (
             results["sample_qc"]["reason"] == "outlying ancestry"
         ).any(),
-        f"Variants were clumped at r² {config['clump']['r2']:g}.": config["clump"]["enabled"],
+        f"Variants were clumped at r² {config.clump.r2:g}.": config.clump.enabled,
     }
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
-    build = f" in {config['build']}" * (config["build"] != "other")
+    build = f" in {config.build}" * (config.build != "other")
     return [
         f"Genotypes{build} were analysed with snplearn {__version__} ({libraries}) and seed "
-        f"{config['seed']}.",
-        f"People and variants needed a call rate of {facts['call_rate']:g}.",
+        f"{config.seed}.",
+        f"People and variants needed a call rate of {facts.call_rate:g}.",
         *(sentence for sentence, applies in optional.items() if applies),
         *_kinship(results),
-        f"{cases:,} cases, {len(results.cohort.status) - cases:,} controls and "
+        f"{cases:,} cases, {len(results.is_case) - cases:,} controls and "
         f"{len(results['variants']):,} variants remained.",
     ]
 
 
 def _kinship(results: Results) -> list[str]:
-    cohort, threshold = results.cohort, results.facts["kinship_threshold"]
+    participants, threshold = results.participants, results.kinship.threshold
     if threshold is None:
-        return [results.facts["kinship_note"]]
+        return [results.kinship.note]
     return [
         f"People with a KING-robust kinship (Manichaikul et al. 2010) above {threshold:.3g} counted as "
         "relatives, and any duplicates were removed.",
-        relatives_across(cohort.people, cohort.pairs, cohort.fates)
+        relatives_across(participants.samples, participants.relatives, participants.roles)
         or "Relatives stayed on one side of each split.",
     ]
 
 
 def _splits(results: Results) -> list[str]:
-    splits, (fit, validation, test) = results.config["splits"], _sizes(results)
-    kind = (
-        "fixed" if "column" in splits else "whole-cohort" if splits["by"] == "cohort" else "random"
-    )
-    adjusted = results.facts["adjusted_for"]
+    splits, (fit, validation, test) = results.config.splits, _sizes(results)
+    kind = "fixed" if splits.column else "whole-cohort" if splits.by == "cohort" else "random"
+    adjusted = results.adjusted_for
     return [
-        f"In {len(results.cohort.splits):,} {kind} split(s), on average {fit:,} people ranked variants and "
+        f"In {results.split_count:,} {kind} split(s), on average {fit:,} people ranked variants and "
         f"fitted models, {validation:,} tuned them and {test:,} tested them.",
-        *["Training sets had as many cases as controls in each cohort."] * splits["balance"],
+        *["Training sets had as many cases as controls in each cohort."] * splits.balance,
         f"Analyses were {results.adjustment}. The adjusted AUC compared cases with controls for whom those "
         "predict the same risk (Janes and Pepe 2009)."
         if adjusted
@@ -139,9 +136,13 @@ def _splits(results: Results) -> list[str]:
 
 def _methods(results: Results) -> list[str]:
     config = results.config
-    models = [_described(name, config) for name in config["models"]]
-    others = [_described(name, config) for name in config["nominators"]]
-    sets = [f"{name} ({_limits(rules)})" for name, rules in config["snp_sets"].items()]
+    models = list(map(_described, config.models))
+    others = [
+        _described(each)
+        for each in config.others
+        if not each.spec.explains or each.spec.explains.nominates
+    ]
+    sets = [f"{name} ({_limits(rules)})" for name, rules in config.snp_sets.items()]
     return [
         f"The models were {listed(models)}.",
         f"They ran on the SNP sets {listed(sets)}.",
@@ -149,29 +150,22 @@ def _methods(results: Results) -> list[str]:
         "Nominees were tested in each split's unrelated test people by logistic likelihood ratio, with "
         "Bonferroni's correction. A locus was confirmed at a family-wise error rate of 0.05 "
         "per SNP set, over "
-        f"{min(len(results.cohort.splits), config['discover']['splits']):,} split(s) combined "
+        f"{min(results.split_count, config.discovery_splits):,} split(s) combined "
         "by their median (Rüger 1978).",
     ]
 
 
-def _described(name: str, config: dict[str, Any]) -> str:
-    settings = config[name]
-    chosen = (
-        f", on at most {settings['top']:,} variants chosen by {settings['select']}"
-        if "select" in settings
-        else ""
-    )
-    return (
-        f"{name} ({WORDING['methods'][name].format(**settings)}{chosen})"
-        if name in WORDING["methods"]
-        else name
-    )
+def _described(method: Instance) -> str:
+    settings, chosen = method.settings, ""
+    if isinstance(settings, Selecting):
+        chosen = f", on at most {settings.top:,} variants chosen by {settings.select}"
+    return f"{method.name} ({method.spec.wording.format(**settings.model_dump())}{chosen})"
 
 
-def _limits(snp_set: dict[str, list[Any]]) -> str:
+def _limits(snp_set: SnpSet) -> str:
     """A file is named without its folder, which may name a person."""
     limits = [
         f"{key} {listed([Path(str(item)).name for item in items])}"
-        for key, items in snp_set.items()
+        for key, items in snp_set.model_dump(exclude_none=True).items()
     ]
     return "; ".join(limits) or "every variant"

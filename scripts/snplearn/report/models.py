@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL, GREY, legend, short
+from snplearn.pages.wording import natural_order, shared_labels
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, legend, short
-from snplearn.report.wording import natural_order, shared_labels
 
 TAIL = 0.05
 CALIBRATION_BINS = 10
@@ -20,21 +20,21 @@ def describe_models(page: Page, results: Results) -> None:
         means = parts.groupby(["snp_set", "model", "part"], sort=False, as_index=False)[
             ["auc_adjusted", "auc"]
         ].mean()
-        table = means.set_axis(["SNP set", "Model", "Part", "Adjusted AUC", "Raw AUC"], axis=1)
+        table = means.set_axis(["SNP set", "Model", "Group", "Adjusted AUC", "Raw AUC"], axis=1)
         page.table(
             table,
-            "Each part of a summed score alone: variants (1d) and pairs (2d).",
+            "Each part of a summed score alone.",
             results.source("parts"),
         )
     _calibration(page, main)
     _by_covariate(page, results, main)
-    if len(results.config["models"]) > 1:
+    if len(results.models) > 1:
         _differences(page, results)
         _tails(page, results, main[main["split"] == 1])
 
 
 def _differences(page: Page, results: Results) -> None:
-    models, table = results.config["models"], results["comparisons"]
+    models, table = results.models, results["comparisons"]
     table = table[(table["snp_set"] == results.main_set) & (table["split"] == 1)]
     panels = {
         "delong_p": "DeLong p of the AUC difference",
@@ -76,8 +76,8 @@ def _differences(page: Page, results: Results) -> None:
 
 
 def _tails(page: Page, results: Results, test: pd.DataFrame) -> None:
-    leader = "xgboost" if "xgboost" in results.config["models"] else results.best_model
-    models = [leader, *(model for model in results.config["models"] if model != leader)]
+    leader = results.best_model
+    models = [leader, *(model for model in results.models if model != leader)]
     ranks = 100 * test.pivot(index="sample", columns="model", values="score_adjusted")[models].rank(
         pct=True
     )
@@ -126,12 +126,12 @@ def _calibration(page: Page, test: pd.DataFrame) -> None:
 
 
 def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
-    people, model = results.cohort.people, results.best_model
-    levels = {"Cohort": people["cohort"]} | {
+    samples, model = results.participants.samples, results.best_model
+    levels = {"Cohort": samples["cohort"]} | {
         str(name): _levels(values) for name, values in results["covariates"].items()
     }
     test = test[test["model"] == model]
-    person = pd.Index(people["sample"]).get_indexer(test["sample"])
+    person = pd.Index(samples["sample"]).get_indexer(test["sample"])
     shares = test.assign(called=test["score"] > 0).groupby(person)[["called", "status"]].mean()
     panels = [
         (

@@ -3,23 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.cohort.ancestry import outlying
-from snplearn.cohort.losses import (
+from snplearn.core.seeds import stream
+from snplearn.genotypes import apoe
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL, legend, short
+from snplearn.pages.wording import FEWEST_NAMED, shared_labels
+from snplearn.report.results import Results
+from snplearn.samples.ancestry import outlying, pcs_of
+from snplearn.samples.losses import (
     LARGE_SHARE,
     people_lost,
     relatives_set_aside,
     selective_typing,
     variants_lost,
 )
-from snplearn.cohort.phenotypes import OTHER_STATUS
-from snplearn.cohort.splits import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
-from snplearn.genotypes import apoe
-from snplearn.report.page import Page
-from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, legend, short
-from snplearn.report.wording import FEWEST_NAMED, shared_labels
-from snplearn.seeds import stream
 from snplearn.stats.roc import auc
+from snplearn.traits.roles import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
+from snplearn.traits.status import OTHER_STATUS
 
 SMALL_STUDY = 200  # in the smaller class
 STRONG_COVARIATE_AUC = 0.7
@@ -40,8 +40,8 @@ def describe_study(page: Page, results: Results) -> None:
 
 
 def _dropped(page: Page, results: Results) -> None:
-    cases = int(results.cohort.status.sum())
-    controls = len(results.cohort.status) - cases
+    cases = int(results.is_case.sum())
+    controls = len(results.is_case) - cases
     page.say(
         f"{cases:,} cases, {controls:,} controls and {results['variant_qc']['kept'].sum():,} "
         "variants passed quality control."
@@ -54,8 +54,8 @@ def _dropped(page: Page, results: Results) -> None:
     losses = [
         people_lost(results["sample_qc"]),
         variants_lost(results["variant_qc"]),
-        selective_typing(results.facts),
-        relatives_set_aside(results.cohort.people["unrelated"]),
+        selective_typing(results.qc),
+        relatives_set_aside(results.participants.samples["unrelated"]),
     ]
     page.cautions += filter(None, losses)
     for name, noun in (("sample_qc", "People"), ("variant_qc", "Variants")):
@@ -70,12 +70,12 @@ def _dropped(page: Page, results: Results) -> None:
 
 
 def _relatives(page: Page, results: Results) -> None:
-    threshold, note = results.facts["kinship_threshold"], results.facts["kinship_note"]
+    threshold, note = results.kinship.threshold, results.kinship.note
     if note:
         page.say(note)
     if note and (threshold or 1) > SECOND_DEGREE:
         page.cautions.append(f"{note} Any that remain on both sides of a split flatter the models.")
-    if set_aside := int((~results.cohort.people["unrelated"]).sum()):
+    if set_aside := int((~results.participants.samples["unrelated"]).sum()):
         page.say(
             f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
             "who stands in for them in p-values and intervals."
@@ -83,9 +83,9 @@ def _relatives(page: Page, results: Results) -> None:
 
 
 def _apoe(page: Page, results: Results) -> None:
-    if results.config["build"] == "other":
+    if results.config.build == "other":
         return
-    people = results.cohort.people
+    samples = results.participants.samples
     found = apoe.markers_in(results["variants"])["marker"].tolist()
     if absent := [marker for marker in apoe.MARKERS if marker not in found]:
         page.cautions.insert(
@@ -104,38 +104,39 @@ def _apoe(page: Page, results: Results) -> None:
         page.say(text)
         if typed["disagree"].sum() > MOST_DISAGREEMENT * typed["typed"].count():
             page.cautions.insert(0, f"{text} So many may mean that samples were mixed up.")
-    if (called := people["apoe"].notna().mean()) < 1 - LARGE_SHARE:
+    if (called := samples["apoe"].notna().mean()) < 1 - LARGE_SHARE:
         page.cautions.insert(
             0, f"APOE is poorly called: only {called:.0%} of people have a genotype."
         )
-    counts = pd.crosstab(people["apoe"].fillna("no call"), people["status"])
+    counts = pd.crosstab(samples["apoe"].fillna("no call"), samples["status"])
     counts = counts.rename(columns={0: "Controls", 1: "Cases"}).rename_axis("APOE").reset_index()
     page.table(counts, "APOE genotypes.", results.source("sample_qc"))
 
 
 def _cohorts(page: Page, results: Results) -> None:
-    people, fates = results.cohort.people, results.cohort.fates
-    trains = np.isin(fates, [FIT, VALIDATION]).mean(axis=0)
-    is_case = people["status"]
+    samples, roles = results.participants.samples, results.participants.roles
+    trains = np.isin(roles, [FIT, VALIDATION]).mean(axis=0)
+    is_case = samples["status"]
     counts = pd.DataFrame(
-        {"cases": is_case, "controls": 1 - is_case, "dropped": fates[0] == DROPPED_COHORT}
+        {"cases": is_case, "controls": 1 - is_case, "dropped": roles[0] == DROPPED_COHORT}
     )
     counts = counts.assign(
         training_cases=trains * is_case, training_controls=trains * (1 - is_case)
     )
     if dropped := int(counts["dropped"].sum()):
         page.cautions.append(
-            f"{dropped:,} people in {people.loc[counts['dropped'], 'cohort'].nunique():,} cohorts are not used, "
+            f"{dropped:,} people in {samples.loc[counts['dropped'], 'cohort'].nunique():,} cohorts "
+            "are not used, "
             "because their cohort is too small or too one-sided to balance."
         )
-    if (related := np.mean(fates == RELATED_TO_TEST)) > LARGE_SHARE:
+    if (related := np.mean(roles == RELATED_TO_TEST)) > LARGE_SHARE:
         page.cautions.append(
             f"{related:.0%} of people do not train, because they are related to a test person."
         )
-    counts = counts.groupby(shared_labels(people["cohort"])).sum()
+    counts = counts.groupby(shared_labels(samples["cohort"])).sum()
     drawn = counts.loc[(counts["cases"] + counts["controls"]).nlargest(MOST_COHORTS_DRAWN).index]
     caption = "Cases and controls per cohort, and how many of them train in an average split."
-    if "cohort" in results.facts["adjusted_for"]:
+    if "cohort" in results.adjusted_for:
         caption += (
             " Where the share of cases differs between cohorts, a model could learn the cohort "
             "and not the disease, so cohort is adjusted for."
@@ -157,9 +158,9 @@ def _cohorts(page: Page, results: Results) -> None:
 
 
 def _ancestry(page: Page, results: Results) -> None:
-    pcs = results["pcs"]
+    pcs = pcs_of(results["all_pcs"], results.participants.samples["sample"])
     if "PC2" not in pcs:
-        if results.config["pcs"] and "PC1" not in pcs:
+        if results.config.pcs and "PC1" not in pcs:
             page.cautions.append(
                 "No principal components were computed, because the variants cover one region, "
                 "or they or the people are too few. Ancestry is not adjusted for."
@@ -169,10 +170,10 @@ def _ancestry(page: Page, results: Results) -> None:
         "The first two principal components. Separate clouds are ancestries. If cases crowd into "
         "one, ancestry predicts status; the adjusted AUC removes that."
     )
-    if far := outlying(pcs.drop(columns="sample").to_numpy()).sum():
+    if far := outlying(pcs.to_numpy()).sum():
         caption += f" {far:,} people lie far from the rest; `qc.drop_ancestry_outliers` removes such people."
     order = stream("ancestry").permutation(len(pcs))  # so that neither class hides the other
-    colour = np.where(results.cohort.status == 1, CASE, CONTROL)[order]
+    colour = np.where(results.is_case, CASE, CONTROL)[order]
     with page.figure("ancestry", caption, results.source("pcs"), height=3.6) as (axis,):
         axis.scatter(
             pcs["PC1"][order], pcs["PC2"][order], 6, colour, alpha=0.5, lw=0, rasterized=True
@@ -184,7 +185,7 @@ def _ancestry(page: Page, results: Results) -> None:
 
 
 def _covariates(page: Page, results: Results) -> None:
-    status = results.cohort.people["status"]
+    status = results.participants.samples["status"]
     for name, values in results["covariates"].items():
         known = values.notna()
         if not pd.api.types.is_numeric_dtype(values):
@@ -199,18 +200,18 @@ def _covariates(page: Page, results: Results) -> None:
 
 
 def _train_against_test(page: Page, results: Results) -> None:
-    cohort = results.cohort
+    participants = results.participants
     groups = {
-        "Cohort": cohort.people[["cohort"]],
-        "Sex": cohort.people[["sex"]],
-        "PCs": results["pcs"].drop(columns="sample"),
+        "Cohort": participants.samples[["cohort"]],
+        "Sex": participants.samples[["sex"]],
+        "PCs": pcs_of(results["all_pcs"], results.participants.samples["sample"]),
     }
     groups |= {
         f"Covariate {name}": values.to_frame() for name, values in results["covariates"].items()
     }
     sides = [
         side / side.sum(axis=1, keepdims=True)
-        for side in (np.isin(cohort.fates, [FIT, VALIDATION]), cohort.fates == TEST)
+        for side in (np.isin(participants.roles, [FIT, VALIDATION]), participants.roles == TEST)
     ]
     rows = []
     for name, columns in groups.items():

@@ -3,18 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Floats
-from snplearn.cohort.splits import TEST, relatives_across
-from snplearn.evaluation.metrics import Judges
+from snplearn.annotation.settings import SnpSet
+from snplearn.core.arrays import Floats
+from snplearn.evaluation.metrics import Evaluation
 from snplearn.genotypes.apoe import allele_count
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CASE, CONTROL, GREY, legend, short
+from snplearn.pages.wording import FEWEST_NAMED, listed
 from snplearn.report.results import Results
-from snplearn.report.style import CASE, CONTROL, GREY, legend, short
-from snplearn.report.wording import FEWEST_NAMED, listed
 from snplearn.stats.roc import counts_above, roc_curve
+from snplearn.traits.roles import TEST
+from snplearn.traits.splits import relatives_across
 
 CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
 LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
+_WITHOUT_APOE = SnpSet(exclude=["apoe"])
 _GRID = np.linspace(0, 1, 201)
 _GROUPINGS = {"cohort": "Cohort", "sex": "Sex", "e4": "Copies of APOE e4"}
 
@@ -23,7 +26,7 @@ def describe_prediction(page: Page, results: Results) -> None:
     page.section("How well can status be predicted?")
     _headline(page, results)
     _auc(page, results)
-    for note in results.config["notes"]:
+    for note in results.config.notes:
         page.absent(note)
     _curves(page, results)
     _histograms(page, results)
@@ -40,18 +43,16 @@ def _headline(page: Page, results: Results) -> None:
         if main["auc_adjusted_low"] > 0.5
         else "Genotypes do not predict status clearly better than chance."
     )
-    which = (
-        "The best model on validation people" if len(results.config["models"]) > 1 else "The model"
-    )
-    cohort = results.cohort
+    which = "The best model on validation people" if len(results.models) > 1 else "The model"
+    participants = results.participants
     page.findings.append(
         f"{verdict} {which}, {model}, has an adjusted AUC of {main['auc_adjusted']:.3f} "
         f"({interval}) in people that it never saw. 0.5 is chance and 1 is perfect. "
-        + relatives_across(cohort.people, cohort.pairs, cohort.fates)
+        + relatives_across(participants.samples, participants.relatives, participants.roles)
     )
-    for name, snp_set in results.config["snp_sets"].items():
+    for name, snp_set in results.config.snp_sets.items():
         if (
-            snp_set == {"exclude": ["apoe"]}
+            snp_set == _WITHOUT_APOE
             and name != results.main_set
             and results["variants"]["apoe_region"].any()
         ):
@@ -62,28 +63,28 @@ def _headline(page: Page, results: Results) -> None:
     if main["auc"] - main["auc_adjusted"] > CONFOUNDED_GAP:
         page.cautions.append(
             f"The raw AUC of {main['auc']:.3f} is well above the adjusted one: part of the score "
-            f"follows {listed(results.facts['adjusted_for'])}. Quote the adjusted figure."
+            f"follows {listed(results.adjusted_for)}. Quote the adjusted figure."
         )
 
 
 def _apoe_alone(page: Page, results: Results) -> None:
-    cohort = results.cohort
-    copies = allele_count(cohort.people["apoe"], "e4")
+    participants = results.participants
+    copies = allele_count(participants.samples["apoe"], "e4")
     if copies.nunique() < 2:
         return
     score = copies.fillna(copies.mean()).to_numpy()
-    tested = (cohort.members(split, TEST) for split in cohort.splits)
-    alone = np.mean([Judges.of(cohort, each).adjusted_auc(score[each]) for each in tested])
+    tested = (participants.members(split, TEST) for split in participants.splits)
+    alone = np.mean([Evaluation.among(participants, each).adjusted(score[each]) for each in tested])
     page.findings[-1] += f" The count of APOE e4 alone reaches {alone:.3f}."
-    if {"exclude": ["apoe"]} not in results.config["snp_sets"].values():
+    if _WITHOUT_APOE not in results.config.snp_sets.values():
         page.absent(
             "Add `no_apoe: {exclude: [apoe]}` to `snp_sets` to see how the models do without APOE."
         )
 
 
 def _intervals(page: Page, results: Results) -> None:
-    means, models = results.mean_metrics, results.config["models"]
-    sets = list(results.config["snp_sets"])
+    means, models = results.mean_metrics, results.models
+    sets = results.snp_sets
     caption = (
         "Each model's adjusted AUC in test people, with its 95% interval. A line that crosses 0.5 "
         "may be chance, and models whose lines mostly overlap cannot be told apart."
@@ -107,8 +108,8 @@ def _intervals(page: Page, results: Results) -> None:
 
 
 def _auc(page: Page, results: Results) -> None:
-    means, splits = results.mean_metrics, len(results.cohort.splits)
-    terms = results.facts["adjusted_for"]
+    means, splits = results.mean_metrics, results.split_count
+    terms = results.adjusted_for
     adjusted = (
         f"The adjusted AUC compares a case only with controls of the same risk by {listed(terms)}. "
         f"With no variants, that risk has an AUC of {means['auc_covariates'].iloc[0]:.3f}."
@@ -116,7 +117,8 @@ def _auc(page: Page, results: Results) -> None:
         else "There is nothing to adjust for, so the adjusted AUC is the raw one."
     )
     page.say(
-        f"AUC is the chance that a case scores above a control. {adjusted} Figures are means over {splits:,} split(s). "
+        f"AUC is the chance that a case scores above a control. {adjusted} "
+        f"Figures are means over {splits:,} split(s). "
         "Splits share people, so each interval is that of one split, averaged and not narrowed."
     )
     _intervals(page, results)
@@ -157,7 +159,7 @@ def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
 
 def _curves(page: Page, results: Results) -> None:
     predictions = results["predictions"]
-    colour, sets = page.colours_of(results.config["models"]), list(results.config["snp_sets"])
+    colour, sets = page.colours_of(results.models), results.snp_sets
     curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
     share = predictions["status"].mean()
     figures = [
@@ -188,8 +190,8 @@ def _curves(page: Page, results: Results) -> None:
 
 def _histograms(page: Page, results: Results) -> None:
     predictions, model = results["predictions"], results.best_model
-    panels = [(model, snp_set) for snp_set in results.config["snp_sets"]]
-    panels += [(other, results.main_set) for other in results.config["models"] if other != model]
+    panels = [(model, snp_set) for snp_set in results.config.snp_sets]
+    panels += [(other, results.main_set) for other in results.models if other != model]
     means = predictions.groupby(["model", "snp_set", "sample"])[["status", "probability"]].mean()
     caption = (
         "Each person's classifier value (probability less 0.5), averaged over the splits in which "

@@ -5,21 +5,23 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
-from snplearn.report.page import Page
+from snplearn.pages.page import Page
+from snplearn.pages.style import CONTROL, short
 from snplearn.report.results import Results
-from snplearn.report.style import CONTROL, short
 
-_PANELS = {"gwas_neg_log10_p": "GWAS", "swat_neg_log10_p": "PIS"}
 GENE_ROWS = 4
 LABEL_SHARE = 0.016  # of a panel's width, per letter
 
 
 def describe_regions(page: Page, results: Results) -> None:
     page.heading("The leading loci, close up")
+    tracks = {"gwas_neg_log10_p": "GWAS"} | {
+        f"{name}_neg_log10_p": each.track for name, each in results.explainers.items() if each.track
+    }
     for number, (lead, table) in enumerate(results["regions"].groupby("lead", sort=False), 1):
         panels = {
             column: name
-            for column, name in _PANELS.items()
+            for column, name in tracks.items()
             if column in table and table[column].notna().any()
         }
         if not panels:

@@ -1,68 +1,44 @@
-"""The tables that a run made, by the names that the report rule gives them."""
+"""Everything that the report is written from."""
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
-from snplearn.cohort.study import Cohort
-from snplearn.report.genome import GenomeAxis
-from snplearn.report.wording import adjusted_for
-from snplearn.tables import read_facts, read_table
+from snplearn.pages.tables import Tables
+from snplearn.pages.wording import adjusted_for
+from snplearn.report.settings import ReportSettings
+from snplearn.samples.facts import KinshipFacts, QcFacts
+from snplearn.traits.case_control import cases_of
+from snplearn.traits.covariates import DesignFacts
+from snplearn.traits.study import Participants
 
 
-class Results:
-    def __init__(self, files: Mapping[str, Any], config: dict[str, Any]) -> None:
-        self.files, self.config = files, config
-        self._tables: dict[str, pd.DataFrame] = {}
+class Results(Tables):
+    """Sentences on the method come from the facts of what ran, and not from what the settings asked for."""
 
-    def __contains__(self, name: str) -> bool:
-        return name in self.files
-
-    def __getitem__(self, name: str) -> pd.DataFrame:
-        if name not in self._tables:
-            path = self.files[name]
-            read = pd.read_parquet if path.endswith(".parquet") else read_table
-            self._tables[name] = read(path)
-        return self._tables[name]
-
-    def source(self, name: str) -> str:
-        """The table's path as seen from the report."""
-        return str(self.files[name]).rpartition("results/")[2]
-
-    @cached_property
-    def facts(self) -> dict[str, Any]:
-        """What QC and the other steps did. Sentences on the method come from these, not from the settings."""
-        return read_facts(*self.files["facts"])
+    def __init__(
+        self,
+        paths: Mapping[str, str],
+        config: ReportSettings,
+        participants: Participants,
+        qc: QcFacts,
+        kinship: KinshipFacts,
+        design: DesignFacts,
+    ) -> None:
+        super().__init__(paths)
+        self.config, self.participants = config, participants
+        self.qc, self.kinship, self.adjusted_for = qc, kinship, design.adjusted_for
+        self.models, self.snp_sets = [model.name for model in config.models], list(config.snp_sets)
+        self.main_set = self.snp_sets[0]  # which figures of one set show
+        self.is_case = cases_of(participants.trait)
+        self.explainers = {
+            each.name: explains for each in config.others if (explains := each.spec.explains)
+        }
 
     @property
     def adjustment(self) -> str:
-        return adjusted_for(self.facts["adjusted_for"])
-
-    @property
-    def setting(self) -> list[str]:
-        """The cohort and the PCs, where there are any."""
-        cohort = ["cohort"] * (self.cohort.people["cohort"].nunique() > 1)
-        return cohort + ["ancestry"] * ("PC1" in self["pcs"])
-
-    @cached_property
-    def cohort(self) -> Cohort:
-        return Cohort.load(self.files)
-
-    @cached_property
-    def genome(self) -> GenomeAxis:
-        return GenomeAxis(self["variants"])
-
-    def first_set_of(self, name: str) -> pd.DataFrame:
-        """A table's rows for the first SNP set that it holds."""
-        table = self[name]
-        return table[table["snp_set"].isin(table["snp_set"].head(1))]
-
-    @property
-    def main_set(self) -> str:
-        """The first SNP set, which figures of one set show."""
-        return str(next(iter(self.config["snp_sets"])))
+        return adjusted_for(self.adjusted_for)
 
     @cached_property
     def mean_metrics(self) -> pd.DataFrame:
@@ -74,3 +50,7 @@ class Results:
         """On validation people, so that the choice does not flatter its test result."""
         main = self.mean_metrics[self.mean_metrics["snp_set"] == self.main_set]
         return str(main.loc[main["auc_validation"].fillna(0).idxmax(), "model"])
+
+    @property
+    def split_count(self) -> int:
+        return len(self.participants.splits)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.core.seeds import stream
 from snplearn.genotypes import apoe
 from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.sites import variant_names
-from snplearn.seeds import stream
 from snplearn.simulate.design import Design
 
 APOE_FREQUENCIES = {"rs429358": 0.2, "rs7412": 0.08}

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from snplearn.arrays import MISSING, Calls, Floats
-from snplearn.seeds import stream
+from snplearn.core.arrays import MISSING, Calls, Floats
+from snplearn.core.seeds import stream
 from snplearn.simulate.design import Design
 
 LINKAGE = 0.85  # the chance that a haplotype keeps its state from one variant to the next

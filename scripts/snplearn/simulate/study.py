@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from snplearn.arrays import Calls, Floats
-from snplearn.parallel import parallel
-from snplearn.seeds import stream
+from snplearn.core.arrays import Calls, Floats
+from snplearn.core.parallel import parallel
+from snplearn.core.seeds import stream
+from snplearn.core.tables import write_table
 from snplearn.simulate.annotation import write_annotation
 from snplearn.simulate.design import Design
 from snplearn.simulate.genome import lay_out
 from snplearn.simulate.people import Population
 from snplearn.simulate.writers import Chunks, write_bed, write_vcf
-from snplearn.tables import write_table
 
 BLOCKS_PER_CHUNK = 256
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pysam
 
-from snplearn.arrays import MISSING, Calls
+from snplearn.core.arrays import MISSING, Calls
 from snplearn.genotypes.builds import BUILDS
 
 Chunks = Iterable[tuple[pd.DataFrame, Calls]]

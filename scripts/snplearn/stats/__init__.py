@@ -1,1 +1,1 @@
-"""Statistics on plain arrays."""
+"""Statistics as functions of arrays."""

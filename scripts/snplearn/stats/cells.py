@@ -1,11 +1,9 @@
-"""Sums of people's weights in the 3 genotype cells of a variant, or the 9 of a pair."""
+"""Sums of people's weights in the 3 genotype cells of a variant."""
 
 import numpy as np
 from numba import njit
 
-from snplearn.arrays import Array, Calls, Floats, Indices
-from snplearn.genotypes.matrix import Genotypes
-from snplearn.parallel import parallel, spans
+from snplearn.core.arrays import Array, Calls, Floats
 
 
 def moments(trait: Floats) -> Floats:
@@ -27,19 +25,3 @@ def variant_cells(calls: Calls, weights: Array) -> Floats:
                 two += weight if call == 2 else zero
             sums[kind, variant, 0], sums[kind, variant, 1], sums[kind, variant, 2] = none, one, two
     return sums
-
-
-def pair_cells(
-    genotypes: Genotypes, first: Indices, second: Indices, weights: Array, threads: int
-) -> Floats:
-    """(weights, pairs, 3, 3), by the first variant's call and then the second's."""
-
-    def block(span: slice) -> Floats:
-        one, other = genotypes.calls(first[span]), genotypes.calls(second[span])
-        rows = [
-            variant_cells((other + 1) * (one == call) - np.int8(1), weights) for call in range(3)
-        ]
-        return np.stack(rows, axis=2)
-
-    blocks = parallel(block, spans(len(first), 128), threads)
-    return np.concatenate([np.zeros((len(weights), 0, 3, 3)), *blocks], axis=1)

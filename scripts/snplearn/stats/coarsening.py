@@ -6,7 +6,7 @@ rounded on the arcsine scale, where the error is the same share of every variant
 
 import numpy as np
 
-from snplearn.arrays import Array, Floats
+from snplearn.core.arrays import Array, Floats
 
 FINEST = 100
 ERROR_AT_ONE_LEVEL = 1.28  # in SDs of dosage: 2 sqrt(2) x (pi / 2) / sqrt(12)

@@ -2,7 +2,7 @@
 
 import warnings
 
-from snplearn.arrays import Floats
+from snplearn.core.arrays import Floats
 
 NEIGHBOURS = 15
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from snplearn.arrays import Array, Floats
+from snplearn.core.arrays import Array, Floats
 
 _NEGLIGIBLE = 1e-17
 _TIE = 1e-9  # tables this close in log probability count as equally likely

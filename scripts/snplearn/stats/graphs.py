@@ -1,11 +1,10 @@
 """Groups and independent sets among items that are linked in pairs."""
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from snplearn.arrays import Flags, Floats, Indices
+from snplearn.core.arrays import Array, Flags, Floats, Indices
 
 
 def linked_groups(count: int, first: Indices, second: Indices) -> Indices:
@@ -17,7 +16,9 @@ def linked_groups(count: int, first: Indices, second: Indices) -> Indices:
 def bounded_groups(
     count: int, first: Indices, second: Indices, strength: Floats, most: int
 ) -> Indices:
-    """Number groups of at most `most` items, joined by the strongest links first, so that weak ones are cut."""
+    """Number groups of at most `most` items. The strongest links join first, so weak ones are cut."""
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import, and rarely needed
+
     groups = DisjointSet(range(count))
     order = np.argsort(-strength, kind="stable")
     for one, other in zip(first[order].tolist(), second[order].tolist(), strict=True):
@@ -27,12 +28,12 @@ def bounded_groups(
 
 
 def greedy_independent(
-    count: int, first: Indices, second: Indices, order: Indices | None = None
+    count: int, first: Indices, second: Indices, priority: Array | None = None
 ) -> Flags:
-    """A set with no pair in it. Items are taken in `order`, or else those with fewest links first."""
+    """A set with no pair in it. Items of low `priority` are taken first, and then those with few links."""
     links = _links(count, first, second)
     degree = np.diff(links.indptr)
-    order = np.argsort(degree, kind="stable") if order is None else order
+    order = np.lexsort([degree] if priority is None else [degree, priority])
     chosen = np.ones(count, bool)
     for item in order[degree[order] > 0]:
         if chosen[item]:

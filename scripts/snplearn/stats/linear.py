@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snplearn.arrays import Flags, Floats
+from snplearn.core.arrays import Flags, Floats
 
 
 def with_intercept(columns: Floats) -> Floats:
@@ -38,3 +38,8 @@ def residuals(values: Floats, covariates: Floats) -> Floats:
     basis = orthonormal_basis(covariates)
     left: Floats = values - basis @ (basis.T @ values)
     return left
+
+
+def residual_score(score: Floats, covariates: Floats) -> Floats:
+    """A score with the covariates regressed out. Rounding keeps ties tied."""
+    return np.round(residuals(score, covariates), 10)

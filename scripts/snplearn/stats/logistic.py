@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from snplearn.arrays import Floats
+from snplearn.core.arrays import Floats
 
 MAX_STEPS = 100
 RIDGE = 1e-5  # too small to matter, but it keeps a cohort of one class finite
 
 
-class LogisticFit(NamedTuple):
+class Regression(NamedTuple):
     coefficients: Floats
     log_likelihood: float  # with any penalty
     information: Floats
@@ -38,7 +38,7 @@ def fit_logistic(
     start: Floats | None = None,
     held_at_zero: int = 0,
     tolerance: float = 1e-9,
-) -> LogisticFit:
+) -> Regression:
     """Maximise the likelihood less ridge/2 x the squared coefficients. `design` is (people, terms).
 
     The last `held_at_zero` coefficients stay 0 but count in Firth's penalty, as his
@@ -48,7 +48,7 @@ def fit_logistic(
     free = slice(terms - held_at_zero)
     penalty = np.broadcast_to(ridge, terms)
 
-    def evaluate(coefficients: Floats) -> tuple[LogisticFit, Floats]:
+    def evaluate(coefficients: Floats) -> tuple[Regression, Floats]:
         log_odds = offset + design @ coefficients
         chance = expit(log_odds)
         weighted = design * np.sqrt(chance * (1 - chance))[:, None]
@@ -60,7 +60,7 @@ def fit_logistic(
             error = error + leverage * (0.5 - chance)
             value += np.linalg.slogdet(information)[1] / 2
         gradient = design.T @ error - penalty * coefficients
-        return LogisticFit(coefficients, float(value), information), gradient
+        return Regression(coefficients, float(value), information), gradient
 
     fit, gradient = evaluate(np.zeros(terms) if start is None else start)
     for _ in range(MAX_STEPS):

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from snplearn.arrays import Array, Flags, Floats, Indices
+from snplearn.core.arrays import Array, Flags, Floats, Indices
 
 Z_95 = 1.959963984540054
 _GOLDEN = 0.6180339887

@@ -1,1 +1,1 @@
-"""What the Snakefile and its steps need. Nothing heavy is imported here."""
+"""From a config to jobs. Only rules, step scripts and commands import this."""

@@ -1,43 +1,84 @@
-"""A fingerprint of the library code that a step uses, so that only its edits rerun the step."""
+"""A hash of the library code that a step uses, so that only its edits rerun the step."""
 
-import re
+import ast
+from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from snplearn.methods.registry import module_name
-from snplearn.workflow.paths import PACKAGE, RESOURCES, ROOT
+from snplearn.core.paths import PACKAGE, RESOURCES, ROOT
 
-_IMPORT = re.compile(r"^\s*from (snplearn[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_RESOURCE = re.compile(r'RESOURCES / "([^"]+)"')
+# Logging and locking change no result.
+_PLUMBING = PACKAGE / "workflow" / "step.py"
+_PRESENTATION = ("__init__.py", "figure.py")
 
 
 @cache
-def code_of(script: str, *methods: str) -> str:
-    """Hash what scripts/`script`.py and the `methods` import, directly or not, with its resources."""
-    todo = [ROOT / "scripts" / f"{script}.py", *(_path(module_name(name)) for name in methods)]
-    seen: set[Path] = set()
+def code_of(script: str, *others: Path) -> str:
+    """Hash scripts/`script`.py and the `others`, with all that they import and the resources they name."""
+    todo, seen = [ROOT / "scripts" / f"{script}.py", *others], {_PLUMBING}
     while todo:
         if (path := todo.pop()) not in seen:
             seen.add(path)
             todo += _read(path)[1]
-    return sha256("".join(sorted(_read(path)[0] for path in seen)).encode()).hexdigest()[:16]
+    return sha256(
+        "".join(sorted(_read(path)[0] for path in seen - {_PLUMBING})).encode()
+    ).hexdigest()[:16]
+
+
+def method_code(name: str) -> list[Path]:
+    """The files of a method that decide its results. Its cost, wording and figure do not."""
+    return _computing(PACKAGE / "methods" / name)
+
+
+def analysis_code(name: str) -> list[Path]:
+    return _computing(PACKAGE / "side_analyses" / name)
+
+
+def _computing(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.py") if path.name not in _PRESENTATION)
+
+
+def presentation_code() -> list[Path]:
+    """Every method's and side analysis's wording and figure."""
+    return sorted(
+        path
+        for package in ("methods", "side_analyses")
+        for name in _PRESENTATION
+        for path in PACKAGE.glob(f"{package}/*/{name}")
+    )
 
 
 @cache
 def _read(path: Path) -> tuple[str, list[Path]]:
-    source = path.read_text(encoding="utf-8")
-    modules = [
-        name
-        for package, names in _IMPORT.findall(source)
-        for name in (package, *(f"{package}.{word}" for word in re.findall(r"\w+", names)))
-    ]
-    digest = sha256(source.encode())
-    for name in _RESOURCE.findall(source):
-        for resource in sorted(RESOURCES.glob(f"{name}/*")) or [RESOURCES / name]:
-            digest.update(resource.read_bytes())
-    return digest.hexdigest(), [p for p in map(_path, modules) if p.is_file()]
+    """A file's own hash, and the library's files that it imports."""
+    source = path.read_bytes()
+    tree, digest = ast.parse(source), sha256(source)
+    if b"RESOURCES" in source:
+        for name in _resources(tree):
+            for resource in sorted(RESOURCES.glob(f"{name}/*")) or [RESOURCES / name]:
+                digest.update(resource.read_bytes())
+    modules = (name for name in _imports(tree) if name.startswith("snplearn."))
+    paths = (PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in modules)
+    return digest.hexdigest(), list(filter(Path.is_file, paths))
 
 
-def _path(module: str) -> Path:
-    return PACKAGE.parent / f"{module.replace('.', '/')}.py"
+def _imports(node: ast.AST) -> Iterator[str]:
+    """The modules that a statement may import when it runs."""
+    match node:
+        case ast.Import(names):
+            yield from (each.name for each in names)
+        case ast.ImportFrom(str(module), names):
+            yield from (module, *(f"{module}.{each.name}" for each in names))
+        case ast.If(ast.Name("TYPE_CHECKING")) | ast.expr():
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _imports(child)
+
+
+def _resources(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.BinOp(ast.Name("RESOURCES"), ast.Div(), ast.Constant(str(name))):
+                yield name

@@ -1,128 +1,238 @@
-"""Check a config against config/schema.yaml, and fill in the defaults that stand there."""
+"""The whole config: each package's section, and one for each method and side analysis."""
 
-import math
-import re
-from copy import deepcopy
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from functools import cache
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from pydantic import Field, PlainValidator, ValidationError, WithJsonSchema, create_model
+from pydantic_core import ErrorDetails
 
-from snplearn.errors import InputError
-from snplearn.methods.registry import DEFAULT_RANKER, METHODS, MODELS, RANKERS, SCORES, STUDIES
-from snplearn.workflow.paths import PRESETS, ROOT
+from snplearn.annotation.settings import AnnotationSettings, SnpSet
+from snplearn.core.errors import InputError
+from snplearn.core.paths import PRESETS
+from snplearn.core.settings import (
+    AnyCase,
+    Build,
+    Count,
+    Distinct,
+    Name,
+    OneOrMore,
+    Positive,
+    Section,
+    Text,
+    Whole,
+    setting,
+)
+from snplearn.discovery.settings import DiscoverSettings, InteractionSettings
+from snplearn.family.settings import FamilySettings
+from snplearn.genotypes.settings import ImportSettings
+from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
+from snplearn.methods.spec import Instance
+from snplearn.predict.settings import PredictSettings
+from snplearn.samples.settings import ClumpSettings, QcSettings, SampleLists
+from snplearn.side_analyses.registry import SIDE_ANALYSES
+from snplearn.traits.settings import PhenotypeSettings, SplitSettings
 from snplearn.workflow.yaml_files import read_yaml
 
-Config = dict[str, Any]
+PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.yaml"))
+SCORES = [*EXPLAINERS, "interactions"]
+SetName = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+ModelName = Annotated[Name, Field(pattern="^[a-z][a-z0-9_]*$")]
+Names = Annotated[OneOrMore[Name], Distinct]
 
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+def _require_among(place: str, names: Iterable[object], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"Config: {place}: {name!r} is not one of {', '.join(known)}.")
 
 
-@cache
-def schema() -> Config:
-    """The schema, with the methods of the registry worked in."""
-    whole: Config = read_yaml(ROOT / "config" / "schema.yaml")
-    keys, shared = whole["properties"], whole["$defs"]
-    keys["models"]["items"]["enum"] = MODELS
-    keys["scores"]["items"]["enum"] = [*SCORES, "interactions"]
-    keys["studies"]["items"]["enum"] = list(STUDIES)
-    keys["preset"]["enum"] = sorted(path.stem for path in PRESETS.glob("*.yaml"))
-    for name, method in METHODS.items():
-        section = {"select": shared["select"], "top": shared["top"]} if method.fits else {}
-        keys.setdefault(name, {"type": "object", "default": {}, "properties": section})
-    for name in (*METHODS, *STUDIES):
-        if select := keys[name]["properties"].get("select"):
-            select["enum"] = RANKERS
-            select.setdefault("default", DEFAULT_RANKER)
-    return whole
+def _named_model(given: object) -> Instance:
+    """It gets its name from `Config.instance`."""
+    own = dict(given) if isinstance(given, dict) else {}
+    method = str(own.pop("method", "")).lower()
+    if method not in MODELS:
+        raise ValueError(f"it needs a `method`, one of {', '.join(MODELS)}")
+    return Instance(method, method, METHODS[method].settings.model_validate(own))
 
 
-def settle(given: Config) -> Config:
-    """A complete, valid config with its keys in one order, or an error that names the key."""
-    config: Config = _filled(_over_preset(given), schema(), "")
-    if error := best_match(Draft202012Validator(schema()).iter_errors(config)):
-        place = ".".join(map(str, error.absolute_path))
-        message = re.sub(
-            r"'(\w+)' is a required property", r"`\1` is required. Fill it in", error.message
-        )
-        raise InputError(f"Config{': ' * bool(place)}{place}: {message}.")
-    if all(METHODS[name].stacks for name in config["models"]):
-        raise InputError("Config: models: an ensemble needs other models to stack. List some.")
-    splits = config["splits"]
-    if "column" in splits and (splits["by"] == "cohort" or "test_size" in splits):
+NamedModel = Annotated[
+    Instance,
+    PlainValidator(_named_model),
+    WithJsonSchema({"type": "object", "required": ["method"]}),
+]
+
+
+class JobSettings(Section):
+    minutes: Positive = setting(
+        10,
+        "Scans and fits are cut into jobs of about this long, on 2 cores. No result depends on it.",
+    )
+    most: Count = setting(200, "The most jobs that share one scan or fit.")
+
+
+class Config(Section):
+    title: Text = setting("snplearn report", "The report's heading.")
+    preset: Name | None = setting(
+        None, "Start from one paper's settings, in config/presets/. Your own settings win."
+    )
+    genotypes: OneOrMore[Text] | None = setting(
+        None,
+        "A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed or .pgen.",
+        min_length=1,
+    )
+    build: Build = setting(
+        "GRCh38", "The genome build. `other` allows any species and has no APOE features."
+    )
+    phenotypes: PhenotypeSettings | None = None
+    samples: SampleLists = Field(default_factory=SampleLists)
+    masks: ImportSettings = Field(default_factory=ImportSettings, alias="import")
+    qc: QcSettings = Field(default_factory=QcSettings)
+    clump: ClumpSettings = Field(default_factory=ClumpSettings)
+    pcs: Whole = setting(
+        10,
+        "Principal components to adjust for; 0 for none. At most one per 20 people is used.",
+        ge=0,
+        le=100,
+    )
+    splits: SplitSettings = Field(default_factory=SplitSettings)
+    snp_sets: dict[SetName, SnpSet] = setting(
+        {"all": {}},
+        "Named sets of variants. Every model runs on each. The first leads the report.",
+        min_length=1,
+        validate_default=True,
+    )
+    models: Names = setting(
+        ["mlp", "logistic", "stepwise", "xgboost", "prs", "ensemble"],
+        "The models to train and test.",
+        min_length=1,
+    )
+    named_models: dict[ModelName, NamedModel] = setting(
+        {},
+        "More models, each with a `method` and its own settings for that, as in "
+        "`wide: {method: logistic, top: 500}`.",
+    )
+    scores: Names = setting(
+        ["netsnp"], "Per-variant scores to compute. They nominate for confirmation too."
+    )
+    discover: DiscoverSettings = Field(default_factory=DiscoverSettings)
+    interactions: InteractionSettings = Field(default_factory=InteractionSettings)
+    studies: Names = setting(
+        [], "Side analyses, each with a table and a figure. They use the first SNP set."
+    )
+    cost_ratio: Positive = setting(
+        1,
+        "The cost of a false positive over that of a false negative, for the optimal operating point.",
+    )
+    annotation: AnnotationSettings = Field(default_factory=AnnotationSettings)
+    predict: PredictSettings = Field(default_factory=PredictSettings)
+    family_risk: FamilySettings = Field(default_factory=FamilySettings)
+    seed: int = setting(1, "Seeds every random choice.")
+    device: Annotated[Literal["auto", "cpu", "cuda"], AnyCase] = setting(
+        "auto", "Where networks and trees train. `auto` takes a GPU if the job has one."
+    )
+    jobs: JobSettings = Field(default_factory=JobSettings)
+
+    @property
+    def model_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.models, *self.named_models]))
+
+    def section(self, name: str) -> Section:
+        """Of a method or a side analysis."""
+        section: Section = getattr(self, name)
+        return section
+
+    def instance(self, name: str) -> Instance:
+        if name in self.named_models:
+            return self.named_models[name]._replace(name=name)
+        return Instance(name, name, self.section(name))
+
+
+_SECTIONS: dict[str, Any] = {
+    name: (kind, Field(default_factory=kind))
+    for name, kind in (
+        {name: each.settings for name, each in METHODS.items()}
+        | {name: each.settings for name, each in SIDE_ANALYSES.items()}
+    ).items()
+}
+WholeConfig = create_model("Config", __base__=Config, **_SECTIONS)
+
+
+def parse_config(given: object, brought: list[Path] | None = None) -> Config:
+    """A complete, valid config, or an error that names the key.
+
+    Given a list, it checks that each file is there and adds it to the list.
+    """
+    if not isinstance(given, dict):
+        raise InputError("Config: it must be YAML of the form `key: value`.")
+    try:
+        config = WholeConfig.model_validate(_over_preset(given), context=brought)
+    except ValidationError as error:
+        raise InputError(f"Config: {_described(error.errors()[0])}") from error
+    _check_names(config)
+    if config.splits.column and (config.splits.by == "cohort" or config.splits.test_size):
         raise InputError(
             "Config: splits.column fixes the test people. Remove `by` and `test_size`."
         )
-    for name, snp_set in config["snp_sets"].items():
-        first, last = snp_set.get("ranks", (1, 1))
-        if first > last:
-            raise InputError(f"Config: snp_sets.{name}.ranks must run upward, as in [51, 100].")
     return config
 
 
-def _over_preset(given: Config) -> Config:
+def _over_preset(given: dict[str, object]) -> dict[str, object]:
     """Sections merge key by key. The user's `snp_sets` replace the preset's, so that one can go."""
-    if not isinstance(given, dict):
-        raise InputError("Config: it must be YAML of the form `key: value`.")
-    preset = str(given.get("preset")).lower()
-    if preset not in schema()["properties"]["preset"]["enum"]:
+    if given.get("preset") is None:
         return given
-    merged: Config = read_yaml(PRESETS / f"{preset}.yaml")
+    _require_among("preset", [preset := str(given["preset"]).lower()], PRESET_NAMES)
+    merged: dict[str, object] = read_yaml(PRESETS / f"{preset}.yaml")
     for key, value in given.items():
-        joins = isinstance(value, dict) and isinstance(merged.get(key), dict) and key != "snp_sets"
-        merged[key] = merged[key] | value if joins else merged.get(key) if value is None else value
+        own = merged.get(key)
+        if isinstance(value, dict) and isinstance(own, dict) and key != "snp_sets":
+            value = own | value
+        merged[key] = own if value is None else value
     return merged
 
 
-def _filled(value: Any, rules: Config, place: str) -> Any:
-    """Give a value the type that was meant, where YAML made it another."""
-    kinds = rules.get("type", [])
-    kinds = [kinds] if isinstance(kinds, str) else kinds
-    if isinstance(value, str) and "file" in rules.get("properties", {}):
-        value = {"file": value}
-    if "object" in kinds and isinstance(value, dict | None):
-        return _filled_section(value or {}, rules, place)
-    if "array" in kinds:
-        if isinstance(value, str) and rules["items"].get("type") == "integer":
-            value = re.split(r"\s*[-,]\s*", value)
-        items = value if isinstance(value, list) else [value]
-        return [_filled(item, rules["items"], place) for item in items]
-    if "string" in kinds and isinstance(value, bool):
-        raise InputError(
-            f"Config: {place}: YAML reads yes, no, on, off, true and false as switches. "
+def _check_names(config: Config) -> None:
+    for name in config.named_models.keys() & _SECTIONS.keys():
+        raise InputError(f"Config: named_models: {name} is the name of a method. Choose another.")
+    _require_among("models", config.models, [*MODELS, *config.named_models])
+    _require_among("scores", config.scores, SCORES)
+    _require_among("studies", config.studies, SIDE_ANALYSES)
+    sections = {name: config.section(name) for name in _SECTIONS}
+    sections |= {
+        f"named_models.{name}": each.settings for name, each in config.named_models.items()
+    }
+    for name, section in sections.items():
+        _require_among(f"{name}.select", section.model_dump(include={"select"}).values(), RANKERS)
+    if all(
+        (fits := config.instance(name).spec.fits) and fits.stacks for name in config.model_names
+    ):
+        raise InputError("Config: models: an ensemble needs other models to stack. List some.")
+
+
+def _described(error: ErrorDetails) -> str:
+    # The other parts of a place are positions in lists, and pydantic's names for a union's members.
+    keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key]
+    place, context = ".".join(keys), error.get("ctx", {})
+    if error["type"] == "unknown_key":
+        prefix, close = (
+            f"{place}." * bool(keys),
+            get_close_matches(str(context["key"]).lower(), context["known"], 1),
+        )
+        hint = (
+            f"Did you mean {prefix}{close[0]}?"
+            if close
+            else f"Known here: {', '.join(context['known'])}."
+        )
+        return f"{prefix}{context['key']} is not a setting. {hint}"
+    if error["type"] == "missing":
+        return f"{'.'.join(keys[:-1])}: `{keys[-1]}` is required. Fill it in."
+    if error["type"] == "string_type" and isinstance(error["input"], bool):
+        return (
+            f"{place}: YAML reads yes, no, on, off, true and false as switches. "
             'Put the value in quotes, as in "yes".'
         )
-    if "string" in kinds and isinstance(value, int | float):
-        return str(value)
-    if isinstance(value, str) and "string" not in kinds and _NUMBER.fullmatch(value):
-        value = float(value)
-    if isinstance(value, float) and not math.isfinite(value):
-        raise InputError(f"Config: {place}: {value} is not a number that can be used.")
-    if isinstance(value, str):  # a choice may be typed in any letter case
-        choices = {str(choice).casefold(): choice for choice in rules.get("enum", [])}
-        return choices.get(value.casefold(), value)
-    if "integer" in kinds and isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value
-
-
-def _filled_section(given: Config, rules: Config, place: str) -> Config:
-    prefix = f"{place}." if place else ""
-    if "properties" not in rules:
-        each = rules["additionalProperties"]
-        return {str(key): _filled(value, each, f"{prefix}{key}") for key, value in given.items()}
-    known = rules["properties"]
-    for key in given.keys() - known.keys():
-        close = get_close_matches(str(key).lower(), known, 1)
-        hint = f"Did you mean {prefix}{close[0]}?" if close else f"Known here: {', '.join(known)}."
-        raise InputError(f"Config: {prefix}{key} is not a setting. {hint}")
-    section = {}
-    for key, each in known.items():
-        if given.get(key) is not None or (key in given and key in ("max_kinship", "grace")):
-            section[key] = _filled(given[key], each, prefix + key)
-        elif "default" in each:
-            section[key] = _filled(deepcopy(each["default"]), each, prefix + key)
-    return section
+    if error["type"] == "value_error":
+        return f"{place}: {context['error']}."
+    value = f"{error['input']:g}" if isinstance(error["input"], float) else repr(error["input"])
+    return f"{place}: {value} will not do. {error['msg']}."

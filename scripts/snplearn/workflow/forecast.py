@@ -1,32 +1,36 @@
 """The time, memory and disk that a run will need, by stage."""
 
-from snplearn.workflow.costs import Cost
-from snplearn.workflow.jobs import Jobs
+from snplearn.core.costs import Cost
+from snplearn.workflow import plan
+from snplearn.workflow.costs import analysis_cost, method_cost, step_cost
+from snplearn.workflow.setup import Setup
 
 
-def forecast(jobs: Jobs) -> str:
-    config, size = jobs.config, jobs.size()
-    sets, searched = len(config["snp_sets"]), len(jobs.discovery_sets)
-    pools = len({jobs.pool_of(name) for name in config["snp_sets"]})
-    scores = [name for name in jobs.score_names if name not in jobs.rankers]
+def forecast(setup: Setup) -> str:
+    config, size = setup.config, setup.size
+    rankers = plan.rankers(config)
+    explainers = [name for name in plan.explainers(config) if name not in rankers]
+    ranked_sets = len({plan.shared_name(config, name) for name in config.snp_sets})
 
-    def costs(*steps: str, times: int = 1) -> list[Cost]:
-        return [jobs.cost(step) for step in steps] * times
+    def steps(*names: str) -> list[Cost]:
+        return [step_cost(setup, name) for name in names]
+
+    def methods(names: list[str]) -> list[Cost]:
+        return [method_cost(setup, name) for name in names]
 
     stages = {
-        "compress": [jobs.cost("compress_part", part) for part in jobs.parts],
-        "qc and split": costs("filter_calls", "find_kin", "find_pcs", "draw_splits"),
-        "rank": costs(*jobs.rankers, times=pools),
-        "gwas": costs("associate"),
-        "evaluate": costs(*config["models"], times=sets)
-        + costs("measure_models", "compare_models"),
-        "discover": costs(*scores, "confirm_hits", times=searched),
-        "studies": costs(*config["studies"]),
-        "report": costs("write_report"),
+        "compress": [step_cost(setup, "compress", part) for part in setup.parts],
+        "qc and split": steps("filter_calls", "find_relatives", "find_pcs", "per_score"),
+        "rank": methods(rankers) * ranked_sets,
+        "gwas": steps("associate"),
+        "evaluate": methods(config.model_names) * len(config.snp_sets) + steps("per_score") * 2,
+        "discover": (methods(explainers) + steps("confirm")) * len(plan.discovery_sets(config)),
+        "studies": [analysis_cost(setup, name) for name in config.studies],
+        "report": steps("report"),
     }
     stages["all"] = [cost for each in stages.values() for cost in each]
     lines = [
-        f"Size: {size.people:,} samples and about {size.variants:,} variants.",
+        f"Size: {size.samples:,} samples and about {size.variants:,} variants.",
         "Rough needs on 2 cores, if every variant is common:",
         f"  {'stage':14}{'time':>10}{'memory':>10}{'disk':>10}",
     ]

@@ -13,12 +13,13 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from snplearn.checksums import READ_WHOLE, checksum
-from snplearn.destinations import is_written_by_a_command
-from snplearn.errors import InputError
+from snplearn.core.checksums import READ_WHOLE, checksum
+from snplearn.core.destinations import is_written_by_a_command
+from snplearn.core.errors import InputError
+from snplearn.core.paths import WORK
+from snplearn.workflow.stand_ins import files_of
 
-WORK = Path("results/work")
-KEPT, LOCAL = WORK / "history.json", Path(".snakemake/snplearn/history.json")
+KEPT, LOCAL = Path(WORK, "history.json"), Path(".snakemake/snplearn/history.json")
 METADATA = Path(".snakemake/metadata")
 _SIGNS_OF_FIRST_VERSION = ["results/work/matched.parquet", "results/genotypes/*.skipped.tsv"]
 
@@ -82,7 +83,7 @@ def _in_step() -> bool:
 
 def begin(jobs: Iterable[Job], brought: list[Path]) -> None:
     """Claim the jobs' outputs, unless a file of the user's lies there. `brought` are those in the config."""
-    history, named = History.load(), {path.resolve() for path in brought}
+    history, named = History.load(), _resolved(brought)
     if history.running and not _in_step():
         history.metadata = {}
     for name in (str(name) for job in jobs for name in job.output):
@@ -143,7 +144,7 @@ def tidy(history: History, is_unwanted: Callable[[str], bool], brought: list[Pat
             history.outputs[each].changed > own.made or is_outdated(each) for each in sources
         )
 
-    named, removed = {path.resolve() for path in brought}, []
+    named, removed = _resolved(brought), []
     for name, output in history.outputs.items():
         if output.made == history.runs or not (is_unwanted(name) or is_outdated(name)):
             continue
@@ -165,6 +166,10 @@ def _remove(files: list[Path], output: Path) -> None:
     for folder in {file.parent for file in files} | {output}:
         with suppress(OSError):
             os.removedirs(folder)
+
+
+def _resolved(brought: list[Path]) -> set[Path]:
+    return {file.resolve() for path in brought for file in files_of(path)}
 
 
 def _files(path: Path) -> Iterator[Path]:

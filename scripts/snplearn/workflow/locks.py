@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 
 RUN_LOCK, JOBS_LOCK = Path(".snakemake/snplearn.lock"), Path(".snakemake/snplearn_jobs.lock")
 WAIT_SECONDS = 10

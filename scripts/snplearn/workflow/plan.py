@@ -1,113 +1,239 @@
-"""Which methods run, on which splits, and on how many of whose ranks."""
+"""Which methods a config runs, on which splits, and on how many of whose ranks."""
 
 from itertools import product
+from pathlib import Path
+from typing import Any
 
-from snplearn.methods.registry import BASELINES, DEFAULT_RANKER, METHODS, SCORES, STUDIES
-from snplearn.workflow.inputs import Inputs
+from snplearn.annotation.settings import SnpFilter
+from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
+from snplearn.methods.settings import DEFAULT_RANKER, CommonOnly, Selecting, Selection
+from snplearn.methods.spec import Method
+from snplearn.report.settings import ReportSettings
+from snplearn.side_analyses.registry import SIDE_ANALYSES
+from snplearn.workflow.code import analysis_code, code_of, method_code
+from snplearn.workflow.config import Config
+from snplearn.workflow.setup import MODELS_FOLDER
+from snplearn.workflow.task import SideTask, Task
 
 RANKING_DEPTH = 1000
+# The name under which the SNP sets that filter nothing share their rankings. No user's set can have it.
+EVERY_VARIANT = "_every"
 
 
-class Plan(Inputs):
-    def members(self, method: str) -> list[str]:
-        if METHODS[method].stacks:
-            return [name for name in self.config["models"] if not METHODS[name].stacks]
-        return list(METHODS[method].builds_on)
+def members(config: Config, name: str) -> list[str]:
+    """The models that a method builds on."""
+    spec = config.instance(name).spec
+    if _stacks(spec):
+        return [other for other in config.model_names if not _stacks(config.instance(other).spec)]
+    return list(spec.explains.builds_on) if spec.explains else []
 
-    @property
-    def rankers(self) -> list[str]:
-        """The baselines, and those that the config asks for or selects by."""
-        studies = [name for name in self.config["studies"] if self.selection(name, self.main_set)]
-        users = [*self.config["models"], *self.config["scores"], *studies]
-        selected = [self.config[name].get("select", name) for name in users]
-        asked = [name for name in selected if name in METHODS and METHODS[name].ranks]
-        return list(dict.fromkeys([*BASELINES, *asked]))
 
-    @property
-    def score_names(self) -> list[str]:
-        """The configured scores, and those that come with the models and rankers that run."""
-        models = set(self.config["models"])
-        implied = [
-            name
-            for name in SCORES
-            if name in self.rankers
-            or (METHODS[name].builds_on and models >= set(METHODS[name].builds_on))
-        ]
-        asked = [name for name in self.config["scores"] if name in SCORES]
-        return list(dict.fromkeys(asked + implied))
+def _stacks(spec: Method[Any]) -> bool:
+    return bool(spec.fits and spec.fits.stacks)
 
-    @property
-    def other_nominators(self) -> list[str]:
-        """Beside the models. gennet_paths only explains one."""
-        return [
-            name
-            for name in dict.fromkeys(self.rankers + self.score_names)
-            if name != "gennet_paths"
-        ]
 
-    @property
-    def split_count(self) -> int:
-        """An upper bound: whole-cohort splits may be fewer."""
-        return 1 if "column" in self.config["splits"] else int(self.config["splits"]["count"])
+def selection(config: Config, name: str, snp_set: str) -> Selection | None:
+    """The ranks that a method takes. None is the whole SNP set."""
+    method = config.instance(name)
+    if members(config, name) or method.spec.ranks:
+        return None
+    ranks = config.snp_sets[snp_set].ranks
+    if isinstance(method.settings, Selecting):
+        return Selection(method.settings.select, *(ranks or (1, method.settings.top)))
+    return Selection(DEFAULT_RANKER, *ranks) if ranks else None
 
-    @property
-    def discovery_splits(self) -> int:
-        return min(self.split_count, int(self.config["discover"]["splits"]))
 
-    @property
-    def main_set(self) -> str:
-        return str(next(iter(self.config["snp_sets"])))
+def side_selection(config: Config, analysis: str) -> Selection | None:
+    return SIDE_ANALYSES[analysis].selection(config.section(analysis))
 
-    @property
-    def discovery_sets(self) -> list[str]:
-        """A set of ranks, or of the two APOE variants, is there to compare classifiers only."""
-        searched = [
-            name
-            for name, snp_set in self.config["snp_sets"].items()
-            if "ranks" not in snp_set and snp_set.get("include") != ["apoe_variants"]
-        ]
-        return searched or [self.main_set]
 
-    def splits_of(self, method: str) -> int:
-        """Scores, and rankers that only nominate, are spared the splits that confirmation leaves."""
-        users = [*self.config["models"], *self.config["studies"]]
-        selections = (self.selection(*use) for use in product(users, self.config["snp_sets"]))
-        selected = any(each and each[0] == method for each in selections)
-        everywhere = METHODS[method].fits or method == "fisher" or selected
-        return self.split_count if everywhere else self.discovery_splits
+def _selections(config: Config, names: list[str]) -> list[Selection]:
+    """Of these methods in every SNP set, and of the side analyses."""
+    own = [selection(config, *use) for use in product(names, config.snp_sets)]
+    return list(filter(None, own + [side_selection(config, name) for name in config.studies]))
 
-    def selection(self, user: str, snp_set: str) -> tuple[str, int, int] | None:
-        """The ranker of a method's or a study's variants, with the first and last rank. None is all."""
-        settings, ranks = self.config[user], self.config["snp_sets"][snp_set].get("ranks")
-        if user in STUDIES:
-            ranker = None if "region" in settings else settings.get("select")
-            return (ranker, 1, max(settings.get("sizes", [1]))) if ranker else None
-        if self.members(user) or METHODS[user].ranks or ("select" not in settings and not ranks):
-            return None
-        first, last = ranks or (1, settings["top"])
-        return settings.get("select", DEFAULT_RANKER), first, last
 
-    def depth(self, ranker: str) -> int:
-        """How many ranks to keep. The floor spares most edits of a `top` a new ranking."""
-        users = [*self.config["models"], *self.score_names, *self.config["studies"]]
-        selections = [self.selection(*use) for use in product(users, self.config["snp_sets"])]
-        return max([RANKING_DEPTH, *(each[2] for each in selections if each and each[0] == ranker)])
+def rankers(config: Config) -> list[str]:
+    """Those that always run, and those that the config asks for or selects by."""
+    always = [name for name, spec in METHODS.items() if spec.ranks and spec.ranks.always]
+    asked = [name for name in config.scores if name in METHODS]
+    selected = [each.ranker for each in _selections(config, config.model_names + asked)]
+    return list(dict.fromkeys([*always, *selected, *filter(RANKERS.__contains__, asked)]))
 
-    def floors(self) -> dict[str, float]:
-        """The `min_maf` of each method that cannot run without a variant so common."""
-        selections = (self.selection(model, self.main_set) for model in self.config["models"])
-        names = [
-            *self.config["models"],
-            *self.score_names,
-            *(each[0] for each in selections if each),
-        ]
-        return {
-            name: self.config[name]["min_maf"] for name in names if "min_maf" in self.config[name]
-        }
 
-    def study_methods(self, study: str) -> list[str]:
-        """The methods that a side analysis runs, with the rankers that it runs for them."""
-        settings, methods = self.config[study], STUDIES[study]
-        if "select" in settings:
-            return [*methods, *settings.get("models", [])]
-        return methods + [self.config[method]["select"] for method in methods]
+def explainers(config: Config) -> list[str]:
+    """Those in `scores`, and those that come with the models and rankers that run."""
+    running, models = rankers(config), set(config.models)
+    implied = [
+        name
+        for name in EXPLAINERS
+        if name in running or (members(config, name) and models >= set(members(config, name)))
+    ]
+    return list(dict.fromkeys([*filter(EXPLAINERS.__contains__, config.scores), *implied]))
+
+
+def predicting_explainers(config: Config) -> list[str]:
+    """Those that give each test person measures of risk."""
+    return [
+        name
+        for name in explainers(config)
+        if (explains := METHODS[name].explains) and explains.predictors
+    ]
+
+
+def nominators(config: Config) -> list[str]:
+    return list(dict.fromkeys([*rankers(config), *config.model_names, *explainers(config)]))
+
+
+def exported_models(config: Config) -> list[str]:
+    return [
+        name
+        for name in config.model_names
+        if (fits := config.instance(name).spec.fits) and fits.exported
+    ]
+
+
+def scoring_code(config: Config) -> list[Path]:
+    """The files of the methods that `predict` may meet: any, in another run's folder of models."""
+    own = config.genotypes and config.predict.models == MODELS_FOLDER
+    methods = {config.instance(name).method for name in config.model_names} if own else MODELS
+    return [file for method in sorted(methods) for file in method_code(method)]
+
+
+def reference_ranker() -> str:
+    return next(name for name, spec in METHODS.items() if spec.ranks and spec.ranks.is_reference)
+
+
+def depth(config: Config, ranker: str) -> int:
+    """How many ranks to keep. The floor spares most edits of a `top` a new ranking."""
+    selections = _selections(config, config.model_names + explainers(config))
+    return max([RANKING_DEPTH, *(each.last for each in selections if each.ranker == ranker)])
+
+
+def discovery_splits(config: Config) -> int:
+    return min(config.splits.most, config.discover.splits)
+
+
+def splits_of(config: Config, name: str) -> int:
+    """Explainers, and rankers that only nominate, are spared the splits that confirmation leaves."""
+    spec = config.instance(name).spec
+    selected = any(each.ranker == name for each in _selections(config, config.model_names))
+    everywhere = spec.fits or selected or (spec.ranks and spec.ranks.table)
+    return config.splits.most if everywhere else discovery_splits(config)
+
+
+def main_set(config: Config) -> str:
+    return next(iter(config.snp_sets))
+
+
+def discovery_sets(config: Config) -> list[str]:
+    """A set of ranks, or of the two APOE variants, is there to compare classifiers only."""
+    searched = [
+        name
+        for name, each in config.snp_sets.items()
+        if not each.ranks and each.include != ["apoe_variants"]
+    ]
+    return searched or [main_set(config)]
+
+
+def snp_filter(config: Config, snp_set: str) -> SnpFilter:
+    return SnpFilter() if snp_set == EVERY_VARIANT else config.snp_sets[snp_set].only(SnpFilter)
+
+
+def shared_name(config: Config, snp_set: str) -> str:
+    """The name under which a SNP set's variants are chosen and ranked."""
+    return EVERY_VARIANT if snp_filter(config, snp_set) == SnpFilter() else snp_set
+
+
+def lowest_mafs(config: Config) -> dict[str, float]:
+    """The `min_maf` of each method that cannot run without a variant so common."""
+    selections = filter(
+        None, (selection(config, model, main_set(config)) for model in config.model_names)
+    )
+    methods = map(
+        config.instance,
+        [*config.model_names, *explainers(config), *(each.ranker for each in selections)],
+    )
+    return {
+        each.name: each.settings.min_maf
+        for each in methods
+        if isinstance(each.settings, CommonOnly)
+    }
+
+
+def ranker_task(config: Config, script: str, ranker: str) -> Task:
+    task = _task(config, script, ranker, splits_of(config, ranker), None)
+    return task._replace(depth=depth(config, ranker)) if script == "rank" else task
+
+
+def model_task(config: Config, model: str, snp_set: str) -> Task:
+    return _task(config, "fit", model, config.splits.most, selection(config, model, snp_set))
+
+
+def explainer_task(config: Config, explainer: str, snp_set: str) -> Task:
+    return _task(
+        config,
+        "explain",
+        explainer,
+        discovery_splits(config),
+        selection(config, explainer, snp_set),
+    )
+
+
+def _task(config: Config, script: str, name: str, splits: int, chosen: Selection | None) -> Task:
+    method = config.instance(name)
+    device = config.device if method.spec.gpu else "cpu"
+    return Task(
+        method,
+        config.seed,
+        splits,
+        chosen,
+        members(config, name),
+        0,
+        device,
+        code_of(script, *method_code(method.method)),
+    )
+
+
+def side_task(config: Config, analysis: str) -> SideTask:
+    settings, chosen = config.section(analysis), side_selection(config, analysis)
+    methods = {name: config.instance(name) for name in SIDE_ANALYSES[analysis].methods(settings)}
+    for each in list(methods.values()):
+        if isinstance(each.settings, Selecting) and not chosen:
+            methods[each.settings.select] = config.instance(each.settings.select)
+    files = [*analysis_code(analysis), *(file for name in methods for file in method_code(name))]
+    return SideTask(
+        settings,
+        methods,
+        chosen,
+        config.seed,
+        config.build,
+        config.device,
+        code_of("side_analysis", *files),
+    )
+
+
+def report_settings(config: Config, notes: list[str]) -> ReportSettings:
+    others = list(dict.fromkeys(rankers(config) + explainers(config)))
+    return ReportSettings(
+        title=config.title,
+        seed=config.seed,
+        build=config.build,
+        masks=config.masks,
+        qc=config.qc,
+        clump=config.clump,
+        pcs=config.pcs,
+        splits=config.splits,
+        discovery_splits=discovery_splits(config),
+        snp_sets=config.snp_sets,
+        outcomes=list(config.phenotypes.outcomes) if config.phenotypes else [],
+        models=list(map(config.instance, config.model_names)),
+        others=list(map(config.instance, others)),
+        side_analyses=list(SIDE_ANALYSES),
+        notes=notes,
+        hints=[
+            spec.hint
+            for name, spec in METHODS.items()
+            if spec.hint and name not in others + config.model_names
+        ],
+    )

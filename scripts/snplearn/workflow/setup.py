@@ -1,107 +1,146 @@
 """From what the user gave to the config that runs. Mistakes stop here, before any job."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from snplearn.errors import InputError
-from snplearn.genotypes.files import as_path, companions, find_files
+from snplearn.core.costs import Size
+from snplearn.core.errors import InputError
+from snplearn.core.paths import RESOURCES, ROOT, as_path
+from snplearn.genotypes.files import find_files, is_store, store_path
 from snplearn.methods.registry import METHODS
-from snplearn.workflow.annotation import given_files, plan_downloads
-from snplearn.workflow.config import Config, settle
-from snplearn.workflow.paths import ROOT
-from snplearn.workflow.words import is_file, listed_items
+from snplearn.simulate.design import Design
+from snplearn.workflow.config import Config, parse_config
+from snplearn.workflow.size import size_of
 from snplearn.workflow.yaml_files import read_yaml
 
+DEMO_GENOTYPES = Path("simulated/genotypes.vcf.gz")
+DOWNLOADS = "annotation"
+MODELS_FOLDER = "results/models"
 
-class Setup(NamedTuple):
+
+@dataclass(frozen=True)
+class Setup:
     config: Config
     is_demo: bool
+    parts: dict[str, Path]  # the genotype files, by their names in the store
+    new_genotypes: list[Path]  # of `predict`
     downloads: dict[str, str]  # URLs, by key of `annotation`
+    brought: list[Path]  # the user's own files and folders, which no rule makes
     notes: list[str]  # on the SNP sets that were left out
-    brought: list[Path]  # every file and folder that the config names
+
+    @cached_property
+    def part_sizes(self) -> dict[str, Size]:
+        if self.is_demo:
+            return dict.fromkeys(self.parts, Size(Design().people, Design().variants))
+        return {name: size_of(path) for name, path in self.parts.items()}
+
+    @cached_property
+    def size(self) -> Size:
+        return _joined(self.part_sizes.values())
+
+    @cached_property
+    def new_size(self) -> Size:
+        return _joined(list(map(size_of, self.new_genotypes)))
+
+    @cached_property
+    def store(self) -> list[Path]:
+        """The store's .pgen files. One that another run made is used where it lies."""
+        return [
+            path if not self.is_demo and is_store(path) else store_path(part)
+            for part, path in self.parts.items()
+        ]
 
 
-def set_up(given: Config, config_files: Sequence[str | Path]) -> Setup:
+def _joined(sizes: Collection[Size]) -> Size:
+    return Size(
+        max((size.samples for size in sizes), default=1), sum(size.variants for size in sizes) or 1
+    )
+
+
+def set_up(given: dict[str, object], config_files: Sequence[str | Path]) -> Setup:
     """With no config given, a config.yaml in the working directory runs, or else the demo."""
     for path in map(Path, config_files):
         read_yaml(path)  # Snakemake has read it, but lets YAML's traps pass
-    is_given = bool(given or config_files)
-    is_demo = not is_given and not Path("config.yaml").exists()
-    if not is_given:
-        given = read_yaml(ROOT / "config" / "demo.yaml" if is_demo else Path("config.yaml"))
-    config = settle(given)
-    if given.get("build"):  # the default says nothing of a new cohort
-        config["predict"].setdefault("build", config["build"])
-    brought = [] if is_demo else _require_files(config)
-    downloads = plan_downloads(config)
+    if not (given or config_files):
+        if not Path("config.yaml").exists():
+            demo = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
+            return Setup(demo, True, {"simulated": DEMO_GENOTYPES}, [], {}, [], [])
+        given = read_yaml(Path("config.yaml"))
+    named: list[Path] = []
+    config = parse_config(given, named)
+    parts = find_files(config.genotypes or [], "genotypes")
+    new = list(find_files(config.predict.genotypes or [], "predict.genotypes").values())
+    downloads = _downloads(config)
+    config = _completed(config, downloads)
     _require_annotation(config)
-    return Setup(config, is_demo, downloads, _set_aside_snp_sets(config), brought)
+    config, notes = _without_undefined_sets(config)
+
+    made = {Path(MODELS_FOLDER), *map(store_path, parts)} if parts else set()
+    models = [Path(config.predict.models)] if config.predict.models else []
+    brought = [path for path in (*named, *parts.values(), *new, *models) if path not in made]
+    return Setup(config, False, parts, new, downloads, list(dict.fromkeys(brought)), notes)
 
 
-def _require_files(config: Config) -> list[Path]:
-    """Check every path, and list the files."""
-    predict, brought = config["predict"], []
-    for setting, holder in (("genotypes", config), ("predict.genotypes", predict)):
-        if "genotypes" in holder:
-            paths = find_files(holder["genotypes"], setting).values()
-            brought += [file for path in paths for file in (path, *companions(path))]
-    if "models" in predict:
-        predict["models"] = str(folder := as_path(predict["models"]))
-        if not folder.is_dir():
-            raise InputError(f"predict.models: there is no folder {folder}.")
-        brought += [folder, *folder.rglob("*")]
-    places = [(f"samples.{key}", config["samples"], key) for key in config["samples"]]
-    places += [(f"annotation.{key}", config["annotation"], key) for key in given_files(config)]
-    if "p_values" in config["clump"]:
-        places.append(("clump.p_values", config["clump"], "p_values"))
-    if "phenotypes" in config:
-        places.append(("phenotypes.file", config["phenotypes"], "file"))
-    if "phenotypes" in predict:
-        places.append(("predict.phenotypes", predict["phenotypes"], "file"))
-    for key in config["family_risk"].keys() & {"pedigree", "validation"}:
-        places.append((f"family_risk.{key}", config["family_risk"], key))
-    for name, snp_set in config["snp_sets"].items():
-        for key in snp_set.keys() & {"include", "exclude"}:
-            files = [index for index, item in enumerate(snp_set[key]) if is_file(item)]
-            places += [(f"snp_sets.{name}.{key}", snp_set[key], index) for index in files]
-    for setting, holder, key in places:
-        path = as_path(holder[key])
-        if not path.is_file():
-            raise InputError(
-                f"{setting}: there is no file {holder[key]!r}, starting from {Path.cwd()}."
-            )
-        holder[key] = str(path if path.parent != Path() or is_file(str(path)) else f"./{path}")
-        brought.append(path)
-    return brought
+def _downloads(config: Config) -> dict[str, str]:
+    if not config.annotation.download:
+        return {}
+    if config.build == "other":
+        raise InputError(
+            "annotation.download has human files only. Name your own under `annotation`."
+        )
+    pinned = read_yaml(RESOURCES / "annotation.yaml")
+    urls = (
+        pinned
+        | {"genes": pinned["genes"][config.build]}
+        | config.annotation.urls.model_dump(exclude_none=True)
+    )
+    return {key: urls[key] for key in config.annotation.lacking_for_ontology()}
+
+
+def _completed(config: Config, downloads: dict[str, str]) -> Config:
+    """With the settings whose defaults follow from others."""
+    models = config.predict.models and as_path(config.predict.models)
+    if models and not models.is_dir():
+        raise InputError(f"predict.models: there is no folder {models}.")
+    if not models and (config.genotypes or Path(MODELS_FOLDER).is_dir()):
+        models = Path(MODELS_FOLDER)
+    # The default build says nothing of a new cohort.
+    build = config.predict.build or (config.build if "build" in config.model_fields_set else None)
+    predict = config.predict.model_copy(update={"models": models and str(models), "build": build})
+    annotation = config.annotation.model_copy(
+        update={key: f"{DOWNLOADS}/{key}" for key in downloads}
+    )
+    return config.model_copy(update={"predict": predict, "annotation": annotation})
 
 
 def _require_annotation(config: Config) -> None:
-    for name in METHODS.keys() & {*config["models"], *config["scores"]}:
-        for key in METHODS[name].needs:
-            if key not in config["annotation"]:
-                raise InputError(
-                    f"{name} needs `annotation.{key}` in the config, or `annotation.download: true`."
-                )
+    for name in [*config.model_names, *filter(METHODS.__contains__, config.scores)]:
+        if config.instance(name).spec.needs_ontology and (
+            lacking := config.annotation.lacking_for_ontology()
+        ):
+            raise InputError(
+                f"{name} needs `annotation.{lacking[0]}` in the config, or `annotation.download: true`."
+            )
 
 
-def _set_aside_snp_sets(config: Config) -> list[str]:
+def _without_undefined_sets(config: Config) -> tuple[Config, list[str]]:
     """Drop the SNP sets that an absent optional input leaves undefined, and say why."""
     lacking = {}
-    if "genes" not in config["annotation"]:
+    if not config.annotation.genes:
         lacking["known_loci"] = "`annotation.genes`, a GTF of the same build"
-    if config["build"] == "other":
+    if config.build == "other":
         lacking |= dict.fromkeys(["apoe", "apoe_variants"], "a human `build`")
-    if "genotypes" not in config["predict"]:
+    if not config.predict.genotypes:
         lacking["new_samples"] = "`predict.genotypes`"
-    sets = config["snp_sets"]
     notes = {
         name: f"The SNP set {name} needs {lacking[item]}."
-        for name, snp_set in sets.items()
-        for item in listed_items(snp_set)
+        for name, snp_set in config.snp_sets.items()
+        for item in snp_set.items
         if item in lacking
     }
-    if (first := next(iter(sets))) in notes:
+    if (first := next(iter(config.snp_sets))) in notes:
         raise InputError(notes[first])
-    config["snp_sets"] = {name: sets[name] for name in sets if name not in notes}
-    return list(notes.values())
+    defined = {name: snp_set for name, snp_set in config.snp_sets.items() if name not in notes}
+    return config.model_copy(update={"snp_sets": defined}), list(notes.values())

@@ -7,33 +7,36 @@ the path. Being made anew when .snakemake is lost, it also redoes what nothing i
 
 import os
 import re
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from snplearn.checksums import READ_WHOLE, checksum
+from snplearn.core.checksums import READ_WHOLE, checksum
 from snplearn.genotypes.files import companions
 
 FOLDER = Path(".snakemake/snplearn/inputs")
 
 
-@cache
-def stand_in(path: str) -> str:
-    """For a file with its companions, or a folder."""
-    given = Path(path)
-    files = (
-        sorted(filter(Path.is_file, given.rglob("*")))
-        if given.is_dir()
-        else [given, *companions(given)]
+def files_of(path: Path) -> list[Path]:
+    """A file with its companions, or the files in a folder."""
+    return (
+        sorted(filter(Path.is_file, path.rglob("*")))
+        if path.is_dir()
+        else [path, *companions(path)]
     )
-    digest = sha256(os.fsencode(repr([path, *map(_identity, files)]))).hexdigest()[:12]
-    file = FOLDER / f"{re.sub(r'[^A-Za-z0-9_.-]', '_', given.name)[-60:]}.{digest}"
+
+
+def stand_in(path: Path) -> Path:
+    """Call this before Snakemake builds its graph, as it lists each folder only once."""
+    digest = sha256(os.fsencode(repr([str(path), *map(_identity, files_of(path))]))).hexdigest()[
+        :12
+    ]
+    file = FOLDER / f"{re.sub(r'[^A-Za-z0-9_.-]', '_', path.name)[-60:]}.{digest}"
     if not file.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
         (aside := FOLDER / str(os.getpid())).write_bytes(os.fsencode(path))
         aside.replace(file)
-    return str(file)
+    return file
 
 
 def _identity(path: Path) -> tuple[str, int]:

@@ -6,36 +6,34 @@ import logging
 import resource
 import sys
 import time
-from types import TracebackType
+from types import SimpleNamespace, TracebackType
 from typing import Any
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 from snplearn.workflow.locks import show_job_is_alive
 from snplearn.workflow.stand_ins import real
 
 log = logging.getLogger("snplearn")
 
 
-class Inputs(dict[str, Any]):
-    __getattr__ = dict.__getitem__
+def start_step(snakemake: Any) -> SimpleNamespace:
+    """Return the rule's inputs by name, and send messages and errors to the terminal and the log.
 
-
-def start_step(snakemake: Any) -> None:
-    """Send messages and errors to the terminal and the log. A user's mistake gets no traceback."""
-    log_file = snakemake.log[0]
-    snakemake.input = Inputs({name: real(paths) for name, paths in snakemake.input.items()})
+    A user's mistake gets no traceback.
+    """
     show_job_is_alive()
     terminal = logging.StreamHandler(sys.stderr)
     terminal.setLevel(logging.INFO)
     log.setLevel(logging.DEBUG)
     log.propagate = False
-    log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
+    log.addHandler(logging.FileHandler(snakemake.log[0], "w", encoding="utf-8"))
     log.addHandler(terminal)
     sys.excepthook = _report
     # Spare the collector from walking the imported libraries, now and at exit: a third of a second.
     gc.freeze()
     atexit.register(gc.freeze)
     atexit.register(_log_cost, time.monotonic())
+    return SimpleNamespace(**{name: real(paths) for name, paths in snakemake.input.items()})
 
 
 def _log_cost(start: float) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from snplearn.errors import InputError
+from snplearn.core.errors import InputError
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _OCTAL_OR_BASE_60 = re.compile(r"[-+]?(0[0-9_]*[1-7][0-9_]+|[0-9_]+:[0-9:._]+)")

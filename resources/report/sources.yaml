@@ -1,0 +1,8 @@
+# What the report lists under each citation that its methods paragraph holds.
+Bracher-Smith et al. 2025: Machine learning in Alzheimer's disease genetics. Nature Communications. doi:10.1038/s41467-025-61650-z
+DeLong et al. 1988: "Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics 44:837-845."
+Janes and Pepe 2009: Adjusting for covariate effects on classification accuracy using the covariate-adjusted receiver operating characteristic curve. Biometrika 96:371-382.
+Jo et al. 2022: "Deep learning-based identification of genetic variants: application to Alzheimer's disease classification. Briefings in Bioinformatics 23:bbac022."
+Manichaikul et al. 2010: Robust relationship inference in genome-wide association studies. Bioinformatics 26:2867-2873.
+Monk et al. 2021: A machine learning method to identify genetic variants potentially associated with Alzheimer's disease. Frontiers in Genetics 12:647436.
+Rüger 1978: Das maximale Signifikanzniveau des Tests "Lehne H0 ab, wenn k unter n gegebenen Tests zur Ablehnung führen". Metrika 25:171-178.

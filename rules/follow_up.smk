@@ -1,0 +1,79 @@
+rule replicate_hits:
+    input:
+        hits="results/hits.tsv",
+        variants=VARIANTS,
+        statistics=needed("annotation.replication", brought(annotation.replication)),
+    output:
+        table="results/biology/replication.tsv",
+    log:
+        "logs/replicate_hits.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **step_request("confirm"),
+    params:
+        **tracked("replicate", build=settings.build),
+    script:
+        "../scripts/replicate.py"
+
+
+rule enrich_terms:
+    input:
+        hits="results/hits.tsv",
+        variants=VARIANTS,
+        variant_genes=needed("annotation.genes", VARIANT_GENES),
+        ontology=ONTOLOGY,
+        snp_sets=[variants_of(name) for name in SEARCHED],
+    output:
+        table="results/biology/go_enrichment.tsv",
+    log:
+        "logs/enrich_terms.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **step_request("confirm"),
+    params:
+        **tracked("enrich_terms", snp_sets=SEARCHED),
+    script:
+        "../scripts/enrich_terms.py"
+
+
+rule enrich_sets:
+    input:
+        hits="results/hits.tsv",
+        variants=VARIANTS,
+        genes=needed("annotation.genes", GENES),
+        gene_sets=needed("annotation.gene_sets", brought(annotation.gene_sets)),
+        snp_sets=[variants_of(name) for name in SEARCHED],
+    output:
+        table="results/biology/set_enrichment.tsv",
+    log:
+        "logs/enrich_sets.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **step_request("confirm"),
+    params:
+        **tracked("enrich_sets", snp_sets=SEARCHED, seed=settings.seed),
+    script:
+        "../scripts/enrich_sets.py"
+
+
+rule find_interactions:
+    input:
+        **STUDY,
+        design=DESIGN,
+        candidates="results/discovery/candidates.tsv.gz",
+    output:
+        table="results/scores/interactions.tsv",
+    log:
+        "logs/find_interactions.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **step_request("confirm"),
+    params:
+        **tracked("find_interactions", snp_sets=SEARCHED, top=settings.interactions.top),
+    script:
+        "../scripts/find_interactions.py"

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from snplearn.annotation.gene_sets import read_gene_sets
+from snplearn.core.seeds import stream
+from snplearn.core.tables import read_table, stacked, write_table
+from snplearn.discovery.enrichment import enriched_sets
+from snplearn.discovery.follow_up import lead_places
+from snplearn.workflow.step import start_step
+
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+variants, hits = pd.read_parquet(inputs.variants), read_table(inputs.hits)
+genes, sets = pd.read_parquet(inputs.genes), read_gene_sets(Path(inputs.gene_sets))
+tables = {}
+for name, path in zip(params.snp_sets, inputs.snp_sets, strict=True):
+    own = variants.iloc[np.load(path)]
+    tables[name] = enriched_sets(
+        own, lead_places(hits, name, own), genes, sets, stream(params.seed, "set_enrichment", name)
+    )
+write_table(stacked(tables, "snp_set"), output.table)

@@ -1,0 +1,21 @@
+import numpy as np
+
+from snplearn.annotation.ontology import Ontology
+from snplearn.core.tables import read_table, stacked, write_table
+from snplearn.discovery.enrichment import enriched_terms
+from snplearn.discovery.follow_up import lead_places
+from snplearn.workflow.loading import load_variants
+from snplearn.workflow.step import start_step
+
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+variants, hits, ontology = (
+    load_variants(inputs),
+    read_table(inputs.hits),
+    Ontology.load(inputs.ontology),
+)
+tables = {}
+for name, path in zip(params.snp_sets, inputs.snp_sets, strict=True):
+    own = variants.iloc[np.load(path)]
+    tables[name] = enriched_terms(own, lead_places(hits, name, own), ontology)
+write_table(stacked(tables, "snp_set"), output.table)

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from snplearn.genotypes.survey import list_samples
+from snplearn.samples.matching import match_samples
+from snplearn.samples.sheet import SampleSheet
+from snplearn.workflow.step import start_step
+
+inputs = start_step(snakemake)
+params, output = snakemake.params, snakemake.output
+genotyped = list_samples(list(map(Path, inputs.genotypes)), params.build)
+match_samples(genotyped, SampleSheet(params.sheet), params.lists).to_parquet(output.samples)

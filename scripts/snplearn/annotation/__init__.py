@@ -1,0 +1,1 @@
+"""Genes, the ontology, outside summary statistics and SNP sets."""

@@ -1,0 +1,93 @@
+"""The config's `annotation` and `snp_sets`."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from snplearn.core.settings import Count, File, OneOrMore, Section, Text, brought_file, setting
+
+# What a SNP set may list by name, each with the column of the study's variants that it stands for.
+KEYWORDS = {
+    "apoe": "apoe_region",
+    "apoe_variants": "marker",
+    "known_loci": "known_locus",
+    "imputed": "imputed",
+    "new_samples": "in_new_samples",
+}
+REGION = re.compile(r"[^:/\s]+:\d[\d,]*-\d[\d,]*")
+Url = Annotated[str, Field(pattern="^(https?|ftp)://")]
+_URL = "Where to download it, in place of the pinned release."
+
+
+class Urls(Section):
+    genes: Url | None = setting(None, _URL)
+    ontology: Url | None = setting(None, _URL)
+    gene_terms: Url | None = setting(None, _URL)
+
+
+class AnnotationSettings(Section):
+    genes: File | None = setting(None, "A GTF of the same build.")
+    known_loci: File | None = setting(
+        None, "A file of gene symbols, in place of the published Alzheimer's loci."
+    )
+    ontology: File | None = setting(None, "The Gene Ontology as an OBO file.")
+    gene_terms: File | None = setting(None, "A GAF file of genes and their terms.")
+    gene_sets: File | None = setting(None, "A GMT file of gene sets, such as cell types.")
+    replication: File | None = setting(
+        None, "An outside GWAS-SSF file in which to look the hits up."
+    )
+    download: bool = setting(
+        False, "Download `genes`, `ontology` and `gene_terms` where they are unset."
+    )
+    urls: Urls = Field(default_factory=Urls)
+
+    def lacking_for_ontology(self) -> list[str]:
+        """The unset keys among those that place variants in GO terms."""
+        return [key for key in Urls.model_fields if getattr(self, key) is None]
+
+
+def is_file(item: str) -> bool:
+    return item not in KEYWORDS and not REGION.fullmatch(item)
+
+
+def _listed_item(item: str, info: ValidationInfo) -> str:
+    if not is_file(item):
+        return item
+    path = brought_file(item, info)
+    return path if is_file(path) else f"./{path}"
+
+
+def _ranks(value: object) -> object:
+    return re.split(r"\s*[-,]\s*", value) if isinstance(value, str) else value
+
+
+def _upward(ranks: list[int]) -> list[int]:
+    if ranks[0] > ranks[1]:
+        raise ValueError("they must run upward, as in [51, 100]")
+    return ranks
+
+
+Items = OneOrMore[Annotated[Text, AfterValidator(_listed_item)]]
+RankRange = Annotated[
+    list[Count], Field(min_length=2, max_length=2), BeforeValidator(_ranks), AfterValidator(_upward)
+]
+
+
+class SnpFilter(Section):
+    include: Items | None = setting(
+        None,
+        "Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`, `new_samples` "
+        "(what `predict.genotypes` has), `chrom:start-end`, or a file of variant names or IDs.",
+    )
+    exclude: Items | None = setting(None, "Leave these out. The forms are the same.")
+
+    @property
+    def items(self) -> list[str]:
+        return [*(self.include or []), *(self.exclude or [])]
+
+
+class SnpSet(SnpFilter):
+    ranks: RankRange | None = setting(
+        None, "Use these ranks, such as `[51, 100]`, in place of a model's `top`."
+    )

@@ -1,1 +1,0 @@
-"""Genes, and what is known about them."""

@@ -1,1 +1,0 @@
-"""The people of a study: phenotypes, quality control, kinship and splits."""

@@ -1,0 +1,1 @@
+"""Errors, arrays, tables, seeds, threads and the base of the settings."""

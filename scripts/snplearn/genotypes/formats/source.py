@@ -1,0 +1,39 @@
+"""What every genotype format is turned into on its way to the store."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from snplearn.core.arrays import Array, Indices
+from snplearn.core.errors import InputError, examples
+
+MAX_SAMPLES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    samples: pd.DataFrame  # sample, sex
+    sites: pd.DataFrame  # one row per ALT allele, as `sites.split_alts` gives them
+    read: Callable[[Indices], Array]  # rows of `sites` -> (rows, samples), MISSING for missing
+    has_dosages: bool
+    meta: str = ""  # the ## lines
+    write_every_row: Callable[[Path], None] | None = None  # to a .pgen, faster than by `read`
+
+
+def check_samples(path: Path, samples: list[str]) -> None:
+    if not samples:
+        raise InputError(f"{path} lists no samples. Use a file with genotypes, not sites only.")
+    if len(samples) > MAX_SAMPLES:
+        raise InputError(f"{path} has {len(samples):,} samples; the limit is {MAX_SAMPLES:,}.")
+    if "" in samples:
+        raise InputError(f"{path}: sample {samples.index('') + 1:,} has an empty ID. Name it.")
+    if unreadable := [sample for sample in samples if "\ufffd" in sample]:
+        raise InputError(f"{path}: IDs {examples(unreadable)} are not UTF-8. Save it as UTF-8.")
+    if repeated := [sample for sample, count in Counter(samples).items() if count > 1]:
+        raise InputError(
+            f"{path} lists these sample IDs more than once: {examples(repeated)}. "
+            "Give each sample its own ID."
+        )

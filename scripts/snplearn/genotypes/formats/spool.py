@@ -1,0 +1,85 @@
+"""Write a PGEN whose number of variants is not known in advance, which pgenlib cannot do.
+
+Rows go into files of one PGEN block each. The format makes blocks self-contained, so they are
+joined under one new header without being decoded.
+"""
+
+import struct
+from pathlib import Path
+
+import numpy as np
+
+from snplearn.core.arrays import Array
+from snplearn.genotypes.formats.pgen import PgenChain, PgenFile, PgenWriter
+
+BLOCK_VARIANTS = 1 << 16
+
+# Magic and mode, variants, samples, record format, and where the first block's records start.
+_HEADER = struct.Struct("<3sIIBQ")
+
+
+class Spool:
+    def __init__(self, folder: Path, samples: int, dosages: bool) -> None:
+        self._folder, self._samples, self.dosages = folder, samples, dosages
+        self._paths: list[Path] = []
+        self._writer = self._next_file()
+        self._rows = 0
+
+    def __enter__(self) -> "Spool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._writer.abandon()
+
+    def append(self, values: Array) -> None:
+        self._rows += len(values)
+        while len(values):
+            if not self._writer.room:
+                self._writer = self._next_file()
+            taken = values[: self._writer.room]
+            self._writer.append(taken)
+            values = values[len(taken) :]
+
+    def finish(self) -> PgenChain:
+        """Fill up the last block, and open the rows for reading."""
+        blank = np.zeros((64, self._samples), np.int8)
+        while self._writer.room:
+            self._writer.append(blank[: self._writer.room])
+        layout = (self._samples, BLOCK_VARIANTS, np.arange(self._samples), self.dosages)
+        return PgenChain([PgenFile(path, *layout) for path in self._paths])
+
+    def join(self, target: Path) -> None:
+        """Write every appended row to one file, after `finish`."""
+        counts = np.diff(np.r_[0 : self._rows : BLOCK_VARIANTS, self._rows])
+        indexes, starts, sizes = zip(*map(_block_index, self._paths, counts), strict=True)
+        with open(self._paths[0], "rb") as first:
+            magic, _, samples, record_format, _ = _HEADER.unpack(first.read(_HEADER.size))
+        header = _HEADER.pack(magic, self._rows, samples, record_format, 0)[:-8]
+        records_start = len(header) + 8 * len(counts) + sum(map(len, indexes))
+        offsets = records_start + np.cumsum([0, *sizes[:-1]])
+        with open(target, "wb") as file:
+            file.write(header + offsets.astype("<u8").tobytes() + b"".join(indexes))
+            for path, start, size in zip(self._paths, starts, sizes, strict=True):
+                file.write(np.memmap(path, mode="r")[start : start + size].data)
+                path.unlink()
+
+    def _next_file(self) -> PgenWriter:
+        self._paths.append(self._folder / f"{len(self._paths)}.pgen")
+        return PgenWriter(self._paths[-1], self._samples, BLOCK_VARIANTS, self.dosages)
+
+
+def _block_index(path: Path, count: int) -> tuple[bytes, int, int]:
+    """The types and lengths of a file's first `count` records, their start and their size."""
+    with open(path, "rb") as file:
+        *_, record_format, start = _HEADER.unpack(file.read(_HEADER.size))
+        type_bits, length_bytes = 8 if record_format & 4 else 4, (record_format & 3) + 1
+        types = bytearray(
+            file.read(BLOCK_VARIANTS * type_bits // 8)[: (count * type_bits + 7) // 8]
+        )
+        lengths = file.read(count * length_bytes)
+    if count * type_bits % 8:
+        types[-1] &= 0x0F
+    digits = (
+        np.frombuffer(lengths, np.uint8).reshape(count, length_bytes).sum(axis=0, dtype=np.int64)
+    )
+    return bytes(types) + lengths, start, int(digits @ 256 ** np.arange(length_bytes))

@@ -1,0 +1,184 @@
+"""VCF and BCF files as a source of genotypes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pysam
+
+from snplearn.core.errors import InputError
+from snplearn.core.parallel import Pool
+from snplearn.genotypes.files import MAX_HEADER_BYTES
+from snplearn.genotypes.formats import scanner, text
+from snplearn.genotypes.formats.scanner import Fault, Scan
+from snplearn.genotypes.formats.source import Source, check_samples
+from snplearn.genotypes.formats.spool import Spool
+from snplearn.genotypes.sites import IMPUTATION_KEYS, SITE_COLUMNS, read_sites, split_alts
+
+_FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
+_FAULTS = {
+    Fault.COLUMNS: "has {detail} columns, but the #CHROM line has {columns}",
+    Fault.SITE: "has a CHROM, REF or ALT that is empty or holds a space",
+    Fault.POSITION: f"has a POS that is not a whole number up to {scanner.MAX_POSITION:,}",
+    Fault.ALT_COUNT: f"has more ALT alleles than the limit of {scanner.MAX_ALTS:,}",
+    Fault.CALL: "has a GT for sample {sample!r} that is not a call such as 0/1 or ./.",
+    Fault.ALLELE: "has a GT for sample {sample!r} with an allele that ALT does not list",
+    Fault.PLOIDY: "has a GT for sample {sample!r} with three or more alleles",
+    Fault.DOSAGE: "has a DS for sample {sample!r} that is not one number from 0 to 2 per ALT",
+}
+
+
+@dataclass(frozen=True)
+class Header:
+    samples: list[str]
+    meta: str  # the ## lines
+    size: int  # in bytes
+    lines: int
+
+
+def read_header(path: Path) -> Header:
+    text.require_bgzip_end(path)
+    if _is_bcf(path):
+        with _open_bcf(path) as file:
+            return _parse_header(path, str(file.header).encode().splitlines(keepends=True))
+    with text.reporting_damage(path), text.open_bytes(path) as lines:
+        return _parse_header(path, iter(lambda: lines.readline(MAX_HEADER_BYTES + 1), b""))
+
+
+def open_vcf(
+    path: Path,
+    scratch: Path,
+    pool: Pool,
+    *,
+    min_gq: float = 0,
+    min_dp: float = 0,
+    prefer_dosages: bool = False,
+) -> Source:
+    """Scan the whole file into `scratch`, since a PGEN needs its variant count up front."""
+    header = read_header(path)
+    keep_info = any(f"##INFO=<ID={key}," in header.meta for key in IMPUTATION_KEYS)
+    options = scanner.Options(
+        len(header.samples), float(min_gq), float(min_dp), keep_info, prefer_dosages
+    )
+    for dosages in (False, True):  # calls are faster, and serve until a record needs its DS
+        with Spool(scratch, options.samples, dosages) as spool:
+            if (sites := _scan_file(path, header, options, spool, pool)) is not None:
+                rows = spool.finish()
+                break
+    if not sites:
+        raise InputError(f"{path} holds no variants.")
+    records = read_sites(path, sites, [*SITE_COLUMNS, "genotyped"])
+    samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
+    return Source(samples, split_alts(records), rows.read_exact, dosages, header.meta, spool.join)
+
+
+def _scan_file(
+    path: Path, header: Header, options: scanner.Options, spool: Spool, pool: Pool
+) -> bytearray | None:
+    """Fill the spool. Returns the site columns, or None if it must be a spool of dosages."""
+    size = block_size(options.samples)
+    if _is_bcf(path):
+        pieces, unit, line = _bcf_as_text(path, size), "record", 1
+    else:
+        lines = text.whole_lines(path, text.read_blocks(path, size, pool), header.size)
+        pieces, unit, line = _ended(path, lines), "line", header.lines + 1
+    sites = bytearray()
+    for scan in pool.stream(lambda piece: scanner.scan(piece, options, spool.dosages), pieces):
+        line += scan.lines
+        if scan.fault == Fault.NEEDS_DOSAGES:
+            return None
+        if scan.fault:
+            raise InputError(f"{path}, {unit} {line:,}, {_describe(scan, header.samples)}")
+        spool.append(scan.genotypes)
+        sites += scan.sites
+    return sites
+
+
+def block_size(samples: int) -> int:
+    """Bytes of text to scan at a time: small enough for the cache, yet several lines."""
+    return max(1 << 22, 256 * samples)
+
+
+def _parse_header(path: Path, lines: Iterable[bytes]) -> Header:
+    meta, size = [], 0
+    for number, raw in enumerate(lines, start=1):
+        size += len(raw)
+        if size > MAX_HEADER_BYTES:
+            raise InputError(f"{path} has a header over the limit of 256 MiB. Is it a VCF?")
+        line = raw.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+        if line.startswith("##") or not line:
+            meta.append(line)
+            continue
+        columns = line.split("\t")
+        if columns[: scanner.FORMAT] != _FIXED_COLUMNS or columns[scanner.FORMAT :][:1] not in (
+            [],
+            ["FORMAT"],
+        ):
+            raise InputError(
+                f"{path}, line {number:,}: expected VCF's tab-separated #CHROM line, "
+                f"but found {line[:60]!r}."
+            )
+        samples = columns[scanner.FIRST_SAMPLE :]
+        check_samples(path, samples)
+        return Header(samples, "\n".join(meta), size, number)
+    raise InputError(f"{path} ends before its #CHROM line. Is it a whole VCF?")
+
+
+def _ended(path: Path, pieces: Iterable[memoryview]) -> Iterator[memoryview]:
+    """Accept a last line with no line end, unless its last call may have been cut in half."""
+    for piece in pieces:
+        if piece[-1] == scanner.LINE_END:
+            yield piece
+        elif re.search(rb"\t\d+$", piece):
+            raise InputError(
+                f"{path} looks truncated: its last line stops inside a call. "
+                "Copy or make the file again."
+            )
+        else:
+            yield memoryview(bytes(piece) + b"\n")
+
+
+def _describe(scan: Scan, samples: list[str]) -> str:
+    problem = _FAULTS[scan.fault].format(
+        detail=scan.detail,
+        columns=scanner.FIRST_SAMPLE + len(samples),
+        sample=samples[min(scan.detail, len(samples) - 1)],
+    )
+    return f"{problem}. Correct or remove it, or make the file again if it was cut short."
+
+
+def _is_bcf(path: Path) -> bool:
+    with text.reporting_damage(path), text.open_bytes(path) as file:
+        return file.read(3) == b"BCF"
+
+
+def _open_bcf(path: Path) -> pysam.VariantFile:
+    pysam.set_verbosity(0)
+    try:
+        return pysam.VariantFile(str(path))
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path} has a BCF header that cannot be read ({error}). "
+            "Check that the file is whole and that no sample is listed twice."
+        ) from error
+
+
+def _bcf_as_text(path: Path, size: int) -> Iterator[memoryview]:
+    block, records = bytearray(), 0
+    try:
+        with _open_bcf(path) as file:
+            for record in file:
+                block += str(record).encode()
+                records += 1
+                if len(block) >= size:
+                    yield memoryview(bytes(block))
+                    block.clear()
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path} is truncated or damaged at record {records + 1:,} ({error}). "
+            "Copy or make the file again."
+        ) from error
+    if block:
+        yield memoryview(bytes(block))

@@ -1,0 +1,140 @@
+"""Explain the boosted trees: Boruta's test against shuffled copies, SHAP interactions and UMAP."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import xgboost
+from scipy.special import bdtr
+from scipy.stats import false_discovery_control
+
+from snplearn.association.units import Ranking
+from snplearn.core.arrays import Array, Floats
+from snplearn.methods import trees
+from snplearn.methods.boruta.settings import BorutaSettings
+from snplearn.methods.results import Explanation
+from snplearn.methods.view import View
+from snplearn.stats.embedding import embed
+
+ALPHA = 0.05
+FEWEST_SHADOWS = 50  # the best of only a few copies is too easy to beat
+MOST_SURVIVORS = 50
+INTERACTION_PEOPLE = 300
+DECISIONS = {1: "accepted", 0: "undecided", -1: "rejected"}
+FEWEST_MAPPED = 30
+
+
+def explain(view: View, settings: BorutaSettings) -> Explanation:
+    """Nominates accepted variants by mean |SHAP|, and pairs of survivors by their interaction."""
+    (member,) = view.members.values()
+    booster, tuned = trees.load(member.model.weights, view.threads)
+    values = trees.features(view.genotypes_of(view.fit, member.places))
+    rows, residual = trees.shap_people(view), view.null.residual(view.fit)
+    shap = trees.shap_values(booster, values[rows])[:, :-1]
+    importance = np.abs(shap).mean(axis=0)
+    used = np.argsort(-importance, kind="stable")[: np.count_nonzero(importance)]
+
+    def refit(columns: Array, *item: str | int) -> xgboost.Booster:
+        training = trees.training_matrix(columns, residual, view.threads)
+        return xgboost.train(
+            trees.parameters(view, *item, **tuned), training, booster.num_boosted_rounds()
+        )
+
+    def importance_of(columns: Array, round_: int) -> Floats:
+        return np.abs(trees.shap_values(refit(columns, round_), columns[rows])[:, :-1]).mean(axis=0)
+
+    decision = boruta(values[:, used], importance_of, settings.rounds, view.random("shadows"))
+    accepted, survivors = used[decision == 1], used[decision >= 0][:MOST_SURVIVORS]
+    first, second = np.triu_indices(len(survivors), 1)
+    strength = np.zeros(len(first))
+    if len(first):
+        some = values[rows[:INTERACTION_PEOPLE]][:, survivors]
+        pairwise = trees.shap_values(refit(values[:, survivors], "pairs"), some, interactions=True)
+        strength = 2 * np.abs(pairwise).mean(axis=0)[first, second]
+    places = member.places
+    ranking = Ranking.by_importance(places[accepted], importance[accepted])
+    ranking = ranking.with_pairs(places[survivors[np.c_[first, second]]], strength)
+    ends = np.sort(ranking.pairs, axis=1)
+    held_out = trees.features(
+        view.genotypes.take(places).for_people(view.test[: trees.SHAP_PEOPLE])
+    )
+    in_test = np.abs(trees.shap_values(booster, held_out)[:, :-1]).mean(axis=0)
+    mapped = pd.DataFrame(shap[:, survivors if len(survivors) > 1 else used[:2]]).rename(
+        columns=str
+    )
+    tables = {
+        "pairs": pd.DataFrame(
+            {"first": ends[:, 0], "second": ends[:, 1], "shap": ranking.pair_importance}
+        ),
+        "variants": pd.DataFrame(
+            {
+                "place": places[used],
+                "shap": importance[used],
+                "shap_in_test": in_test[used],
+                "decision": decision,
+            }
+        ),
+        "values": mapped.assign(person=view.fit.people[rows]).head(len(rows) * (view.split == 1)),
+    }
+    return Explanation(tables, ranking)
+
+
+def boruta(
+    values: Array,
+    importance_of: Callable[[Array, int], Floats],
+    rounds: int,
+    rng: np.random.Generator,
+) -> Array:
+    """1 for each accepted column, -1 for rejected and 0 for undecided.
+
+    `importance_of(columns, round)` refits, and gives each column's importance.
+    """
+    decision, hits = np.zeros((2, values.shape[1]), int)
+    for round_ in range(1, rounds + 1):
+        if not (decision == 0).any():
+            break
+        live = np.flatnonzero(decision >= 0)
+        shadows = rng.permuted(values[:, np.resize(live, max(len(live), FEWEST_SHADOWS))], axis=0)
+        importance = importance_of(np.hstack([values[:, live], shadows]), round_)
+        hits[live] += importance[: len(live)] > importance[len(live) :].max()
+        for verdict, p in ((1, bdtr(round_ - hits, round_, 0.5)), (-1, bdtr(hits, round_, 0.5))):
+            passed = (false_discovery_control(p) <= ALPHA) & (p <= ALPHA / round_)
+            decision[passed & (decision == 0)] = verdict
+    return decision
+
+
+def summarise(
+    tables: dict[str, pd.DataFrame], variants: pd.DataFrame, samples: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    splits, names = tables["variants"]["split"].nunique(), variants["variant"].array
+    decisions = {name: tables["variants"]["decision"] == code for code, name in DECISIONS.items()}
+    sums = (
+        tables["variants"]
+        .assign(**decisions)
+        .groupby("place")[["shap", "shap_in_test", *decisions]]
+        .sum()
+    )
+    sums[["shap", "shap_in_test"]] /= max(splits, 1)
+    facts = variants.reindex(index=sums.index, columns=["variant", "id", "gene"]).astype("str")
+    pairs = tables["pairs"].query("shap > 0")
+    pairs = pairs.assign(variant=names.take(pairs["first"]), partner=names.take(pairs["second"]))
+    strength = pairs.groupby(["variant", "partner"])["shap"].sum() / max(splits, 1)
+    return {
+        "boruta": facts.join(sums).sort_values("shap", ascending=False, kind="stable"),
+        "shap_interactions": strength.sort_values(ascending=False).reset_index(),
+        "shap_umap": _umap(tables["values"], samples),
+    }
+
+
+def _umap(table: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
+    """The first split's fit people, unnamed, laid out by their unscaled SHAP values."""
+    values = table.drop(columns=["split", "person"]).dropna(axis=1).to_numpy()
+    distinct, point = np.unique(values, axis=0, return_inverse=True)
+    layout: Floats = np.zeros((len(distinct), 2))
+    layout[:, : min(distinct.shape[1], 2)] = distinct[:, :2]  # a few points need no embedding
+    if len(distinct) >= FEWEST_MAPPED:
+        layout = embed(distinct)
+    mapped = samples.loc[table["person"], ["status", "apoe"]].assign(
+        umap1=layout[point, 0], umap2=layout[point, 1]
+    )
+    return mapped.sort_values(["umap1", "umap2", "status"])

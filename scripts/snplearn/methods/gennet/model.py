@@ -1,0 +1,244 @@
+"""GenNet: a sparse network whose layers are genes and the Gene Ontology."""
+
+import copy
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from snplearn.association.units import Ranking
+from snplearn.core.arrays import Array, Floats, Weights
+from snplearn.core.parallel import spans
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.calibration import calibrate
+from snplearn.methods.gennet.settings import GennetSettings
+from snplearn.methods.results import Fitted
+from snplearn.methods.view import View
+from snplearn.networks.batch import require_finite
+from snplearn.networks.device import tensor
+from snplearn.networks.losses import LOSSES
+from snplearn.networks.packed import CHUNK, gene_sums, pack_chunks, weight_gradient
+from snplearn.networks.sparse import UpperLayers, Wiring, wire
+from snplearn.stats.coarsening import coarse_means, levels_for_size
+from snplearn.traits.trait import Group, Trait
+
+TUNING_CHUNKS = 20  # about 5,000 people
+FIRST_CULL = 3  # epochs; the field halves there, and again at each doubling
+SCORED_AT_ONCE = 4096
+UPPER_EPSILON = 1e-3
+BETA2 = 0.999  # torch's default
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A group of people, with their calls in the chunks that the first layer reads."""
+
+    chunks: Array
+    trait: Trait
+    offset: Floats
+
+
+def wiring_of(view: View, places: Array) -> tuple[Wiring, pd.DataFrame]:
+    assert view.ontology is not None  # the spec asks for it
+    variants = view.variants.iloc[places]
+    return wire(variants["gene"].fillna("chromosome " + variants["chrom"]), view.ontology)
+
+
+def fit(view: View, settings: GennetSettings) -> Fitted:
+    """Importance is the sum over a variant's paths to the output, scaled so that the best is 1."""
+    places = np.sort(view.require_common(settings.min_maf))
+    wiring, _ = wiring_of(view, places)
+    mean = 2 * view.variants["frequency"].to_numpy(np.float32)[places]
+    mean = coarse_means(mean, levels_for_size(len(places), view.genotypes.sample_count))
+    training = _packed(view, view.fit.take(view.random("order").permutation(len(view.fit))), places)
+    validation = _packed(view, view.validation, places)
+
+    def trial(choice: tuple[int, float, float], chunks: int) -> Trial:
+        return Trial(view, wiring, mean, training, validation, chunks, *choice)
+
+    chunks, grid = (
+        len(training.chunks),
+        product(settings.batch, settings.rate, settings.lasso),
+    )
+    field, epochs = [trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], FIRST_CULL
+    while len(field) > 1:
+        for each in field:
+            each.train(min(epochs, settings.epochs), settings.patience)
+        field, epochs = (
+            sorted(field, key=lambda each: min(each.losses))[: len(field) // 2],
+            2 * epochs,
+        )
+    best = field[0] if chunks <= TUNING_CHUNKS else trial(field[0].choice, chunks)
+    best.train(settings.epochs, settings.patience)
+
+    effects, layers = best.kept
+    weights = {
+        f"layers/{name}": value.numpy() for name, value in layers.state_dict().items()
+    } | vars(wiring)
+    weights |= {
+        "mean": mean,
+        "effects": effects,
+        "calibration": calibrate(
+            view, _log_odds(layers, mean, effects, validation.chunks, len(validation.offset))
+        ),
+    }
+    return Fitted(places, weights, Ranking.by_importance(places, path_importance(weights)[0]))
+
+
+def _packed(view: View, part: Group, places: Array) -> Packed:
+    genotypes = view.genotypes_of(part.in_store_order(), places)
+    chunks = pack_chunks(genotypes, part.people.argsort().argsort(), view.threads)
+    return Packed(chunks, part.trait, view.baseline(part))
+
+
+class Trial:
+    """One choice of batch size, learning rate and lasso, which can be trained further."""
+
+    def __init__(
+        self,
+        view: View,
+        wiring: Wiring,
+        mean: Floats,
+        training: Packed,
+        validation: Packed,
+        chunks: int,
+        batch: int,
+        rate: float,
+        lasso: float,
+    ) -> None:
+        self.choice = (batch, rate, lasso)
+        self.losses: list[float] = []
+        self._training, self._validation, self._chunks, self._mean = (
+            training,
+            validation,
+            chunks,
+            mean,
+        )
+        self._rng, self._scale = view.random("batches"), _per_standard_deviation(mean)
+        self._first, self._layers = torch.zeros(len(mean), requires_grad=True), UpperLayers(wiring)
+        # Batch norm leaves most biases almost no gradient, which Adam would blow up into a random walk.
+        upper: dict[str, Any] = {"params": self._layers.parameters(), "eps": UPPER_EPSILON}
+        self._optimiser = torch.optim.Adam([{"params": [self._first]}, upper], rate)
+        # Adam's mean squared gradient of the first layer, which paces the lasso too.
+        self._squares, self._steps = torch.zeros(len(mean)), torch.zeros(())
+        # In standard errors of a weight's gradient, so that one grid suits every size of study.
+        self._lasso = (
+            lasso * training.trait.values.std() / np.sqrt(min(chunks * CHUNK, len(training.offset)))
+        )
+        self.kept = self._effects(), self._layers
+
+    def train(self, epochs: int, patience: int) -> None:
+        while (
+            len(self.losses) < epochs
+            and len(self.losses) - np.argmin([np.inf, *self.losses]) < patience
+        ):
+            order = self._rng.permutation(self._chunks)
+            for span in spans(self._chunks, self.choice[0] // CHUNK):
+                self._step(np.sort(order[span]))
+            people, effects = self._validation, self._effects()
+            log_odds = _log_odds(
+                self._layers, self._mean, effects, people.chunks, len(people.offset)
+            )
+            loss = float(people.trait.loss(log_odds - log_odds.mean() + people.offset).mean())
+            require_finite(tensor([loss]))
+            if loss < min(self.losses, default=np.inf):
+                self.kept = effects, copy.deepcopy(self._layers)
+            self.losses.append(loss)
+
+    def _effects(self) -> Array:
+        """The first layer's weights per ALT allele."""
+        effects: Array = self._first.detach().numpy() * self._scale
+        return effects
+
+    def _step(self, chunks: Array) -> None:
+        people, wiring = self._training, self._layers.wiring
+        rows = (chunks[:, None] * CHUNK + np.arange(CHUNK)).ravel()
+        rows = rows[rows < len(people.offset)]
+        if len(rows) < CHUNK // 8 and len(people.offset) > CHUNK:
+            return  # the last few people alone would be a very noisy batch
+        sums = _sums(
+            wiring, self._mean, self._effects(), [people.chunks[chunk] for chunk in chunks]
+        ).requires_grad_()
+        log_odds = self._layers.train()(sums[:, : len(rows)]) + tensor(people.offset[rows])
+        self._optimiser.zero_grad()
+        LOSSES[people.trait.loss_name](
+            log_odds, tensor(people.trait.values[rows])
+        ).mean().backward()
+        assert sums.grad is not None
+        upstream = (part.contiguous().numpy() for part in sums.grad.split(CHUNK, dim=1))
+        gradients = [
+            weight_gradient(people.chunks[c], wiring.gene_of, self._mean, u)
+            for c, u in zip(chunks, upstream, strict=True)
+        ]
+        self._first.grad = tensor(np.sum(gradients, axis=0) * self._scale)
+        self._optimiser.step()
+        self._shrink()
+
+    @torch.no_grad()
+    def _shrink(self) -> None:
+        """The lasso as a proximal step at Adam's own pace, which leaves weights at exactly 0."""
+        gradient = self._first.grad
+        assert gradient is not None
+        self._squares.mul_(BETA2).addcmul_(gradient, gradient, value=1 - BETA2)
+        self._steps += 1
+        pace = self.choice[1] / ((self._squares / (1 - BETA2**self._steps)).sqrt() + 1e-8)
+        self._first.copy_(
+            self._first.sign() * (self._first.abs() - self._lasso * pace).clamp_min(0)
+        )
+
+
+def _per_standard_deviation(mean: Floats) -> Array:
+    return (1 / np.sqrt(mean * (1 - mean / 2) + 1e-6)).astype(np.float32)
+
+
+def _sums(wiring: Wiring, mean: Floats, effects: Floats, chunks: Any) -> Tensor:
+    return tensor(
+        np.hstack(
+            [
+                gene_sums(chunk, wiring.gene_of, mean, effects, wiring.layer_ends[0])
+                for chunk in chunks
+            ]
+        )
+    )
+
+
+@torch.no_grad()
+def _log_odds(
+    layers: UpperLayers, mean: Floats, effects: Floats, chunks: Array, people: int
+) -> Floats:
+    parts = [layers.eval()(_sums(layers.wiring, mean, effects, [chunk])) for chunk in chunks]
+    log_odds: Floats = torch.cat(parts)[:people].double().numpy()
+    return log_odds
+
+
+def _layers_of(weights: Weights) -> UpperLayers:
+    layers = UpperLayers(Wiring.saved_in(weights))
+    layers.load_state_dict(
+        {name: tensor(weights[f"layers/{name}"]) for name in layers.state_dict()}
+    )
+    return layers
+
+
+def path_importance(weights: Weights) -> tuple[Floats, Floats]:
+    """Of each variant, scaled so that the best is 1, and of each node."""
+    variants, nodes = _layers_of(weights).path_sums(
+        weights["effects"] / _per_standard_deviation(weights["mean"])
+    )
+    return variants / max(variants.max(), 1e-30), nodes
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    layers, parts = _layers_of(weights), []
+    for span in spans(genotypes.sample_count, SCORED_AT_ONCE):
+        some = genotypes.for_people(np.arange(genotypes.sample_count)[span])
+        chunks = pack_chunks(some, np.arange(some.sample_count), threads=1)
+        parts.append(
+            _log_odds(layers, weights["mean"], weights["effects"], chunks, some.sample_count)
+        )
+    intercept, slope = weights["calibration"]
+    log_odds: Floats = intercept + slope * np.concatenate(parts)
+    return log_odds

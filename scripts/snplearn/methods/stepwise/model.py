@@ -1,0 +1,137 @@
+"""Logistic regression that adds one term at a time: a dosage, a dominance code or a pair's product."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from snplearn.association.units import Ranking
+from snplearn.core.arrays import Array, Floats, Indices, Weights
+from snplearn.core.parallel import spans
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.calibration import calibrate
+from snplearn.methods.results import Fitted
+from snplearn.methods.stepwise.settings import StepwiseSettings
+from snplearn.methods.view import View
+from snplearn.stats.coarsening import levels_for_size
+from snplearn.stats.coding import Coding
+from snplearn.stats.linear import with_intercept
+from snplearn.traits.trait import Trait
+
+SHORTLIST = 200
+STEPS_PER_SHORTLIST = 10
+TERMS_AT_ONCE = 512
+DOMINANCE_COST = 2.0  # of chi-square: most effects are additive
+RIDGE = 1.0
+
+# A term is a row of (variant, code, partner, code), whose partner is ALONE unless it is a product.
+ALONE = -1
+
+
+def fit(view: View, settings: StepwiseSettings) -> Fitted:
+    """Importance is the log odds per standard deviation of a variant's, or a pair's, terms."""
+    values, checking = (view.genotypes_of(part).exact() for part in (view.fit, view.validation))
+    blocks = [Coding.learn(values[span]) for span in spans(len(values), TERMS_AT_ONCE)]
+    coding = Coding(*map(np.concatenate, zip(*blocks, strict=True)))
+    coding = coding.coarse(levels_for_size(settings.terms, values.shape[1]))
+    terms, cost = _candidates(view)
+    trait, offset = view.fit.trait, view.null.offset(view.fit)
+
+    chosen: list[int] = []
+    design, checked = np.ones((len(view.fit), 1)), np.ones((checking.shape[1], 1))
+    coefficients: Floats = np.zeros(0)
+    best = (math.inf, coefficients)
+    while True:
+        ridge = np.r_[1e-8, np.full(len(chosen), RIDGE)]
+        coefficients = trait.regress(
+            design, offset=offset, ridge=ridge, start=np.r_[coefficients, 0]
+        ).coefficients
+        loss = view.validation.trait.loss(
+            checked @ coefficients + view.null.offset(view.validation)
+        ).sum()
+        if loss < best[0] or len(chosen) == 1:  # a model has at least one term
+            best = (loss, coefficients)
+        if len(chosen) >= min(settings.terms, len(terms), len(best[1]) - 1 + settings.patience):
+            break
+        current = design @ coefficients + offset
+        if len(chosen) % STEPS_PER_SHORTLIST == 0:
+            gains = [
+                _chi2(_columns(terms[s], values, coding), trait, current)
+                for s in spans(len(terms), TERMS_AT_ONCE)
+            ]
+            merit = np.concatenate(gains) - cost
+            merit[chosen] = -np.inf
+            shortlist = np.argsort(-merit, kind="stable")[:SHORTLIST]
+            columns = _columns(terms[shortlist], values, coding)
+        merit = np.where(
+            np.isin(shortlist, chosen), -np.inf, _chi2(columns, trait, current) - cost[shortlist]
+        )
+        chosen.append(shortlist[merit.argmax()])
+        design = np.c_[design, columns[merit.argmax()]]
+        checked = np.c_[checked, _columns(terms[chosen[-1:]], checking, coding)[0]]
+
+    coefficients = best[1]
+    size = len(coefficients)
+    intercept, slope = calibrate(view, checked[:, 1:size] @ coefficients[1:])
+    spread = design[:, 1:size].std(axis=0) / slope  # so that importance is that of the fit
+    return _fitted(
+        view, terms[chosen[: size - 1]], np.r_[intercept, slope * coefficients[1:]], coding, spread
+    )
+
+
+def score(weights: Weights, genotypes: Genotypes) -> Floats:
+    columns = _columns(weights["terms"], genotypes.exact(), Coding.saved_in(weights))
+    log_odds: Floats = with_intercept(columns.T) @ weights["coefficients"]
+    return log_odds
+
+
+def _candidates(view: View) -> tuple[Indices, Floats]:
+    """The terms, and what each pays in chi-square for having been searched out among so many."""
+    pairs = pd.Index(view.places).get_indexer(view.pairs.ravel()).reshape(-1, 2)
+    singles = [(row, code, ALONE, 0) for code in (0, 1) for row in range(len(view.places))]
+    products = [(one, a, other, b) for a in (0, 1) for b in (0, 1) for one, other in pairs]
+    terms = np.array(singles + products)
+    search = 2 * math.log(max(len(view.snp_set) / 2, 1)) * (terms[:, 2] != ALONE)
+    return terms, search + DOMINANCE_COST * (terms[:, 1] + terms[:, 3])
+
+
+def _columns(terms: Indices, values: Array, coding: Coding) -> Array:
+    """(terms, people)."""
+
+    def coded(rows: Indices, codes: Indices) -> Array:
+        additive, dominance = coding.take(rows).encode(values[rows])
+        additive[codes == 1] = dominance[codes == 1]
+        return additive
+
+    columns, paired = coded(terms[:, 0], terms[:, 1]), terms[:, 2] != ALONE
+    columns[paired] *= coded(terms[paired, 2], terms[paired, 3])
+    return columns
+
+
+def _chi2(columns: Array, trait: Trait, score: Floats) -> Floats:
+    """The score test of adding each column to a model that gives this `score`."""
+    gradient = columns @ trait.residual(score).astype(np.float32)
+    chi2: Floats = gradient**2 / (
+        np.square(columns) @ trait.variance(score).astype(np.float32) + RIDGE
+    )
+    return chi2
+
+
+def _fitted(
+    view: View, terms: Indices, coefficients: Floats, coding: Coding, spread: Floats
+) -> Fitted:
+    """Keep only the variants that the terms use."""
+    members = terms[:, [0, 2]]
+    used = np.setdiff1d(members, [ALONE])
+    saved = terms.copy()
+    saved[:, [0, 2]] = np.where(members == ALONE, ALONE, np.searchsorted(used, members))
+    units, which = np.unique(members, axis=0, return_inverse=True)
+    size, alone = (
+        np.sqrt(np.bincount(which, (coefficients[1:] * spread) ** 2)),
+        units[:, 1] == ALONE,
+    )
+    ranking = Ranking.by_importance(view.places[units[alone, 0]], size[alone])
+    weights = coding.take(used)._asdict() | {"terms": saved, "coefficients": coefficients}
+    return Fitted(
+        view.places[used], weights, ranking.with_pairs(view.places[units[~alone]], size[~alone])
+    )

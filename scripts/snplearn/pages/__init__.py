@@ -1,0 +1,1 @@
+"""What any part of the report is drawn with."""

@@ -1,0 +1,126 @@
+"""The page that sections write into. The template escapes every piece of text."""
+
+import base64
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from matplotlib.axes import Axes
+
+from snplearn.core.paths import RESOURCES
+from snplearn.pages.style import PALETTE, saved_figure
+
+log = logging.getLogger(__name__)
+
+MOST_ROWS = 500
+
+
+@dataclass
+class Page:
+    figures: Path
+    findings: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    sections: list[dict[str, Any]] = field(default_factory=list)
+
+    _colours: dict[str, str] = field(default_factory=dict)
+
+    def section(self, title: str) -> None:
+        self.sections.append({"title": title, "blocks": []})
+
+    def heading(self, text: str) -> None:
+        self._add("heading", text=text)
+
+    def say(self, text: str) -> None:
+        self._add("text", text=text)
+
+    def absent(self, text: str) -> None:
+        """Say what to supply for an analysis that could not run."""
+        self._add("absent", text=text)
+
+    def colour_of(self, model: str) -> str:
+        """A model has one colour in every figure."""
+        return self._colours.setdefault(model, PALETTE[len(self._colours) % len(PALETTE)])
+
+    def colours_of(self, models: Iterable[str]) -> dict[str, str]:
+        return {model: self.colour_of(model) for model in models}
+
+    def table(
+        self,
+        table: pd.DataFrame,
+        caption: str,
+        source: str,
+        names: dict[str, str] | None = None,
+        searchable: bool = False,
+    ) -> None:
+        """`source` is the full table's path under results/. `names` picks columns and heads them."""
+        if names:
+            table = table[list(names)].rename(columns=names)
+            table = table.mask(table.isin(["."])).dropna(axis=1, how="all")
+        table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
+        if len(table) > MOST_ROWS:
+            caption += f" The first {MOST_ROWS:,} of {len(table):,} rows are shown."
+        rows = [list(map(cell, row)) for row in table.head(MOST_ROWS).itertuples(index=False)]
+        numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+        columns = list(zip(map(str, table.columns), numeric, strict=True))
+        self._add(
+            "table",
+            columns=columns,
+            rows=rows,
+            caption=caption,
+            source=source,
+            searchable=searchable,
+        )
+
+    @contextmanager
+    def figure(
+        self, name: str, caption: str, source: str, panels: int = 1, **layout: Any
+    ) -> Iterator[list[Axes]]:
+        """Yield the axes, then save figures/`name` and add it to the page."""
+        with self.surviving(f"The figure {name}"):
+            with saved_figure(self.figures / name, max(panels, 1), **layout) as axes:
+                yield axes
+            image = base64.b64encode((self.figures / f"{name}.png").read_bytes()).decode()
+            self._add("figure", name=name, image=image, caption=caption, source=source)
+
+    @contextmanager
+    def surviving(self, part: str) -> Iterator[None]:
+        """A fault in one part costs that part, and the page says so. A full disk still stops the step."""
+        try:
+            yield
+        except OSError:
+            raise
+        except Exception:
+            text = f"{part} could not be drawn. No table is affected, and the report's log has the cause."
+            log.warning(text)
+            log.debug("The cause:", exc_info=True)
+            self.cautions.append(text)
+
+    def render(self, title: str) -> str:
+        templates = Environment(
+            loader=FileSystemLoader(RESOURCES / "report"),
+            autoescape=True,
+            undefined=StrictUndefined,
+        )
+        return templates.get_template("report.html").render(title=title, page=self)
+
+    def _add(self, kind: str, **content: Any) -> None:
+        self.sections[-1]["blocks"].append({"kind": kind, **content})
+
+
+def cell(value: Any) -> str:
+    if pd.isna(value):
+        return "NA"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        if 0 < abs(value) < 0.001:
+            return f"{value:.1e}"
+        return f"{value:.3f}" if abs(value) < 10 else f"{value:,.1f}"
+    return str(value)

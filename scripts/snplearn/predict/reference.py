@@ -1,0 +1,154 @@
+"""What new people are compared with: the study's controls and its ancestry. It names no person."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy.special import ndtr, ndtri
+
+from snplearn.core.arrays import Array, Flags, Floats, Weights
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
+from snplearn.samples.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components, robust_sd
+from snplearn.stats.coarsening import coarse_means, levels_for_size
+from snplearn.traits.case_control import cases_of
+from snplearn.traits.roles import FIT, TEST
+from snplearn.traits.study import Participants
+
+FILE_NAME = "study.safetensors"
+LEVELS = (np.arange(200) + 0.5) / 200
+FEWEST_SHARED = 10  # controls, to correlate two splits
+FEWEST_MARKERS = 200  # with a call, to place a person
+
+
+@dataclass(frozen=True)
+class Reference:
+    markers: list[str]
+    arrays: Weights
+
+    @classmethod
+    def from_study(
+        cls,
+        participants: Participants,
+        scores: pd.DataFrame,
+        loadings: pd.DataFrame,
+        markers: Genotypes,
+        threads: int,
+    ) -> "Reference":
+        mean, weights = (
+            loadings["mean"].to_numpy(np.float32),
+            loadings.filter(like="PC").to_numpy(np.float32),
+        )
+        coarse = coarse_means(mean, levels_for_size(len(mean), markers.sample_count))
+        arrays = {
+            "mean": coarse,
+            "loadings": weights,
+            "shift": (coarse - mean) @ weights,  # of the PCs, which undoes the coarsening
+            "case_shares": np.array(
+                [participants.trait.values[roles == FIT].mean() for roles in participants.roles]
+            ),
+        }
+        controls = scores[
+            (scores["role"] == TEST) & ~cases_of(participants.trait)[scores["person"]]
+        ]
+        for (model, snp_set), rows in controls.groupby(["model", "snp_set"]):
+            by_split = rows.pivot(index="person", columns="split", values="score")
+            arrays[f"controls/{model}/{snp_set}"] = by_split.quantile(LEVELS).to_numpy().T
+            pairs = by_split.corr(min_periods=FEWEST_SHARED).to_numpy()[
+                np.triu_indices(by_split.shape[1], 1)
+            ]
+            known = pairs[~np.isnan(pairs)]
+            arrays[f"agreement/{model}/{snp_set}"] = np.array(
+                [known.mean() if len(known) else 1]
+            ).clip(0, 1)
+        reference = cls(loadings["variant"].tolist(), arrays)
+        if arrays["loadings"].size:
+            pcs, rest, _ = reference.place(markers, np.ones(len(markers), bool), threads)
+            reach = np.maximum(np.quantile(np.abs(pcs), 0.999, axis=0), OUTLIER_DEVIATIONS)
+            # The components fit some of their own people's noise, and none of a new person's.
+            overfit = pcs.shape[1] * (len(markers) ** -0.5 + len(pcs) ** -0.5) ** 2
+            spread = robust_sd(rest)
+            arrays |= {"reach": reach, "rest": np.array([np.nanmedian(rest) + overfit, spread])}
+        return reference
+
+    def save(self, folder: Path) -> None:
+        write_arrays(folder / FILE_NAME, {}, self.markers, self.arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Reference":
+        return cls(*read_arrays(path)[1:])
+
+    @property
+    def splits(self) -> int:
+        return len(self.arrays["case_shares"])
+
+    def case_share(self, model: SavedModel) -> float:
+        return float(self.arrays["case_shares"][model.split - 1])
+
+    def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
+        """Among held-out controls, from the (models, people) scores of one model's splits.
+
+        A mean over splits varies less than one split's score, by how little the splits agree.
+        """
+        name, normal = f"{models[0].model}/{models[0].snp_set}", []
+        for model, own in zip(models, scores, strict=True):
+            controls = self.arrays[f"controls/{name}"][model.split - 1]
+            below = np.searchsorted(controls, own - 1e-5) + np.searchsorted(
+                controls, own + 1e-5
+            )  # ties count half
+            normal.append(ndtri((below / 2 / len(controls)).clip(LEVELS[0], LEVELS[-1])))
+        agreement = self.arrays[f"agreement/{name}"]
+        percentiles: Floats = 100 * ndtr(
+            np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(models))
+        )
+        return percentiles
+
+    def place(self, markers: Genotypes, found: Flags, threads: int) -> tuple[Floats, Floats, Array]:
+        """Each person's PCs, their variance per marker that the PCs leave, and their number of calls."""
+        mean, loadings = self.arrays["mean"][found], self.arrays["loadings"]
+        markers = markers.take(np.flatnonzero(found))
+        shares = loadings**2 * (self.arrays["mean"] * (1 - self.arrays["mean"] / 2))[:, None]
+        # Absent markers would pull everyone toward the middle.
+        pcs = (
+            Components(mean, loadings[found]).project(markers, threads)
+            * shares.sum(axis=0)
+            / shares[found].sum(axis=0).clip(1e-30)
+        ) + self.arrays.get("shift", 0)
+        parts = markers.scan(lambda span: _squares(markers.exact(span), mean[span]), threads)
+        squares, calls = sum(parts, np.zeros((2, markers.sample_count)))
+        explained = (pcs**2 / shares.sum(axis=0)).sum(axis=1) / len(loadings)
+        return pcs, squares / np.where(calls > 0, calls, np.nan) - explained, calls
+
+    def ancestry(self, markers: Genotypes, found: Flags, threads: int) -> pd.DataFrame:
+        """The PCs, and `outside_ancestry`: far out on a PC, or unlike the study beyond its PCs."""
+        table = pd.DataFrame(
+            {"outside_ancestry": pd.array([None] * markers.sample_count, "boolean")}
+        )
+        if "reach" not in self.arrays:
+            return table
+        pcs, rest, calls = self.place(markers, found, threads)
+        noise = np.sqrt(len(found) / calls.clip(1))
+        usual, spread = self.arrays["rest"]
+        far = (np.abs(pcs) > self.arrays["reach"] * np.sqrt(noise)[:, None])[:, :OUTLIER_COMPONENTS]
+        table["outside_ancestry"] = pd.array(
+            far.any(axis=1) | (rest > usual + OUTLIER_DEVIATIONS * spread * noise), "boolean"
+        )
+        table = table.join(pd.DataFrame(pcs).rename(columns=lambda number: f"PC{number + 1}"))
+        return table.where(pd.Series(calls >= min(FEWEST_MARKERS, len(found) / 2)), axis=0)
+
+
+@njit(cache=True, nogil=True)
+def _squares(values: Array, mean: Array) -> Array:
+    """Per person: the sum of squared, standardised dosages, and the number of calls."""
+    squares, calls = np.zeros(values.shape[1], np.float32), np.zeros(values.shape[1], np.float32)
+    for variant in range(len(values)):
+        middle = mean[variant]
+        scale = np.float32(1 / (middle * (1 - middle / 2)))
+        for person in range(values.shape[1]):
+            dosage = np.float32(values[variant, person])
+            called = np.float32(dosage >= 0)
+            squares[person] += called * scale * (dosage - middle) * (dosage - middle)
+            calls[person] += called
+    return np.stack((squares, calls))

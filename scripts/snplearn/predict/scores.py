@@ -1,0 +1,212 @@
+"""Score a new cohort with every saved model."""
+
+import logging
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from snplearn.core.arrays import MISSING, Floats, Indices
+from snplearn.core.errors import InputError, examples
+from snplearn.core.parallel import parallel, spans
+from snplearn.genotypes.alleles import describe_overlap, match_alleles
+from snplearn.genotypes.linear_scores import linear_scores
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.sites import parse_names
+from snplearn.methods.saved import SavedModel
+from snplearn.methods.spec import method_named
+from snplearn.predict.new_cohort import NewCohort
+from snplearn.predict.reference import Reference
+from snplearn.predict.settings import PredictSettings
+
+log = logging.getLogger(__name__)
+
+PEOPLE_AT_ONCE = 16_384
+# A file that leaves out reference calls need only hold this much of `min_overlap`.
+SPARSE_FILE_SHARE = 0.2
+KEYS = ["model", "snp_set"]
+
+
+@dataclass(frozen=True)
+class Matched:
+    """The study's variants in a new cohort."""
+
+    table: pd.DataFrame  # from `match_alleles`, indexed by variant
+    genotypes: Genotypes
+
+    @classmethod
+    def in_cohort(cls, cohort: NewCohort, lists: list[list[str]], absent: str) -> "Matched":
+        distinct = [names for index, names in enumerate(lists) if names not in lists[:index]]
+        wanted = pd.concat(pd.Series(names, dtype="str") for names in distinct).drop_duplicates()
+        table = match_alleles(wanted, cohort.variants["variant"])
+        return cls(
+            table.set_index("variant"),
+            cohort.aligned(table, 0 if absent == "reference" else MISSING),
+        )
+
+    def rows_of(self, names: list[str]) -> Indices:
+        rows: Indices = self.table.index.get_indexer(pd.Index(names, dtype="str"))
+        return rows
+
+    def found(self, rows: Indices) -> pd.DataFrame:
+        return self.table.iloc[rows]
+
+
+class Applied(NamedTuple):
+    model: SavedModel
+    rows: Indices  # of its variants, among the matched
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.model.model, self.model.snp_set
+
+
+def predict(
+    models: list[SavedModel],
+    reference: Reference | None,
+    cohort: NewCohort,
+    matched: Matched,
+    settings: PredictSettings,
+    threads: int,
+) -> dict[str, pd.DataFrame]:
+    """predictions, predictions_by_split, samples, variants and overlap."""
+    applied = [Applied(model, matched.rows_of(model.variants)) for model in models]
+    overlap = _overlap(applied, matched, cohort, settings)
+    usable = set(overlap.loc[overlap["scored"], KEYS].itertuples(index=False, name=None))
+    scored = [each for each in applied if each.key in usable]
+    samples = cohort.samples[["sample"]]
+    scores, by_split, averaged = _scores(scored, matched.genotypes, threads), [], []
+    for key in dict.fromkeys(each.key for each in scored):
+        own = [index for index, each in enumerate(scored) if each.key == key]
+        splits, named = (
+            [scored[index].model for index in own],
+            samples.assign(model=key[0], snp_set=key[1]),
+        )
+        averaged.append(
+            named[[*KEYS, "sample"]].assign(
+                **_averaged(splits, scores[own], reference, settings.prevalence)
+            )
+        )
+        by_split += [
+            named.assign(split=model.split, score=score, probability=expit(score))
+            for model, score in zip(splits, scores[own], strict=True)
+        ]
+    means = pd.concat(averaged)
+    if reference is None:
+        log.warning("With no study.safetensors beside the models, there are no percentiles or PCs.")
+    else:
+        markers = matched.rows_of(reference.markers)
+        found = matched.found(markers)["matched"].to_numpy() | (settings.absent == "reference")
+        samples = samples.join(reference.ancestry(matched.genotypes.take(markers), found, threads))
+        means = means.merge(samples[["sample", "outside_ancestry"]], how="left")
+        if outside := samples["outside_ancestry"].sum():
+            log.warning(
+                f"{outside:,} people lie outside the study's ancestry. Do not rely on their scores."
+            )
+    used = matched.found(np.unique(np.concatenate([each.rows for each in applied])))
+    log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
+    return {
+        "predictions": means,
+        "predictions_by_split": pd.concat(by_split)[
+            [*KEYS, "split", "sample", "score", "probability"]
+        ],
+        "samples": samples,
+        "variants": used[["matched", "outcome"]].reset_index(),
+        "overlap": overlap,
+    }
+
+
+def _overlap(
+    applied: list[Applied], matched: Matched, cohort: NewCohort, settings: PredictSettings
+) -> pd.DataFrame:
+    """Each model's variants over its splits, how many were found, and whether that is enough."""
+    found = matched.table["matched"].to_numpy()
+    used = {each.key: np.zeros(len(found), bool) for each in applied}
+    for each in applied:
+        used[each.key][each.rows] = True
+    table = pd.DataFrame(
+        [(*key, each.sum(), found[each].sum()) for key, each in used.items()],
+        columns=[*KEYS, "variants", "matched"],
+    )
+    least = settings.min_overlap * (SPARSE_FILE_SHARE if settings.absent == "reference" else 1)
+    table["share"] = table["matched"] / table["variants"]
+    table["scored"] = table["share"] >= least
+    for model, snp_set, share in table.loc[~table["scored"], [*KEYS, "share"]].to_numpy():
+        if not table.groupby("snp_set")["scored"].all().any():
+            own = matched.table[used[model, snp_set]]
+            raise InputError(
+                f"Too few variants are found for {model} on {snp_set}: the new files have "
+                f"{describe_overlap(own)}. The least is {least:.0%} (predict.min_overlap). "
+                + _likely_cause(own, cohort, applied[0].model.build)
+            )
+        log.warning(
+            f"{model} on {snp_set} is not scored: only {share:.0%} of its variants are found."
+        )
+    return table
+
+
+def _likely_cause(own: pd.DataFrame, cohort: NewCohort, build: str) -> str:
+    chrom = parse_names(own.index.to_series())["chrom"]
+    lacking = ~chrom.isin(parse_names(cohort.variants["variant"])["chrom"].unique()).to_numpy()
+    causes = {
+        "chromosome": f"an absent chromosome ({examples(chrom[lacking].unique()) or 'none is'})",
+        "build": f"another genome build than the models' {build}",
+        "array": "an unimputed array (impute it, or train on a SNP set with `include: [new_samples]`)",
+    }
+    likeliest = "build" if own["matched"][~lacking].mean() < 0.02 else "array"
+    if lacking.sum() > (~own["matched"]).sum() / 2:
+        likeliest = "chromosome"
+    return f"The likely cause is {causes.pop(likeliest)}; or else {', or '.join(causes.values())}."
+
+
+def _scores(applied: list[Applied], genotypes: Genotypes, threads: int) -> Floats:
+    """(models, people)."""
+
+    def score(each: Applied) -> Floats:
+        own, everyone = genotypes.take(each.rows), np.arange(genotypes.sample_count)
+        return np.concatenate(
+            [
+                each.model.score(own.for_people(everyone[span]))
+                for span in spans(len(everyone), PEOPLE_AT_ONCE)
+            ]
+        )
+
+    scores = np.empty((len(applied), genotypes.sample_count))
+    is_linear = np.array([_is_linear(each.model) for each in applied])
+    if others := list(compress(applied, ~is_linear)):
+        scores[~is_linear] = list(parallel(score, others, threads, "scoring"))
+    if linear := list(compress(applied, is_linear)):
+        scores[is_linear] = _in_one_pass(linear, genotypes, threads)
+    return scores
+
+
+def _is_linear(model: SavedModel) -> bool:
+    fits = method_named(model.method).fits
+    return bool(fits and fits.linear)
+
+
+def _in_one_pass(linear: list[Applied], genotypes: Genotypes, threads: int) -> Floats:
+    used = np.unique(np.concatenate([each.rows for each in linear]))
+    effects, means = np.zeros((2, len(linear), len(used)), np.float32)
+    for index, (model, rows) in enumerate(linear):
+        own = np.searchsorted(used, rows)
+        effects[index, own], means[index, own] = model.weights["effects"], model.weights["mean"]
+    intercepts = np.array([model.weights["intercept"] for model, _ in linear])
+    scores: Floats = intercepts + linear_scores(genotypes.take(used), effects, means, threads)
+    return scores
+
+
+def _averaged(
+    splits: list[SavedModel], scores: Floats, reference: Reference | None, prevalence: float
+) -> dict[str, Any]:
+    shares = np.array([[reference.case_share(model) if reference else np.nan] for model in splits])
+    return {
+        "score": scores.mean(axis=0),
+        "probability": expit(scores).mean(axis=0),
+        "percentile": reference.percentiles(splits, scores) if reference else np.nan,
+        "prevalence": prevalence,
+        "probability_at_prevalence": expit(scores - logit(shares) + logit(prevalence)).mean(axis=0),
+    }

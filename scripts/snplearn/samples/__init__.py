@@ -1,0 +1,1 @@
+"""Quality control, kinship and principal components. Nothing here knows a trait."""

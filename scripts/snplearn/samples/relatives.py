@@ -1,0 +1,93 @@
+"""Duplicates and relatives among the samples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from snplearn.core.arrays import Array, Flags, Indices
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.samples.ancestry import ancestry_outliers
+from snplearn.samples.facts import KinshipFacts
+from snplearn.samples.kinship import DUPLICATE, kinship_threshold, related_pairs
+from snplearn.stats.graphs import greedy_independent, linked_groups
+
+COPY = "duplicate"
+
+
+@dataclass(frozen=True)
+class Kinship:
+    samples: pd.DataFrame  # gains `person`, which duplicates share, and `unrelated`
+    relatives: pd.DataFrame  # sample, other_sample, kinship
+    facts: KinshipFacts
+
+
+def find_relatives(
+    genotypes: Genotypes,
+    samples: pd.DataFrame,
+    markers: pd.DataFrame,
+    max_kinship: float | str | None,
+    threads: int,
+    drop_outliers: bool = False,
+) -> Kinship:
+    """Give duplicates, and any ancestry outliers, a `reason`.
+
+    `genotypes` holds the store's rows, for the samples that have no `reason` yet.
+    """
+    samples, studied = samples.copy(), samples.index[samples["reason"].isna()]
+    threshold, note = kinship_threshold(markers, len(studied), max_kinship)
+    first: Indices = np.zeros(0, np.int64)
+    second, kinship = first, np.zeros(0)
+    if threshold is not None:
+        first, second, kinship = related_pairs(genotypes, markers, threshold, threads)
+    names = np.sort(
+        [samples["sample"][studied].to_numpy()[side] for side in (first, second)], axis=0
+    )
+    relatives = pd.DataFrame({"sample": names[0], "other_sample": names[1]}, dtype="str")
+    relatives = relatives.assign(kinship=kinship).sort_values(["sample", "other_sample"])
+
+    same = kinship > DUPLICATE
+    samples["person"] = pd.Series(linked_groups(len(studied), first[same], second[same]), studied)
+    samples.loc[worse_copies(samples.loc[studied]), "reason"] = COPY
+    if drop_outliers:
+        unrelated = np.flatnonzero(unrelated_kept(samples, relatives)[studied])
+        far = samples["person"][studied[ancestry_outliers(genotypes, unrelated, markers, threads)]]
+        samples.loc[samples["person"].isin(far), "reason"] = "outlying ancestry"
+    samples["unrelated"] = unrelated_kept(samples, relatives)
+    return Kinship(samples, relatives, KinshipFacts(threshold=threshold, note=note))
+
+
+def worse_copies(samples: pd.DataFrame) -> pd.Index:
+    """The rows of all but the best called sample of each `person`."""
+    ordered = samples.sort_values(["call_rate", "sample"], ascending=[False, True])
+    return ordered.index[ordered.duplicated("person")]
+
+
+def unrelated_kept(
+    samples: pd.DataFrame, relatives: pd.DataFrame, preferred: "pd.Series[bool] | None" = None
+) -> "pd.Series[bool]":
+    """Flag a large set with no relatives in it, among the samples that have no `reason`."""
+    kept = samples.loc[samples["reason"].isna(), "sample"].sort_values()
+    chosen = unrelated_flags(
+        kept, relatives, None if preferred is None else preferred[kept.index].to_numpy()
+    )
+    return samples.index.to_series().isin(kept.index[chosen])
+
+
+def unrelated_flags(
+    ids: "pd.Series[str]", relatives: pd.DataFrame, preferred: Flags | None = None
+) -> Flags:
+    """Flag a large set with no relatives in it. The `preferred` are taken first."""
+    first, second, _ = pairs_among(relatives, ids)
+    return greedy_independent(len(ids), first, second, None if preferred is None else ~preferred)
+
+
+def no_relatives() -> pd.DataFrame:
+    return pd.DataFrame(columns=["sample", "other_sample", "kinship"])
+
+
+def pairs_among(pairs: pd.DataFrame, samples: "pd.Series[str]") -> tuple[Indices, Indices, Array]:
+    """The pairs that lie within `samples`, as places in it, and their kinship."""
+    first, second = (pd.Index(samples).get_indexer(pairs[c]) for c in ("sample", "other_sample"))
+    inside = (first >= 0) & (second >= 0)
+    return first[inside], second[inside], pairs["kinship"].to_numpy(float)[inside]

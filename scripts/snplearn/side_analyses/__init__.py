@@ -1,0 +1,1 @@
+"""What the config's `studies` asks for, one folder each."""

@@ -1,1 +1,0 @@
-"""Side analyses. Each module has `run(context)`, which returns one table."""

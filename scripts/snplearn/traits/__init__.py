@@ -1,0 +1,1 @@
+"""The trait, its covariates, and the splits of the people who have it."""

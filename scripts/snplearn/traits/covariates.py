@@ -1,0 +1,104 @@
+"""The numbers that adjust every analysis: covariates, cohort and principal components."""
+
+import logging
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from snplearn.core.arrays import Floats
+from snplearn.core.errors import InputError
+from snplearn.core.facts import Facts
+from snplearn.core.sheets import as_numbers, is_missing
+from snplearn.samples.sheet import SampleSheet
+from snplearn.stats.linear import independent_columns
+from snplearn.traits.settings import DesignSettings
+
+log = logging.getLogger(__name__)
+
+MAX_LEVELS = 200
+_SETTING = "phenotypes.covariates"
+
+
+class DesignFacts(Facts, frozen=True):
+    adjusted_for: list[str]  # the covariates, cohort and PCs that have a column, in words
+
+
+def read_covariates(
+    phenotypes: SampleSheet, settings: DesignSettings, ids: "pd.Series[str]"
+) -> pd.DataFrame:
+    """The named covariates of these samples. A column is numeric if most of its cells are numbers."""
+    columns = {}
+    for name in settings.covariates:
+        if name.casefold() == settings.status.casefold():
+            raise InputError(f"{_SETTING}: {name!r} is the status itself. Remove it.")
+        cells = phenotypes.sheet.column(name, _SETTING)
+        # Decimal commas count as numbers here, so that they are refused and not made categories.
+        if as_numbers(cells[~is_missing(cells)].str.replace(",", ".")).notna().mean() > 0.5:
+            columns[name] = phenotypes.numbers(name, _SETTING)
+            continue
+        columns[name] = labels = phenotypes.text(name, _SETTING)
+        if labels.nunique() > min(MAX_LEVELS, max(len(labels) // 2, 2)):
+            raise InputError(
+                f"{_SETTING}: {name!r} in {phenotypes.sheet.path} is text with {labels.nunique():,} "
+                f"different values, such as {labels.dropna().iloc[0]!r}. Make it a number, or "
+                f"group it into at most {MAX_LEVELS} categories that people share."
+            )
+    return pd.DataFrame(columns, index=phenotypes.ids).reindex(ids)
+
+
+def read_outcomes(
+    phenotypes: SampleSheet, names: dict[str, str], ids: "pd.Series[str]"
+) -> pd.DataFrame:
+    """The numeric columns that `names` gives by config key, such as onset_age."""
+    columns = {key: phenotypes.numbers(name, f"phenotypes.{key}") for key, name in names.items()}
+    return pd.DataFrame(columns, index=phenotypes.ids).reindex(ids)
+
+
+def with_sex(
+    covariates: pd.DataFrame, samples: pd.DataFrame, variants: pd.DataFrame
+) -> pd.DataFrame:
+    """Genotypes on X and Y give away sex, so with any of those it is always adjusted for."""
+    by_x = (samples["x_inbreeding"] > 0.5).map({True: "male", False: "female"})
+    sex = (
+        samples["sex"]
+        .fillna(by_x.where(samples["x_inbreeding"].notna()))
+        .set_axis(covariates.index)
+    )
+    named = any(str(name).casefold() in ("sex", "gender") for name in covariates)
+    needed = variants["chrom"].isin(["X", "Y"]).any() and sex.nunique() > 1
+    return covariates.assign(sex=sex) if needed and not named else covariates
+
+
+def design_matrix(
+    covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame
+) -> tuple[Floats, list[str]]:
+    """Standardised, independent columns with no intercept, and what they adjust for, in words.
+
+    All three are in the same row order. A missing number takes the mean and gets an indicator.
+    A missing category is one more level.
+    """
+    blocks = [("cohort", _indicators(cohort, "cohort"))]
+    for name, values in covariates.rename(columns=str).items():
+        if pd.api.types.is_numeric_dtype(values):
+            blocks.append((name, values.fillna(values.mean()).fillna(0).to_frame()))
+            blocks.append(
+                (name, _indicators(values.isna().map({False: "", True: "missing"}), name))
+            )
+        else:
+            blocks.append((name, _indicators(values.fillna("missing"), name)))
+            if values.nunique(dropna=False) < 2:
+                log.warning(f"The covariate {name!r} is the same for everyone and is not used.")
+    blocks.append((f"{pcs.shape[1]} principal component{'s' * (pcs.shape[1] > 1)}", pcs))
+    design = pd.concat([block.reset_index(drop=True) for _, block in blocks], axis=1)
+    values = design.to_numpy(float)
+    kept = independent_columns(values)
+    for name in design.columns[~kept]:
+        log.warning(f"The covariate {name!r} is constant or follows from others and is not used.")
+    values = values[:, kept] - values[:, kept].mean(axis=0)
+    owners = [name for name, block in blocks for _ in block.columns]
+    return values / np.sqrt(np.mean(values**2, axis=0)), list(dict.fromkeys(compress(owners, kept)))
+
+
+def _indicators(labels: "pd.Series[str]", name: str) -> pd.DataFrame:
+    return pd.get_dummies(labels, prefix=name, prefix_sep="=", drop_first=True, dtype=float)

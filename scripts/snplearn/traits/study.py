@@ -1,0 +1,49 @@
+"""A study after QC and splitting, as the later steps see it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from snplearn.annotation.ontology import Ontology
+from snplearn.core.arrays import Array, Flags, Floats, Indices
+from snplearn.genotypes.matrix import Genotypes
+from snplearn.samples.relatives import unrelated_flags
+from snplearn.traits.trait import Group, Trait
+
+
+@dataclass(frozen=True)
+class Participants:
+    """The people who passed QC and have the trait, in the store's order."""
+
+    samples: pd.DataFrame  # sample, cohort, sex, apoe, unrelated
+    trait: Trait
+    relatives: pd.DataFrame  # sample, other_sample, kinship
+    covariates: Floats  # (people, terms): covariates, cohort and PCs
+    roles: Array  # (splits, people)
+
+    @property
+    def splits(self) -> range:
+        return range(1, len(self.roles) + 1)
+
+    def members(self, split: int, role: int) -> Indices:
+        """The people with a role, in order of their IDs, so that file order changes nothing."""
+        found = np.flatnonzero(self.roles[split - 1] == role)
+        in_order: Indices = found[self.samples["sample"].iloc[found].argsort().to_numpy()]
+        return in_order
+
+    def group(self, people: Indices) -> Group:
+        return Group(people, self.trait.take(people), self.covariates[people])
+
+    def unrelated_among(self, people: Indices) -> Flags:
+        return unrelated_flags(
+            self.samples["sample"].iloc[people], self.relatives, self.trait.take(people).is_scarce
+        )
+
+
+@dataclass(frozen=True)
+class Study:
+    participants: Participants
+    variants: pd.DataFrame  # those that passed QC, in genome order
+    genotypes: Genotypes  # of those variants and people
+    ontology: Ontology | None = None
