@@ -15,11 +15,10 @@ from snplearn.traits.settings import DesignSettings, TraitSettings
 from snplearn.workflow import costs, history, jobs, plan, tables
 from snplearn.workflow.code import code_of, method_code, presentation_code
 from snplearn.workflow.forecast import forecast
+from snplearn.workflow.jobs import THREADS
 from snplearn.workflow.setup import DEMO_GENOTYPES, DOWNLOADS, set_up
 from snplearn.workflow.stand_ins import stand_in
 
-# Snakemake lowers this to the cores that it is given.
-THREADS = 8
 ENVIRONMENT = "../envs/snplearn.yaml"
 CAPTION = "../resources/report/caption.rst"
 

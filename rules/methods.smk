@@ -114,7 +114,7 @@ rule fit_model:
         "logs/fit/{model}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
-    threads: THREADS
+    threads: lambda wildcards: jobs.method_threads(setup, wildcards.model)
     resources:
         **method_request("model"),
     params:
@@ -136,7 +136,7 @@ rule explain_variants:
         "logs/explain/{explainer}/{snp_set}/{shard}.log",
     conda:
         ENVIRONMENT
-    threads: THREADS
+    threads: lambda wildcards: jobs.method_threads(setup, wildcards.explainer)
     resources:
         **method_request("explainer"),
     params:

@@ -28,8 +28,8 @@ def train_alone(trainer, inputs, turn, settings):
     module = window_module(len(inputs), settings)
     nn.utils.vector_to_parameters(trainer.starts[turn].clone(), module.parameters())
     optimiser = torch.optim.Adam(module.parameters(), settings.rate)
-    arrays = inputs.transpose(2, 0, 1), trainer.status, trainer.offset
-    training, stopping, measuring = trainer.people(turn)
+    arrays = inputs.transpose(2, 0, 1), trainer.trait.values, trainer.offset
+    training, stopping, measuring = trainer.folds(turn)
 
     def examples(people):
         return [torch.tensor(array[people], dtype=torch.float32) for array in arrays]

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -17,15 +18,19 @@ import yaml
 from snplearn.annotation.ontology import Ontology
 from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods import registry
+from snplearn.methods.job_files import read_rankings
+from snplearn.methods.registry import METHODS
 from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.saved import SavedModel
 from snplearn.methods.view import Member, View
 from snplearn.simulate.study import simulate
+from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import FIT, TEST
+from snplearn.traits.status import trait_of
 from snplearn.traits.study import Participants, Study
 from snplearn.traits.trait import Group
 from snplearn.workflow.config import parse_config
+from snplearn.workflow.loading import load_study
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("SNPLEARN_TEST_DATA", ROOT.parent / "shared" / "data"))
@@ -135,17 +140,32 @@ class Workflow:
     def views(self, ranker, top):
         """What a method would see of this run's splits."""
         work = self.results / "work"
-        files = {name: str(work / f"{name}.parquet") for name in ("people", "variants")}
-        files |= {name: work / f"{name}.npy" for name in ("roles", "design")}
-        files |= {
-            "kinship": self.results / "qc/kinship.tsv",
-            "store": sorted(self.results.glob("genotypes/*.pgen")),
-        }
-        study = Study.load(files)
-        views = views_of(study, "test", np.arange(len(study.variants)), seed=1)
-        return narrowed(
-            views, read_importance(sorted(work.glob(f"rankings/{ranker}/_every/*"))), 1, top
+        inputs = SimpleNamespace(
+            participants=work / "trait/participants.parquet",
+            design=work / "trait/design.npy",
+            roles=work / "trait/roles.npy",
+            relatives=self.results / "qc/kinship.tsv",
+            variants=work / "qc/variants.parquet",
+            store=sorted(self.results.glob("genotypes/*.pgen")),
         )
+        study = load_study(inputs, genes=False)
+        views = views_of(
+            study, "test", np.arange(len(study.variants)), 1, study.participants.splits
+        )
+        return narrowed(
+            views, read_rankings(sorted(work.glob(f"rankings/{ranker}/_every/*"))), 1, top
+        )
+
+
+def changed(settings, **values):
+    assert values.keys() <= type(settings).model_fields.keys()
+    return settings.model_copy(update=values)
+
+
+def group_of(status, covariates=None, people=slice(None)):
+    everyone = np.arange(len(status))
+    covariates = np.zeros((len(status), 0)) if covariates is None else covariates
+    return Group(everyone, CaseControl(np.asarray(status, float)), covariates).take(people)
 
 
 def read(path):
@@ -155,25 +175,25 @@ def read(path):
 
 def view_of(calls, status, covariates=None, *, seed=1, variants=None):
     """A view of calls in memory, and its test people: 60% fit, 10% validate and 30% test."""
-    people = len(status)
-    covariates = np.zeros((people, 0)) if covariates is None else covariates
-    fit, validation, test = np.split(np.arange(people), [people * 6 // 10, people * 7 // 10])
-    parts = [Group(p, status[p].astype(float), covariates[p]) for p in (fit, validation)]
+    fit, validation, test = np.split(np.arange(len(status)), len(status) * np.array([6, 7]) // 10)
     if variants is None:
         variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
     if "gene" not in variants:
         variants = variants.assign(gene=[f"G{place // 2}" for place in range(len(variants))])
-    genotypes, pool = Genotypes.in_memory(calls), np.arange(len(calls))
-    return View(
-        (seed, "test", 1),
-        variants,
-        genotypes,
-        *parts,
-        test,
-        pool,
-        pool,
+    view = View(
+        seed=seed,
+        name="test",
+        split=1,
+        variants=variants,
+        genotypes=Genotypes.in_memory(calls),
+        fit=group_of(status, covariates, fit),
+        validation=group_of(status, covariates, validation),
+        test=test,
+        snp_set=np.arange(len(calls)),
+        places=np.arange(len(calls)),
         ontology=toy_ontology(variants),
-    ), test
+    )
+    return view, test
 
 
 def toy_ontology(variants):
@@ -199,18 +219,20 @@ def study_of(calls, status, cohort, covariates):
     roles = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
     pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
     return Study(
-        Participants(people, pairs, roles, covariates),
+        Participants(people, trait_of(people), pairs, covariates, roles),
         spaced_variants(len(calls)),
         Genotypes.in_memory(calls),
     )
 
 
-def with_members(view, *names):
+def with_members(view, *names, **quick):
     """Fit models for a method to build on."""
     members = {}
     for name in names:
-        fitted = registry.load(name).fit(view, DEFAULTS[name])
-        model = SavedModel(name, "all", 1, "other", [], fitted.weights)
+        fitted = (
+            METHODS[name].model().fit(view, changed(DEFAULTS.section(name), **quick.get(name, {})))
+        )
+        model = SavedModel(name, name, "all", 1, "other", [], fitted.weights)
         scores = fitted.validation_scores
         if scores is None:
             scores = model.score(view.genotypes_of(view.validation, fitted.places))

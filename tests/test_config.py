@@ -17,12 +17,12 @@ from snplearn.workflow.yaml_files import read_yaml
 from support import PHENOTYPES, ROOT, Workflow, simulated_config
 
 
-def settled(text):
+def parsed(text):
     return parse_config(yaml.safe_load(text))
 
 
 def test_values_get_the_type_that_was_meant():
-    config = settled("""
+    config = parsed("""
         phenotypes: {file: p.tsv, status: dx, case: 2, control: "1", cohort: site}
         qc: {hwe: 5e-8}
         samples: {keep: , remove: }
@@ -30,15 +30,20 @@ def test_values_get_the_type_that_was_meant():
         snp_sets: {all: , next: {ranks: 51-100, exclude: apoe}}
         mlp:
     """)
-    assert config["phenotypes"]["case"] == ["2"]
-    assert config["qc"]["hwe"] == 5e-8
-    assert config["samples"] == {}
-    assert (
-        config["splits"].items()
-        >= {"max_kinship": None, "train_size": 1000, "balance": False}.items()
+    assert config.phenotypes.case == ["2"]
+    assert config.qc.hwe == 5e-8
+    assert (config.samples.keep, config.samples.remove) == (None, None)
+    assert (config.splits.max_kinship, config.splits.train_size, config.splits.balance) == (
+        None,
+        1000,
+        False,
     )
-    assert config["snp_sets"] == {"all": {}, "next": {"exclude": ["apoe"], "ranks": [51, 100]}}
-    assert config["mlp"]["top"] == 50
+    assert list(config.snp_sets) == ["all", "next"]
+    assert (config.snp_sets["next"].exclude, list(config.snp_sets["next"].ranks)) == (
+        ["apoe"],
+        [51, 100],
+    )
+    assert config.mlp.top == 50
 
 
 @pytest.mark.parametrize(
@@ -46,18 +51,24 @@ def test_values_get_the_type_that_was_meant():
     [
         ("genotype: a.vcf", "Did you mean genotypes"),
         ("qc: {callrate: 0.9}", r"Did you mean qc\.call_rate"),
-        ("qc: {call_rate: 95}", r"qc\.call_rate: 95 is greater"),
+        ("qc: {call_rate: 95}", r"qc\.call_rate: 95 will not do.*1"),
         ("models: [mpl]", "'mpl' is not one of"),
         ("mlp: {select: mlp}", "'mlp' is not one of"),
         ("phenotypes: {file: p, status: s, case: yes, control: no}", r"phenotypes\.case.*quotes"),
         ("phenotypes: {file: p, status: s, case: 1}", "`control` is required"),
-        ("snp_sets: {../up: {}}", "does not match"),
+        ("snp_sets: {../up: {}}", "should match"),
         ("snp_sets: {a: {ranks: [9, 1]}}", "upward"),
+        ("named_models: {wide: {top: 9}}", "needs a `method`"),
+        ("named_models: {mlp: {method: logistic}}", "mlp is the name of a method"),
+        (
+            "named_models: {wide: {method: logistic, tpo: 9}}",
+            r"Did you mean named_models\.wide\.top",
+        ),
     ],
 )
 def test_mistakes_name_the_key(text, message):
     with pytest.raises(InputError, match=message):
-        settled(text)
+        parsed(text)
 
 
 def test_globs_sort_naturally_and_skip_indexes(tmp_path):
@@ -79,13 +90,13 @@ def test_the_config_reference_is_current():
 
 
 def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
-    assert settled((ROOT / "config" / "config.yaml").read_text())["splits"]["count"] == 4
+    assert parsed((ROOT / "config" / "config.yaml").read_text()).splits.count == 4
     for path in PRESETS.glob("*.yaml"):
         config = parse_config(
             {"preset": path.stem, "splits": {"count": 3}, "snp_sets": {"mine": {}}}
         )
-        assert config["models"] == yaml.safe_load(path.read_text())["models"]
-        assert (config["splits"]["count"], list(config["snp_sets"])) == (3, ["mine"])
+        assert config.models == yaml.safe_load(path.read_text())["models"]
+        assert (config.splits.count, list(config.snp_sets)) == (3, ["mine"])
 
 
 @pytest.mark.parametrize(
@@ -112,8 +123,8 @@ def test_a_config_from_windows_is_read(tmp_path, encoding):
     text = f"genotypes: {tmp_path}\\data\\x.vcf\r\nbuild: grch37\r\ntitle: 2027-01-02\r\n"
     (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
     config = parse_config(read_yaml(tmp_path / "config.yaml"))
-    assert (config["build"], config["title"]) == ("GRCh37", "2027-01-02")
-    assert list(find_files(config["genotypes"], "genotypes")) == ["x"]
+    assert (config.build, config.title) == ("GRCh37", "2027-01-02")
+    assert list(find_files(config.genotypes, "genotypes")) == ["x"]
 
 
 def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):

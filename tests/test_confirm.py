@@ -8,10 +8,16 @@ from scipy import stats
 
 from snplearn.association.likelihood import LikelihoodTests, neg_log10_chi2
 from snplearn.association.loci import locus_leads
+from snplearn.association.null_model import NullModel
+from snplearn.association.units import Ranking, Unit
 from snplearn.discovery.confirm import combine, locate, nominate
 from snplearn.discovery.discover import discover
 from snplearn.genotypes import apoe
-from support import draw_status, random_calls, spaced_variants, study_of
+from support import draw_status, group_of, random_calls, spaced_variants, study_of
+
+
+def likelihood_tests(status, covariates):
+    return LikelihoodTests(NullModel(group_of(status, covariates)))
 
 
 def oracle(status, null, added):
@@ -25,7 +31,7 @@ def oracle(status, null, added):
 def test_variant_and_pair_tests_match_statsmodels(rng):
     calls, age = random_calls(rng, 2, 1500, missing=0.02), rng.normal(size=1500)
     status = draw_status(rng, age + 0.4 * (calls[0] == 1) + 0.3 * (calls[0] * calls[1]).clip(0, 4))
-    tests, both = LikelihoodTests(status, age[:, None]), calls.min(axis=0) >= 0
+    tests, both = likelihood_tests(status, age[:, None]), calls.min(axis=0) >= 0
     first, second = ([1.0 * (row[both] == k) for k in (1, 2)] for row in calls)
     masked = np.where(both, calls[0], -9)
     assert tests.variant(masked) == pytest.approx(
@@ -41,7 +47,7 @@ def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
     calls = np.repeat(np.int8([0, 1, 2]), [400, 91, 9])
     age = rng.normal(size=500)
     status = draw_status(rng, calls * 1.0)
-    tests = LikelihoodTests(status, age[:, None])
+    tests = likelihood_tests(status, age[:, None])
     assert tests.variant(calls) == pytest.approx(
         oracle(status, [age], [1.0 * (calls > 0)]), rel=1e-4
     )
@@ -50,7 +56,7 @@ def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
 
 
 def test_rare_variants_keep_their_error_rate_when_cases_are_few(rng):
-    tests = LikelihoodTests((np.arange(1000) < 50) * 1.0, rng.normal(size=(1000, 1)))
+    tests = likelihood_tests((np.arange(1000) < 50) * 1.0, rng.normal(size=(1000, 1)))
     evidence = [tests.variant(calls) for calls in random_calls(rng, 1500, 1000, (0.002, 0.01))]
     assert np.mean(np.array(evidence) > 2) < 0.02
 
@@ -72,12 +78,14 @@ def test_loci_reach_500_kb_and_apoe_is_one():
 
 
 def test_nominees_are_capped_and_near_pairs_are_skipped():
-    singles = [(place, -1) for place in range(1000)]
-    table = pd.DataFrame([(5, 6), (500, 10), *singles], columns=["place", "partner"])
-    nominees = nominate(table.assign(split=1, importance=1.0), spaced_variants(1000, gap=100_000))
-    assert (nominees["partner"] < 0).sum() == 100
-    assert nominees["place"][:4].tolist() == [0, 1, 2, 6]
-    assert nominees.query("partner >= 0")[["place", "partner"]].to_numpy().tolist() == [[10, 500]]
+    ranking = Ranking.by_importance(np.arange(1000), np.ones(1000)).with_pairs(
+        np.array([[5, 6], [500, 10]]), np.ones(2)
+    )
+    units = [
+        unit.places for unit in nominate({1: ranking}, spaced_variants(1000, gap=100_000))["unit"]
+    ]
+    assert units[:4] == [(0,), (1,), (2,), (6,)]
+    assert units[100:] == [(10, 500)]
 
 
 def test_splits_combine_by_the_kth_smallest_adjusted_p():
@@ -88,11 +96,14 @@ def test_splits_combine_by_the_kth_smallest_adjusted_p():
         ("a", 1, 9, 30),
     ]  # 0 and 1 tag one locus
     tested = pd.DataFrame(rows, columns=["method", "split", "place", "neg_log10_p"])
-    tested = tested.assign(partner=-1, tests=100, importance=1.0)
+    tested = tested.assign(
+        unit=[Unit((place,)) for place in tested["place"]], tests=100, importance=1.0
+    )
     found = combine(locate(tested, spaced_variants(10, gap=400_000)), splits=4).set_index(
         ["method", "locus"]
     )
     expected = {("any", 0): 2e-4, ("a", 0): 0.2, ("b", 0): 1, ("any", 9): 1, ("a", 9): 1}
+    found = found.rename(lambda locus: locus.places[0], level="locus")
     assert found["p_confirmed"].to_dict() == pytest.approx(expected)
     assert found.at[("any", 0), "splits_selected"] == 3
 
@@ -104,12 +115,15 @@ def test_planted_loci_are_confirmed_confounded_ones_are_not_and_batches_are_flag
     status = draw_status(rng, 0.5 * calls[0] + 0.8 * (calls[1] == 1) + pair + 1.5 * site)
     calls[5, (site == 1) & (status == 1) & (rng.random(6000) < 0.5)] = 0
     calls[0, (status == 1) & (rng.random(6000) < 0.04)] = -9
-    nominees = pd.DataFrame(
-        {"place": [*range(60), 2, 10], "partner": [*[-1] * 60, 3, 11], "importance": 1.0}
+    nominees = Ranking.by_importance(np.arange(60), np.ones(60)).with_pairs(
+        np.array([[2, 3], [10, 11]]), np.ones(2)
     )
-    both = pd.concat([nominees.assign(split=split) for split in (1, 2)])
     study = study_of(calls, status, site.astype(str), site[:, None] * 1.0)
-    hits = discover(study, {"mine": both}, splits=2, threads=2)["hits"].query("method == 'any'")
+
+    def hits_from(ranking):
+        return discover(study, {"mine": {1: ranking, 2: ranking}}, 2, "mine", threads=2)["hits"]
+
+    hits = hits_from(nominees).query("method == 'any'")
     hits = hits.set_index(
         hits["variant"].map(dict(zip(study.variants["variant"], range(60), strict=True)))
     )
@@ -122,4 +136,4 @@ def test_planted_loci_are_confirmed_confounded_ones_are_not_and_batches_are_flag
     assert hits.at[2, "partner"] == study.variants["variant"][3]
     assert hits.at[0, "odds_ratio_low"] < np.exp(0.5) < hits.at[0, "odds_ratio_high"]
     assert hits.at[1, "odds_ratio_het"] > 1.7 > hits.at[1, "odds_ratio_hom"]
-    assert discover(study, {"mine": both[both["place"] > 20]}, 2, 1)["hits"].empty
+    assert hits_from(nominees.among(np.arange(60) > 20)).empty

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from snplearn.genotypes.store import Store
-from snplearn.methods.registry import MODELS, RANKERS
+from snplearn.methods.registry import METHODS, MODELS
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
 from snplearn.workflow.config import SCORES
@@ -16,6 +16,7 @@ from support import Workflow, read, simulated_annotation, simulated_config
 
 QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
 QUICK |= {"swat": {"fewest_kept": 1, "window": 20}, "cnn": {"top": 100}, "gennet": {"epochs": 10}}
+NOT_THE_WORKFLOW = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench", "__pycache__")
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,7 @@ def baseline(tmp_path_factory):
     config = simulated_config(
         design, folder, models=MODELS, splits={"column": "role"}, pcs=3, **QUICK
     )
-    config |= {"annotation": simulated_annotation(folder), "scores": [*SCORES, "interactions"]}
+    config |= {"annotation": simulated_annotation(folder), "scores": SCORES}
     phenotypes = read(folder / "phenotypes.tsv")
     phenotypes["role"] = np.where(phenotypes.index % 3, "train", "test")
     phenotypes.to_csv(folder / "phenotypes.tsv", sep="\t", index=False)
@@ -34,7 +35,7 @@ def baseline(tmp_path_factory):
 
 def learnt(workflow):
     """Every file that holds something learnt, by name."""
-    folders = ["models/*", "work/scans", "work/rankings", "work/fits", "work/assessed"]
+    folders = ["models/*", "work/scans", "work/rankings", "work/fits", "work/explanations"]
     paths = [path for name in folders for path in workflow.results.glob(f"{name}/**/*.*")]
     return {str(path.relative_to(workflow.results)): path.read_bytes() for path in paths}
 
@@ -51,9 +52,7 @@ def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, t
     )
 
     expected, found = learnt(baseline), learnt(changed)
-    assert all(
-        any(f"/{method}/" in name for name in expected) for method in RANKERS + MODELS + SCORES
-    )
+    assert all(any(f"/{method}/" in name for name in expected) for method in METHODS)
     assert [name for name in expected if found[name] != expected[name]] == []
     before, after = (run.table("predictions.tsv.gz") for run in (baseline, changed))
     assert before["score"].equals(after["score"])
@@ -92,13 +91,18 @@ AFTER_FITS = {"fit_model", "measure_models", "write_report"}
         (
             {"mlp": {"top": 20}},
             AFTER_FITS,
-            {"assess_variants", "rank_variants", "draw_splits", "find_pcs"},
+            {"explain_variants", "rank_variants", "draw_splits", "find_pcs"},
         ),
         ({"pcs": 2}, {"find_pcs", *AFTER_FITS}, {"find_relatives", "draw_splits", "list_fisher"}),
         (
             {"seed": 2},
             {"draw_splits", "rank_variants", *AFTER_FITS},
             {"find_relatives", "find_pcs"},
+        ),
+        (
+            {"phenotypes": {"case": "CN", "control": "AD"}},
+            {"define_trait", *AFTER_FITS},
+            {"match_samples", "filter_calls", "find_relatives", "find_pcs"},
         ),
         ({"qc": {"hwe": 0.001}}, {"filter_calls", *AFTER_FITS}, {"match_samples"}),
         ({"phenotypes": {"covariates": []}}, {"make_design"}, {"filter_calls", "list_fisher"}),
@@ -117,11 +121,21 @@ def test_a_config_edit_reruns_only_what_depends_on_it(baseline, edit, rerun, spa
 
 
 @pytest.mark.parametrize(
-    "edited", ["scripts/snplearn/report/style.py", "resources/report/report.css"]
+    "edited", ["scripts/snplearn/methods/swat/figure.py", "resources/report/report.css"]
 )
 def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path, edited):
-    ignored = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench", "__pycache__")
-    root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=ignored)
+    root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=NOT_THE_WORKFLOW)
     with open(root / edited, "a") as file:
         file.write("\n")
     assert Workflow(baseline.folder, baseline.config, root).pending() == {"write_report"}
+
+
+def test_a_step_that_lacks_an_input_fails(baseline, tmp_path):
+    root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=NOT_THE_WORKFLOW)
+    rules = root / "rules/discover.smk"
+    rules.write_text(rules.read_text().replace("design=DESIGN,", "", 1))
+    done = Workflow(
+        shutil.copytree(baseline.folder, tmp_path / "study"), baseline.config, root
+    ).attempt("gwas")
+    assert done.returncode
+    assert "no attribute 'design'" in done.stdout

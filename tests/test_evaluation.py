@@ -9,15 +9,19 @@ from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
 from snplearn.evaluation.comparison import mcnemar
 from snplearn.evaluation.metrics import risk_strata
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
+from snplearn.evaluation.regressions import regress_outcomes
 from snplearn.stats.linear import residual_score
 from snplearn.stats.roc import auc, auc_interval, delong_test, roc_curve
+from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import TEST, VALIDATION
 from snplearn.traits.study import Participants
-from support import draw_status, program
+from support import draw_status, group_of, program
 
 
 def adjusted_auc(score, status, covariates):
-    return auc(score, status == 1, risk_strata(status, covariates.reshape(len(status), -1)))
+    return auc(
+        score, status == 1, risk_strata(group_of(status, covariates.reshape(len(status), -1)))
+    )
 
 
 @pytest.mark.parametrize("strength", [2, 6])
@@ -52,8 +56,9 @@ def test_the_stratified_auc_is_a_weighted_mean_and_its_interval_holds_its_level(
     intervals = [
         auc_interval(rng.normal(strata), is_case, strata >= 0, strata) for _ in range(1000)
     ]
+    # In small strata it errs wide.
     assert np.mean([low < 0.5 < high for _, low, high in intervals]) == pytest.approx(
-        0.955, abs=0.02
+        0.965, abs=0.02
     )
 
 
@@ -82,7 +87,7 @@ def test_operating_points_match_the_theory_for_normal_scores(rng):
     role = np.where(np.arange(200_000) < 100_000, VALIDATION, TEST)
     scores = pd.DataFrame({"model": "m", "snp_set": "s", "split": 1, "role": role})
     scores = scores.assign(person=scores.index, score=rng.normal(status - 0.5))  # exact log odds
-    cohort = Participants(pd.DataFrame({"status": status}), None, None, None)
+    cohort = Participants(None, CaseControl(status * 1.0), None, None, None)
     values = predictive_values(scores, cohort, cost_ratio=1).set_index(
         ["prevalence", "operating_point"]
     )
@@ -104,7 +109,7 @@ def test_trait_slopes_match_statsmodels_and_status_is_not_pathology(rng):
     data["onset_age"] = rng.normal(80 - 8 * data["e4"] - 2 * data["cv"], 5)
     data["pathology"] = rng.normal(2 * data["status"])
     no_pcs = pd.DataFrame(index=people.index)
-    slopes, boxes = regress_traits(
+    slopes, boxes = regress_outcomes(
         people, data[["onset_age", "pathology"]], no_pcs, {"all": data[["cv"]]}
     )
     slopes = slopes.set_index(["trait", "predictor"])
@@ -114,7 +119,7 @@ def test_trait_slopes_match_statsmodels_and_status_is_not_pathology(rng):
     found = slopes.loc[("onset_age", "cv"), ["slope", "slope_low", "slope_high"]]
     assert found.tolist() == pytest.approx([expected.params["cv"], *expected.conf_int().loc["cv"]])
     assert slopes.at[("pathology", "cv"), "p"] > 0.01
-    alone = regress_traits(
+    alone = regress_outcomes(
         people,
         data[["onset_age"]],
         no_pcs,

@@ -15,10 +15,10 @@ from snplearn.family.exact import Exact
 from snplearn.family.pedigree import parse_pedigree, read_pedigree
 from snplearn.family.risk import assess, genotypes_by_onset
 from snplearn.family.validation import validate
-from support import DEFAULTS, Workflow, read, snplearn
+from support import DEFAULTS, Workflow, changed, read, snplearn
 
-SETTINGS = DEFAULTS["family_risk"]
-CERTAIN = SETTINGS | {"other_causes": 0}
+SETTINGS = DEFAULTS.family_risk
+CERTAIN = changed(SETTINGS, other_causes=0)
 EXAMPLE = """person father mother affected age apoe
 pgf NA NA 1 82 NA
 pgm NA NA 0 75 NA
@@ -61,7 +61,7 @@ def percents(result, curve):
 
 
 def test_paper_mode_gives_the_published_numbers():
-    result = assess(parsed(cells_of(EXAMPLE, **FACTORS)), SETTINGS | {"mode": "paper"})
+    result = assess(parsed(cells_of(EXAMPLE, **FACTORS)), changed(SETTINGS, mode="paper"))
     chances, risks = percents(result, ["population", "genetic", "with_factors"])
     published = [
         [91, 8, 1],
@@ -89,7 +89,7 @@ def test_paper_mode_gives_the_published_numbers():
 
 def test_paper_mode_clips_with_a_warning(caplog):
     cells = cells_of(ALONE + "50", tbi="severe", apoe="e4/e4")
-    assert assess(parsed(cells), SETTINGS | {"mode": "paper"}).risk["with_factors"].max() == 1
+    assert assess(parsed(cells), changed(SETTINGS, mode="paper")).risk["with_factors"].max() == 1
     assert "clipped" in caplog.text
 
 
@@ -209,7 +209,7 @@ def test_inference_equals_enumeration(seed, size, other_causes):
         )
         weight = weight * ((own == copies) | ~typed[person])
     expected = [np.bincount(column, weight) / weight.sum() for column in states.T]
-    found = Exact(parsed(cells), SETTINGS | {"other_causes": other_causes}).genotypes(0)
+    found = Exact(parsed(cells), changed(SETTINGS, other_causes=other_causes)).genotypes(0)
     np.testing.assert_allclose(found, expected, atol=1e-9)
 
 
@@ -237,7 +237,7 @@ def test_unrelated_people_with_known_apoe_validate(mode):
     cells = cells_of(
         "person affected age apoe\na 1 70 e4/e4\nb 1 75 e3/e4\nc 0 70 e3/e3\nd 0 75 e2/e3"
     )
-    tables = validate(parsed(cells), SETTINGS | {"mode": mode})
+    tables = validate(parsed(cells), changed(SETTINGS, mode=mode))
     assert tables["validation_people"]["risk_at_own_age"][0] == pytest.approx(
         0.9377 * np.exp(-np.exp(-0.137 * 5.91))
     )
@@ -273,13 +273,13 @@ def test_unrelated_people_with_known_apoe_validate(mode):
 def test_bad_pedigrees_are_refused_with_the_place(tmp_path, old, new, message, mode):
     (tmp_path / "family.txt").write_text(EXAMPLE.replace(old, new))
     with pytest.raises(InputError, match=rf"family\.txt.*{message}"):
-        assess(read_pedigree(tmp_path / "family.txt"), SETTINGS | {"mode": mode})
+        assess(read_pedigree(tmp_path / "family.txt"), changed(SETTINGS, mode=mode))
 
 
 def test_pedigrees_past_the_limits_are_refused(rng, monkeypatch):
     tangled = parsed(as_cells(simulate_family(rng, 200)))
     with pytest.raises(InputError, match="too many marriages"):
-        assess(tangled, SETTINGS | {"subject": "p0"})
+        assess(tangled, changed(SETTINGS, subject="p0"))
     monkeypatch.setattr(pedigree_module, "MAX_FAMILY", 6)
     with pytest.raises(InputError, match="family of 7 people; the limit is 6"):
         parsed(cells_of(EXAMPLE))

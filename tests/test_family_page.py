@@ -109,7 +109,7 @@ def test_wrong_entries_are_named_and_stay_text(page, field, entry, message):
 
 
 def test_other_hosts_and_oversized_forms_are_refused():
-    client = create_app(DEFAULTS["family_risk"]).test_client()
+    client = create_app(DEFAULTS.family_risk).test_client()
     assert client.get("/").headers["Cache-Control"] == "no-store"
     assert client.get("/", headers={"Host": "elsewhere.invalid"}).status_code == 400
     assert client.post("/", data={"you_age": "9" * 100_000}).status_code == 413

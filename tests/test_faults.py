@@ -92,7 +92,8 @@ def test_a_lock_is_kept_while_a_killed_runs_jobs_go_on(tmp_path, monkeypatch):
     (tmp_path / ".snakemake").mkdir()
     squeue = tmp_path / "squeue"
     squeue.write_text(
-        f"#!/bin/sh\necho '7|rule_find_pcs|/other'; echo '8|rule_find_pcs|{tmp_path}'; echo '9|(null)|{tmp_path}'\n"
+        "#!/bin/sh\necho '7|rule_find_pcs|/other'; "
+        f"echo '8|rule_find_pcs|{tmp_path}'; echo '9|(null)|{tmp_path}'\n"
     )
     squeue.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))

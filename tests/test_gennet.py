@@ -8,11 +8,11 @@ from snplearn.annotation.genes import annotate, read_genes
 from snplearn.annotation.ontology import Ontology, read_ontology
 from snplearn.genotypes.formats.plink import read_records
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods import gennet_paths
+from snplearn.methods.gennet_paths import explainer as gennet_paths
 from snplearn.networks.packed import gene_sums, pack_chunks, weight_gradient
 from snplearn.networks.sparse import EPSILON, UpperLayers, wire
 from snplearn.stats.coding import centred
-from support import draw_status, public_data, random_calls, view_of, with_members
+from support import DEFAULTS, draw_status, public_data, random_calls, view_of, with_members
 
 
 def test_the_packed_layer_equals_a_dense_masked_one(rng):
@@ -98,9 +98,9 @@ def planted_pathway(seed, people):
     causal = [rng.choice(np.flatnonzero(variants["gene"] == gene)) for gene in planted]
     status = draw_status(rng, np.array([1.0, 0.6, 0.6, 0.6, 0.6]) @ calls[causal])
     view, _ = view_of(calls, status, variants=variants.assign(frequency=0.3))
-    tables = gennet_paths.assess(
-        with_members(replace(view, ontology=ontology, threads=2), "gennet"), {}
-    )
+    tables = gennet_paths.explain(
+        with_members(replace(view, ontology=ontology, threads=2), "gennet"), DEFAULTS.gennet_paths
+    ).tables
     nodes = gennet_paths.summarise(tables, variants, None)["gennet_paths"].set_index("key")
     return nodes.loc[planted, "rank"].tolist(), nodes.at[term, "rank"]
 

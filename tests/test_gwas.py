@@ -7,11 +7,20 @@ import statsmodels.api as sm
 
 from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.gwas import associate
+from snplearn.association.null_model import NullModel
 from snplearn.association.score_test import ScoreTests
 from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.samples.clumping import clump
-from support import DEFAULTS, draw_status, random_calls, spaced_variants, study_of
+from support import (
+    DEFAULTS,
+    changed,
+    draw_status,
+    group_of,
+    random_calls,
+    spaced_variants,
+    study_of,
+)
 
 
 def gwas(calls, status, covariates):
@@ -23,7 +32,7 @@ def test_score_tests_match_statsmodels_in_overlapping_samples(rng):
     calls[0] = rng.random(6000) < 0.009  # takes the path for rare variants
     status = draw_status(rng, age[:, 0] + 0.3 * calls[1])
     members = [np.arange(5500), np.arange(300, 6000)]
-    found = ScoreTests(6000, [Sample(m, status[m], age[m]) for m in members]).test(calls)
+    found = ScoreTests(6000, [NullModel(group_of(status, age, m)) for m in members]).test(calls)
     assert not found.few.any()
     for column, people in enumerate(members):
         null = sm.GLM(status[people], sm.add_constant(age[people]), sm.families.Binomial()).fit()
@@ -101,9 +110,9 @@ def test_clumping_matches_brute_force(tmp_path, rng):
         calls[row] = np.where(rng.random(300) < 0.95, calls[row - 1], calls[row])
     variants, p = spaced_variants(1300, gap=400_000).assign(row=range(1300)), rng.random(1300)
     variants.loc[[7, 8], "marker"] = ["rs429358", "rs7412"]
-    settings = DEFAULTS["clump"] | {
-        "p_values": write_statistics(tmp_path / "g.tsv", variants, p_value=p)
-    }
+    settings = changed(
+        DEFAULTS.clump, p_values=write_statistics(tmp_path / "g.tsv", variants, p_value=p)
+    )
     linked = (np.corrcoef(calls) ** 2 > 0.75) & (
         np.abs(np.subtract.outer(*[np.arange(1300)] * 2)) <= 2
     )

@@ -18,6 +18,7 @@ from snplearn.genotypes.formats import text as text_module
 from snplearn.genotypes.formats.pgen import PgenWriter
 from snplearn.genotypes.formats.text import whole_lines
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.settings import ImportSettings
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
@@ -45,7 +46,13 @@ def vcf_text(*rows, samples="a b c"):
 
 
 def imported(path, folder, **options):
-    compress(Path(path), folder / "out" / "store.pgen", build="GRCh38", threads=2, **options)
+    compress(
+        Path(path),
+        folder / "out" / "store.pgen",
+        build="GRCh38",
+        threads=2,
+        settings=ImportSettings(**options),
+    )
     return Store([folder / "out" / "store.pgen"])
 
 

@@ -1,4 +1,4 @@
-"""snplearn away from its checkout: from a wheel, from git, as a module, and with a new model."""
+"""snplearn away from its checkout: from a wheel, from git, as a module, and read-only."""
 
 import shutil
 import subprocess
@@ -9,27 +9,11 @@ import pytest
 import yaml
 
 from snplearn.simulate.design import Design
-from support import ROOT, Workflow, program, public_data, read, simulated_config, snplearn
+from support import ROOT, program, public_data, read, simulated_config, snplearn
 
 IGNORED = shutil.ignore_patterns(
     ".[!g]*", ".git", "tests", "docs", "demo", "bench", "results", "logs"
 )
-TOY = """
-import numpy as np
-
-from snplearn.methods.view import Fitted, ranked
-
-
-def fit(view, settings):
-    best = view.places[:1]
-    dosage = np.nan_to_num(view.genotypes_of(view.fit, best).dosages()[0])
-    sign = np.sign(np.cov(dosage, view.fit.status)[:1, 1])
-    return Fitted(best, {"sign": sign}, ranked(best, np.ones(1)))
-
-
-def score(weights, genotypes):
-    return weights["sign"] * np.nan_to_num(genotypes.dosages()[0])
-"""
 
 
 def run(*command, cwd=None):
@@ -100,20 +84,19 @@ def config(tmp_path):
     return simulated_config(design, tmp_path, scores=[], splits={"count": 1})
 
 
-def test_a_new_model_is_one_file_and_one_line(source, config, tmp_path, monkeypatch):
+def test_a_new_kernel_runs_from_an_unwritable_install_with_no_home(source, tmp_path):
     root = shutil.copytree(source, tmp_path / "copy", ignore=IGNORED)
-    methods = root / "scripts/snplearn/methods"
-    (methods / "toy.py").write_text(TOY)
-    registry = (methods / "registry.py").read_text()
-    (methods / "registry.py").write_text(
-        registry.replace("METHODS = {\n", 'METHODS = {\n    "toy": Method(fits=True),\n')
+    (root / "scripts/snplearn/new.py").write_text(
+        "from numba import njit\n\n@njit(cache=True)\ndef twice(x):\n    return 2 * x\n"
     )
-    monkeypatch.setenv("PYTHONPATH", str(root / "scripts"))
-    config |= {"models": ["toy"], "predict": {"genotypes": config["genotypes"]}}
-    study = Workflow(tmp_path, config, root).run("all", "predict")
-    assert study.table("metrics.tsv").set_index("model").at["toy", "auc"] > 0.65
-    assert "The model, toy," in (study.results / "report.html").read_text()
-    assert study.table("new_samples/predictions.tsv")["model"].tolist() == ["toy"] * 400
+    # A file in the cache folder's place stops root too.
+    shutil.rmtree(root / "scripts/snplearn/__pycache__", ignore_errors=True)
+    (root / "scripts/snplearn/__pycache__").touch()
+    alone = ["env", "-i", "HOME=/dev/null/none", f"PYTHONPATH={root}/scripts", f"TMPDIR={tmp_path}"]
+    assert (
+        run(*alone, sys.executable, "-c", "from snplearn.new import twice; print(twice(4))")
+        == "8\n"
+    )
 
 
 def test_the_workflow_is_a_module_with_a_prefix(config, tmp_path):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from snplearn.methods import mbmdr
+from snplearn.methods.mbmdr import model as mbmdr
 from snplearn.methods.mbmdr.labels import label_cells
 from snplearn.stats.roc import auc
 from support import DEFAULTS, draw_status, public_data, random_calls, read, view_of
@@ -31,10 +31,8 @@ def test_each_part_finds_its_own_kind_of_risk(rng):
     centred = np.where(calls < 0, 0, calls - 1)
     status = draw_status(rng, 1.0 * (calls[0] == 1) + 1.0 * centred[5] * centred[9])
     view, test = view_of(calls, status)
-    fitted = mbmdr.fit(replace(view, pairs=np.array([[1, 2], [5, 9], [0, 20]])), DEFAULTS["mbmdr"])
-    leaders = fitted.importance.groupby(fitted.importance["partner"] >= 0).head(1)
-    assert leaders[["place", "partner"]].to_numpy().tolist() == [[0, -1], [5, 9]]
-    for part in mbmdr.parts(
-        fitted.weights, view.genotypes.take(fitted.places).for_people(test)
-    ).values():
+    fitted = mbmdr.fit(replace(view, pairs=np.array([[1, 2], [5, 9], [0, 20]])), DEFAULTS.mbmdr)
+    assert (fitted.importance.places[0], fitted.importance.pairs[0].tolist()) == (0, [5, 9])
+    assert len(fitted.parts) == 2
+    for part in fitted.parts.values():
         assert auc(part, status[test] == 1) > 0.58

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from snplearn.methods import registry
+from snplearn.methods.registry import METHODS, MODELS
 from snplearn.methods.running import narrowed, run_ranker
 from snplearn.simulate.design import Design
 from support import (
@@ -25,7 +25,7 @@ QUICK = {"xgboost": {"draws": 2}, "swat": {"fewest_kept": 1, "window": 12}, "gen
 
 def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
     config = simulated_config(
-        replace(SMALL, people=30), tmp_path, models=registry.MODELS, splits={"count": 1}, **QUICK
+        replace(SMALL, people=30), tmp_path, models=MODELS, splits={"count": 1}, **QUICK
     )
     people = read(tmp_path / "phenotypes.tsv")
     people["age"] = people.index % 12 + np.where(people["diagnosis"] == "AD", 70, 78)
@@ -37,7 +37,7 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
         "".join(f"7 . 0 {1000 * n + 1} {row[4]} {row[5]}\n" for n, row in enumerate(rows))
     )
     run = Workflow(tmp_path, config | {"annotation": simulated_annotation(tmp_path)}).run()
-    assert run.table("metrics.tsv")["model"].tolist() == registry.MODELS
+    assert run.table("metrics.tsv")["model"].tolist() == MODELS
     report = (run.results / "report.html").read_text()
     assert "the study is small" in report
     assert "The covariate age alone predicts status" in report
@@ -47,23 +47,21 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
 @pytest.mark.parametrize(
     ("cases", "frequency"), [(20, (0.2, 0.5)), (500, (0.001, 0.004))], ids=["1:50", "all rare"]
 )
-@pytest.mark.parametrize("name", registry.MODELS)
+@pytest.mark.parametrize("name", MODELS)
 def test_few_cases_and_rare_variants_give_finite_scores(rng, name, cases, frequency):
     status = np.arange(1000) % (1000 // cases) == 0
     view, test = view_of(random_calls(rng, 30, 1000, frequency), status)
-    settings = {
-        key: DEFAULTS[key] | QUICK.get(key, {}) | {"min_maf": 0.0005} for key in registry.METHODS
-    }
+    settings = {key: DEFAULTS[key] | QUICK.get(key, {}) | {"min_maf": 0.0005} for key in METHODS}
     if ranker := settings[name].get("select"):
         (view,) = narrowed(
             [view], run_ranker([replace(view, key=(1, ranker, 1))], settings[ranker], 30, 1), 1, 30
         )
     view = with_members(view, "logistic") if name == "ensemble" else view
-    fitted = registry.load(name).fit(view, settings[name])
+    fitted = METHODS[name].model().fit(view, settings[name])
     assert np.isfinite(
-        registry.load(name).score(
-            fitted.weights, view.genotypes.take(fitted.places).for_people(test)
-        )
+        METHODS[name]
+        .model()
+        .score(fitted.weights, view.genotypes.take(fitted.places).for_people(test))
     ).all()
 
 

@@ -10,8 +10,11 @@ from snplearn.core.errors import InputError
 from snplearn.core.tables import read_table, write_table
 from snplearn.samples.id_lists import read_ids
 from snplearn.samples.matching import match_samples
+from snplearn.samples.settings import SampleLists
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import design_matrix, read_covariates
+from snplearn.traits.settings import PhenotypeSettings
+from snplearn.traits.status import read_status, with_status
 
 CLEAN = "IID\tdx\tsite\tage\n007\tAD\tx\t71.5\nNA\tCN\ty\t80\n1e5\tAD\ty\tNA\nA_B_1\tCN\tx\t66\n"
 SAMPLES = pd.DataFrame({"sample": ["1e5", "007", "NA", "A_B_1"], "sex": ["1", "2", "0", "2"]})
@@ -20,11 +23,20 @@ SETTINGS = {"id": "IID", "status": "dx", "case": ["AD"], "control": ["CN"], "coh
 
 def load(folder, text, **settings):
     (folder / "people.txt").write_bytes(text.encode() if isinstance(text, str) else text)
-    return SampleSheet(SETTINGS | {"file": folder / "people.txt", "covariates": ["age"]} | settings)
+    return PhenotypeSettings(
+        **SETTINGS | {"file": str(folder / "people.txt"), "covariates": ["age"]} | settings
+    )
 
 
-def everything(phenotypes):
-    return match_samples(SAMPLES, phenotypes), read_covariates(phenotypes, SAMPLES["sample"])
+def with_trait(genotyped, settings, lists=None):
+    sheet = SampleSheet(settings)
+    return with_status(match_samples(genotyped, sheet, lists), read_status(sheet, settings))
+
+
+def everything(settings):
+    return with_trait(SAMPLES, settings), read_covariates(
+        SampleSheet(settings), settings, SAMPLES["sample"]
+    )
 
 
 def quoted(text):
@@ -106,12 +118,12 @@ def test_a_workbook_gives_the_same_people(tmp_path):
         pd.DataFrame(rows).to_excel(
             book, sheet_name="people", header=False, index=False, startrow=2, startcol=1
         )
-    found = everything(load(tmp_path, "", file=path, case=["2"], control=["1"]))
+    found = everything(load(tmp_path, "", file=str(path), case=["2"], control=["1"]))
     for table, expected in zip(found, everything(load(tmp_path, CLEAN)), strict=True):
         pd.testing.assert_frame_equal(table, expected)
     path.write_text(CLEAN)
     with pytest.raises(InputError, match="no Excel workbook"):
-        load(tmp_path, "", file=path)
+        everything(load(tmp_path, "", file=str(path)))
 
 
 def test_everyone_left_out_has_a_reason(tmp_path):
@@ -119,11 +131,10 @@ def test_everyone_left_out_has_a_reason(tmp_path):
     text = "IID,dx,site\n" + "".join(f"{name},{status},x\n" for name, status in rows.items())
     (tmp_path / "remove.txt").write_text("family f\n")
     (tmp_path / "keep.txt").write_text("\n".join("abcdefh"))
-    people = match_samples(
+    people = with_trait(
         pd.DataFrame({"sample": list("abcdefgh"), "sex": "NA", "family": "0"}),
         load(tmp_path, text, case=["2"], control=["1"]),
-        keep=tmp_path / "keep.txt",
-        remove=tmp_path / "remove.txt",
+        SampleLists(keep=str(tmp_path / "keep.txt"), remove=str(tmp_path / "remove.txt")),
     )
     assert people["reason"].fillna("").tolist() == [
         *["", "", "no status", "no status", "status 3 is neither case nor control"],

@@ -10,10 +10,11 @@ from snplearn.association import mixture_regression
 from snplearn.association.mixture_regression import MixtureRegression, Prior, update_block
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods import prs
 from snplearn.methods.ensemble.model import stack
+from snplearn.methods.prs import model as prs
 from snplearn.stats.linear import residuals
 from snplearn.stats.roc import auc
+from snplearn.traits.case_control import CaseControl
 from support import DEFAULTS, draw_status, random_calls, view_of
 
 
@@ -60,7 +61,7 @@ def test_the_score_is_as_good_as_a_gibbs_sampler_with_the_true_prior(rng):
     risk = rng.normal(0, 0.2, 75) @ calls[:75]
     status = draw_status(rng, risk)
     view, test = view_of(calls, status)
-    fitted = prs.fit(view, DEFAULTS["prs"])
+    fitted = prs.fit(view, DEFAULTS.prs)
     found = auc(prs.score(fitted.weights, view.genotypes.for_people(test)), status[test] == 1)
     effects = gibbs_effects(calls[:, :5600], status[:5600], risk[:5600], share=0.05, sweeps=100)
     assert found > auc(effects @ calls[:, test], status[test] == 1) - 0.005
@@ -69,8 +70,8 @@ def test_the_score_is_as_good_as_a_gibbs_sampler_with_the_true_prior(rng):
 def test_validation_scores_come_from_before_the_refit(rng):
     view, _ = view_of(random_calls(rng, 3000, 2000), draw_status(rng, np.zeros(2000)))
     fitted, is_case = (
-        prs.fit(replace(view, threads=2), DEFAULTS["prs"]),
-        view.validation.status == 1,
+        prs.fit(replace(view, threads=2), DEFAULTS.prs),
+        view.validation.trait.values == 1,
     )
     assert auc(prs.score(fitted.weights, view.genotypes_of(view.validation)), is_case) > 0.8
     assert auc(fitted.validation_scores, is_case) == pytest.approx(0.5, abs=0.1)
@@ -79,6 +80,8 @@ def test_validation_scores_come_from_before_the_refit(rng):
 def test_the_stack_adds_independent_members_and_drops_useless_ones(rng):
     first, second, noise = rng.normal(size=(3, 3000))
     status = draw_status(rng, first + second)
-    _, weights = stack(np.c_[first, second, noise, -first], status, np.zeros(3000), shrinkage=10)
+    _, weights = stack(
+        np.c_[first, second, noise, -first], CaseControl(status), np.zeros(3000), shrinkage=10
+    )
     assert (weights >= 0).all()
     np.testing.assert_allclose(weights, [1, 1, 0, 0], atol=0.13)

@@ -60,8 +60,9 @@ def test_alleles_match_by_the_stated_rules(wanted, listed, expected):
 
 def scored(demo, paths, folder, part="", **settings):
     paths = paths if isinstance(paths, list) else [paths]
+    config = parse_config({"predict": settings})
     return score_files(
-        paths, demo.results / "models" / part, parse_config({"predict": settings}), folder, 2
+        paths, demo.results / "models" / part, config.predict, config.masks, folder, 2
     )
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from snplearn.annotation.settings import SnpFilter
 from snplearn.annotation.snp_sets import snp_set_places
 from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
@@ -14,7 +15,8 @@ from snplearn.samples.markers import choose_markers
 from snplearn.samples.qc import filter_calls
 from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
-from support import DEFAULTS, program, random_calls, spaced_variants
+from snplearn.traits.status import sample_table
+from support import DEFAULTS, changed, program, random_calls, spaced_variants
 
 PEOPLE = 600
 
@@ -24,7 +26,6 @@ def people_table(count=PEOPLE):
     return pd.DataFrame(
         {
             "sample": [f"p{n:03d}" for n in number],
-            "status": number % 2,
             "cohort": np.where(number < 25, "small", "large"),
             "sex": np.where(number < count // 2, "female", "male"),
             "reason": pd.Series(None, index=number, dtype="str"),
@@ -38,7 +39,9 @@ def run_qc(folder, calls, variants, build="GRCh38", **settings):
     write_bed(folder / "in.bed", people["sample"].tolist(), [(variants, calls)])
     compress(folder / "in.bed", folder / "store.pgen", build=build)
     store = Store([folder / "store.pgen"])
-    return filter_calls(store, people, build=build, settings=DEFAULTS["qc"] | settings, threads=2)
+    return filter_calls(
+        store, people, build=build, settings=changed(DEFAULTS.qc, **settings), threads=2
+    )
 
 
 def test_each_filter_gives_its_reason(tmp_path, rng):
@@ -63,7 +66,7 @@ def test_each_filter_gives_its_reason(tmp_path, rng):
         5: "low minor allele frequency",
         8: "repeat of an earlier variant",
     }
-    assert qc.people["reason"].dropna().to_dict() == {500: "low call rate"}
+    assert qc.samples["reason"].dropna().to_dict() == {500: "low call rate"}
     assert qc.variants.at[30, "call_rate"] == 1
     assert run_qc(tmp_path, calls, variants, hwe_test="two_sided").variants["hwe_p"][4] < 1e-100
 
@@ -72,7 +75,7 @@ def test_apoe_is_typed_with_swapped_alleles_and_gives_away_a_wrong_build(tmp_pat
     variants = spaced_variants(2).assign(chrom="19", pos=[45411941, 45412079], ref="C", alt="T")
     calls = random_calls(rng, 2, PEOPLE)
     calls[:, :4] = [[2, 1, 0, 1], [0, 1, 0, -9]]
-    people = run_qc(tmp_path, calls, variants, "GRCh37").people
+    people = run_qc(tmp_path, calls, variants, "GRCh37").samples
     assert people["apoe"][:4].fillna("").tolist() == ["e3/e3", "e2/e4", "e4/e4", ""]
     with pytest.raises(InputError, match="build: GRCh37"):
         run_qc(tmp_path, calls, variants, "GRCh38")
@@ -117,10 +120,26 @@ def test_duplicates_are_dropped_and_relatives_found_as_far_as_markers_allow(rng,
     kin = find_relatives(
         Genotypes.in_memory(calls), people, markers_of(calls)[0], 0.0884, threads=2
     )
+    assert kin.samples["reason"].dropna().to_dict() == {0: "duplicate", 5: "duplicate"}
+    assert kin.samples["unrelated"].sum() == PEOPLE - 3
+
+    status = pd.DataFrame({"status": people.index % 2 * 1.0, "reason": people["reason"]}).set_axis(
+        people["sample"]
+    )
+    checked = kin.samples.assign(apoe=None, inbreeding=0, x_inbreeding=0)
     conflict = "duplicate with conflicting status"
-    assert kin.people["reason"].dropna().to_dict() == {0: "duplicate", 4: conflict, 5: conflict}
-    assert kin.people["unrelated"].sum() == PEOPLE - 4
-    assert ("too few to tell relatives" in kin.note) == (kin.threshold > 0.1) == (variants == 500)
+    assert sample_table(checked, status, kin.relatives)["reason"].dropna().to_dict() == {
+        0: "duplicate",
+        4: conflict,
+        5: conflict,
+    }
+    status.loc["p002"] = [np.nan, "no status"]  # so its worse copy takes part
+    assert sample_table(checked, status, kin.relatives)["kept"][[0, 2]].tolist() == [True, False]
+    assert (
+        ("too few to tell relatives" in kin.facts.note)
+        == (kin.facts.threshold > 0.1)
+        == (variants == 500)
+    )
 
 
 def test_cousins_are_relatives_by_default_but_not_those_who_share_one_chromosome(rng):
@@ -135,9 +154,9 @@ def test_cousins_are_relatives_by_default_but_not_those_who_share_one_chromosome
             Genotypes.in_memory(calls), people, markers.assign(chrom=chrom), "auto", 2
         )
 
-    assert relatives(np.arange(len(markers)) % 22).pairs["sample"].tolist() == ["p000", "p002"]
-    assert relatives("10").pairs.empty
-    assert "too little of the genome" in relatives("10").note
+    assert relatives(np.arange(len(markers)) % 22).relatives["sample"].tolist() == ["p000", "p002"]
+    assert relatives("10").relatives.empty
+    assert "too little of the genome" in relatives("10").facts.note
 
 
 @pytest.mark.parametrize("stock", ["two ancestries", "inbred"])
@@ -147,7 +166,7 @@ def test_contaminated_samples_are_dropped_and_unusual_ones_are_not(tmp_path, rng
     if stock == "inbred":  # but for ten crosses
         calls[:, 10:] = 2 * rng.binomial(1, calls[:, 10:] / 2)
     calls[:, 100:105] = np.where(rng.random((1200, 5)) < 0.75, 1, calls[:, 100:105])
-    people = run_qc(tmp_path, calls, spaced_variants(1200, 100_000)).people
+    people = run_qc(tmp_path, calls, spaced_variants(1200, 100_000)).samples
     assert people["reason"].dropna().to_dict() == dict.fromkeys(
         range(100, 105), "too many heterozygotes"
     )
@@ -159,16 +178,16 @@ def test_people_are_judged_on_enough_calls(tmp_path, rng):
         calls[rng.choice(51, 3, replace=False), person] = -9
     calls[:15, 200] = -9
     qc = run_qc(tmp_path, calls, variants)
-    assert (qc.people["reason"].dropna().index.tolist(), qc.facts["selective"]) == ([200], False)
-    assert run_qc(tmp_path, calls, variants, call_rate=0.95).people["reason"].count() == 101
+    assert (qc.samples["reason"].dropna().index.tolist(), qc.facts.selective) == ([200], False)
+    assert run_qc(tmp_path, calls, variants, call_rate=0.95).samples["reason"].count() == 101
 
 
 def test_a_selectively_typed_panel_is_kept(tmp_path, rng):
     calls = random_calls(rng, 131, PEOPLE, missing=0.02)
     calls[40:, 300:], calls[:, 0] = -9, -9
     qc = run_qc(tmp_path, calls, spaced_variants(131))
-    assert qc.people["reason"].dropna().index.tolist() == [0]
-    assert (qc.variants["reason"].count(), qc.facts["selective"]) == (0, True)
+    assert qc.samples["reason"].dropna().index.tolist() == [0]
+    assert (qc.variants["reason"].count(), qc.facts.selective) == (0, True)
 
 
 def test_pruning_drops_copies_and_a_small_panel_gives_no_markers(rng):
@@ -195,10 +214,12 @@ def test_snp_sets_take_regions_files_and_keywords(tmp_path):
     variants.loc[4, ["chrom", "pos"]] = ["19", 45_000_000]
     (tmp_path / "list.txt").write_text("chr1:2000000:a:c\r\nd\n")
 
-    def pool(**snp_set):
-        return snp_set_places(apoe.mark(variants, "GRCh38"), "mine", snp_set, "GRCh38").tolist()
+    def places(**snp_set):
+        return snp_set_places(
+            apoe.mark(variants, "GRCh38"), "mine", SnpFilter(**snp_set), "GRCh38"
+        ).tolist()
 
-    assert pool(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
-    assert pool(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]
+    assert places(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
+    assert places(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]
     with pytest.raises(InputError, match=r"snp_sets\.mine leaves none"):
-        pool(include=["2:1-100"])
+        places(include=["2:1-100"])

@@ -17,6 +17,7 @@ from snplearn.traits.covariates import with_sex
 from support import (
     DEFAULTS,
     Workflow,
+    changed,
     program,
     public_data,
     random_calls,
@@ -38,17 +39,17 @@ def test_the_sex_check_drops_only_the_mismatched(tmp_path, rng):
     is_male = np.arange(PEOPLE) >= PEOPLE // 2
     is_male[[3, 400]] = True, False
     calls, variants = x_calls(rng, is_male)
-    assert run_qc(tmp_path, calls, variants).people["reason"].dropna().to_dict() == {
+    assert run_qc(tmp_path, calls, variants).samples["reason"].dropna().to_dict() == {
         3: "sex mismatch",
         400: "sex mismatch",
     }
-    assert run_qc(tmp_path, calls, variants, sex_check=False).people["reason"].isna().all()
+    assert run_qc(tmp_path, calls, variants, sex_check=False).samples["reason"].isna().all()
     with pytest.raises(InputError, match="coded the other way round"):
         run_qc(tmp_path, *x_calls(rng, ~is_male))
 
 
 def test_an_x_that_says_nothing_of_sex_drops_no_one(tmp_path, rng, caplog):
-    assert run_qc(tmp_path, *x_calls(rng, np.zeros(PEOPLE, bool))).people["reason"].isna().all()
+    assert run_qc(tmp_path, *x_calls(rng, np.zeros(PEOPLE, bool))).samples["reason"].isna().all()
     assert "too many for the check to be trusted" in caplog.text
 
 
@@ -104,7 +105,7 @@ def test_the_imputation_filter_keeps_what_bcftools_keeps(tmp_path, min_r2, kept)
     store = imported(public_data("vcf_callers/minimac4.dose.vcf.gz"), tmp_path)
     people = people_table(94).assign(sample=store.samples)
     qc = filter_calls(
-        store, people, build="GRCh37", settings=DEFAULTS["qc"] | {"min_r2": min_r2}, threads=1
+        store, people, build="GRCh37", settings=changed(DEFAULTS.qc, min_r2=min_r2), threads=1
     )
     assert qc.variants["reason"].fillna("kept").value_counts().to_dict() == {
         "kept": kept,

@@ -207,4 +207,4 @@ def test_a_copy_of_a_study_reads_its_own_files(tmp_path):
     )
     table = shutil.copytree(tmp_path / "a", tmp_path / "b") / "phenotypes.tsv"
     read(table).head(200).to_csv(table, sep="\t", index=False)
-    assert "SampleSheet: 200 rows" in snplearn("run", "check", cwd=tmp_path / "b")
+    assert "Phenotypes: 200 rows" in snplearn("run", "check", cwd=tmp_path / "b")

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from snplearn.association.pair_scan import PairScan
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods import screen, stepwise
+from snplearn.methods.screen import ranker as screen
+from snplearn.methods.stepwise import model as stepwise
 from snplearn.stats.roc import auc
-from support import DEFAULTS, draw_status, random_calls, spaced_variants, view_of
+from support import DEFAULTS, changed, draw_status, random_calls, spaced_variants, view_of
 
 
 def codes(row):
@@ -65,41 +66,40 @@ def planted(rng):
 
 def test_the_screen_finds_what_an_additive_test_misses(planted):
     view, calls, _, _ = planted
-    (ranking,) = screen.rank([view], DEFAULTS["screen"] | {"variants": 5, "pairs": 5}, 0)
-    variants, pairs = ranking.query("partner < 0"), ranking.query("partner >= 0")
-    assert set(variants["place"][:4]) == {0, 100, 200, 300}
-    assert pairs.iloc[0][["place", "partner"]].tolist() == [200, 300]
-    assert (pairs["partner"] - pairs["place"] > 1).all()  # 10 and 11 lie within 1 Mb
-    half = plain_statistic(*calls[[200, 300]][:, view.fit.people], view.residual(view.fit)) / 2
-    assert pairs["importance"].iloc[0] == pytest.approx(
+    (ranking,) = screen.rank([view], changed(DEFAULTS.screen, variants=5, pairs=5), 0)
+    assert set(ranking.places[:4]) == {0, 100, 200, 300}
+    assert ranking.pairs[0].tolist() == [200, 300]
+    assert (np.diff(ranking.pairs) > 1).all()  # 10 and 11 lie within 1 Mb
+    half = plain_statistic(*calls[[200, 300]][:, view.fit.people], view.null.residual(view.fit)) / 2
+    assert ranking.pair_importance[0] == pytest.approx(
         (half - np.log1p(half)) / np.log(10), rel=1e-3
     )
 
 
 def test_a_pair_budget_pairs_only_the_best_variants(planted):
-    (ranking,) = screen.rank([planted[0]], DEFAULTS["screen"] | {"pair_budget": 800}, 0)
-    assert ranking.query("partner >= 0")[["place", "partner"]].isin([0, 100]).any(axis=1).all()
+    (ranking,) = screen.rank([planted[0]], changed(DEFAULTS.screen, pair_budget=800), 0)
+    assert np.isin(ranking.pairs, [0, 100]).any(axis=1).all()
 
 
 def test_null_pairs_are_no_more_extreme_than_chance(rng):
     view, _ = view_of(random_calls(rng, 1000, 3000, (0.02, 0.5)), draw_status(rng, np.zeros(3000)))
-    (ranking,) = screen.rank([view], DEFAULTS["screen"], 0)
-    assert (ranking.query("partner >= 0")["importance"] > 4).sum() < 75  # 50 are expected
+    (ranking,) = screen.rank([view], DEFAULTS.screen, 0)
+    assert (ranking.pair_importance > 4).sum() < 75  # 50 are expected
 
 
 def test_stepwise_picks_the_true_terms(planted):
     view, _, risk, status = planted
     view = replace(view, pairs=np.array([[5, 50], [200, 300], [10, 11], [70, 90]]))
-    fitted = stepwise.fit(view, DEFAULTS["stepwise"])
-    leading = set(map(tuple, fitted.importance[["place", "partner"]].to_numpy()[:4].tolist()))
-    assert leading == {(0, -1), (100, -1), (200, 300), (10, 11)}
+    fitted = stepwise.fit(view, DEFAULTS.stepwise)
+    assert set(fitted.importance.places[:2]) == {0, 100}
+    assert sorted(fitted.importance.pairs[:2].tolist()) == [[10, 11], [200, 300]]
     score = stepwise.score(fitted.weights, view.genotypes.take(fitted.places).for_people(view.test))
     assert auc(score, status == 1) > auc(risk, status == 1) - 0.015
 
 
 def test_pairing_a_group_of_variants_at_a_time_changes_nothing(planted, monkeypatch):
     view = planted[0]
-    settings = DEFAULTS["screen"] | {"pair_budget": 5 * len(view.places), "pairs": 20}
+    settings = changed(DEFAULTS.screen, pair_budget=5 * len(view.places), pairs=20)
     (whole,) = screen.rank([view], settings, 0)
     monkeypatch.setattr(screen, "PAIRED_CALLS", 1)
-    assert screen.rank([view], settings, 0)[0].equals(whole)
+    np.testing.assert_equal(vars(screen.rank([view], settings, 0)[0]), vars(whole))

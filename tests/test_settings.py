@@ -27,6 +27,7 @@ GIVEN = {
     "phenotypes.onset_age": ["onset", None],
     "phenotypes.pathology": ["braak"] * 2,
     "phenotypes.apoe": ["typed", None],
+    "named_models": [{"wide": {"method": "logistic", "top": 80}}, {}],
     "samples.keep": ["keep.txt", None],
     "samples.remove": [None, "remove.txt"],
     "qc.call_rate": [0.9, "auto"],
@@ -167,7 +168,7 @@ def run_drawn(folder, number, seed):
     study = Workflow(folder, config).run(
         "all", "predict", *["family_risk"] * ("pedigree" in config["family_risk"])
     )
-    assert set(study.table("metrics.tsv")["model"]) == set(config["models"])
+    assert set(study.table("metrics.tsv")["model"]) == {*config["models"], *config["named_models"]}
     assert study.table("new_samples/predictions.tsv")["score"].notna().all()
     assert "Methods, for a paper" in study.report()
     left_out = study.table("qc/samples.tsv")["reason"].head(5)

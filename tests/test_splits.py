@@ -6,9 +6,9 @@ import pytest
 
 from snplearn.core.errors import InputError
 from snplearn.traits import splits
-from snplearn.traits.roles import FIT, TEST, VALIDATION
+from snplearn.traits.roles import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
 from snplearn.traits.splits import draw_splits
-from support import DEFAULTS
+from support import DEFAULTS, changed
 
 COHORTS = {"a": (300, 200), "b": (100, 250), "tiny": (8, 8), "lopsided": (90, 10)}
 
@@ -30,13 +30,13 @@ def related(pairs, kinship=0.25):
 def draw(people, pairs=(), fixed=None, seed=1, **settings):
     pairs = pairs if isinstance(pairs, pd.DataFrame) else related(pairs)
     return draw_splits(
-        people, pairs, DEFAULTS["splits"] | {"balance": True} | settings, seed, fixed
+        people, pairs, changed(DEFAULTS.splits, **{"balance": True} | settings), seed, fixed
     )
 
 
 def test_training_is_balanced_and_test_is_stratified(people):
     for role_of in draw(people):
-        assert (role_of[people["cohort"].isin(["tiny", "lopsided"])] == splits.DROPPED_COHORT).all()
+        assert (role_of[people["cohort"].isin(["tiny", "lopsided"])] == DROPPED_COHORT).all()
         for role in (FIT, VALIDATION):
             assert (people[role_of == role].groupby("cohort")["status"].mean() == 0.5).all()
         tested = people[role_of == TEST].groupby(["cohort", "status"]).size()
@@ -72,13 +72,13 @@ def test_splits_depend_on_the_seed_but_not_on_order_or_count(people):
 def test_whole_cohorts_are_held_out_without_their_relatives(people):
     roles = draw(people, [(0, 600)], by="cohort")
     assert [set(people["cohort"][role_of == TEST]) for role_of in roles] == [{"a"}, {"b"}]
-    assert roles[0, 600] == roles[1, 0] == splits.RELATED_TO_TEST
+    assert roles[0, 600] == roles[1, 0] == RELATED_TO_TEST
 
 
 def test_a_fixed_split_ignores_the_status_of_test_people(people, rng):
     fixed = np.where(np.arange(len(people)) % 2, TEST, FIT)
     roles = draw(people, [(0, 1)], fixed)
-    assert roles[0, 0] == splits.RELATED_TO_TEST
+    assert roles[0, 0] == RELATED_TO_TEST
     people.loc[fixed == TEST, "status"] = rng.integers(2, size=np.sum(fixed == TEST))
     np.testing.assert_array_equal(draw(people, [(0, 1)], fixed), roles)
 
@@ -101,7 +101,7 @@ def test_by_default_a_huge_family_is_cut_at_its_weakest_links(people, rng):
 
 
 def test_by_default_everyone_is_used_unless_no_cohort_has_both_classes(people):
-    assert (draw_splits(people, related([]), DEFAULTS["splits"], 1) <= TEST).all()
+    assert (draw_splits(people, related([]), DEFAULTS.splits, 1) <= TEST).all()
     with pytest.raises(InputError, match=r"No cohort has both.*1: 468 cases and 0 controls"):
         draw(people.assign(cohort=people["status"]), balance=False)
 

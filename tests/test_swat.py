@@ -9,25 +9,27 @@ from torch import nn
 from plain_cnn import train_alone
 from snplearn.core.errors import InputError
 from snplearn.core.parallel import Shard
-from snplearn.methods import cnn, swat
+from snplearn.methods.cnn import model as cnn
+from snplearn.methods.swat import explainer, ranker
+from snplearn.methods.swat import scanner as swat
 from snplearn.methods.swat.windows import NO_VARIANT, WindowTrainer
 from snplearn.networks.device import torch_device
 from snplearn.networks.sequence import ARCHITECTURES, Cnn, Lstm
 from snplearn.stats.roc import auc
-from support import DEFAULTS, draw_status, random_calls, spaced_variants, view_of
+from support import DEFAULTS, changed, draw_status, random_calls, spaced_variants, view_of
 
-SETTINGS = DEFAULTS["swat"] | {"fewest_kept": 3}
+SETTINGS = changed(DEFAULTS.swat, fewest_kept=3)
 
 
 @pytest.mark.parametrize("grace", [1, None])
 def test_a_window_in_a_batch_matches_torchs_own_layers_trained_alone(rng, grace):
-    calls, settings = random_calls(rng, 240, 900, missing=0.01), SETTINGS | {"grace": grace}
+    calls, settings = random_calls(rng, 240, 900, missing=0.01), changed(SETTINGS, grace=grace)
     covariates = rng.normal(size=(900, 1))
     view, _ = view_of(
         calls, draw_status(rng, calls[7].clip(0) + (calls[90] == 1) + covariates[:, 0]), covariates
     )
     trainer, windows = (
-        WindowTrainer(view, Cnn(2, 40, settings), settings),
+        WindowTrainer(view, Cnn(2, 40, settings.sizes), settings),
         np.arange(240).reshape(-1, 40),
     )
     alone = [
@@ -40,9 +42,9 @@ def test_a_window_in_a_batch_matches_torchs_own_layers_trained_alone(rng, grace)
 
 
 def test_the_lstm_matches_torchs(rng):
-    network, inputs = Lstm(2, 12, SETTINGS), torch.randn(1, 2, 12, 5)
+    network, inputs = Lstm(2, 12, SETTINGS.sizes), torch.randn(1, 2, 12, 5)
     matrix, bias, *_ = layers = network.layers(network.start(rng)[None])
-    lstm = nn.LSTM(2, SETTINGS["filters"])
+    lstm = nn.LSTM(2, SETTINGS.filters)
     values = matrix[0, :, :2], matrix[0, :, 2:], bias[0, :, 0], 0 * bias[0, :, 0]
     lstm.load_state_dict(dict(zip(lstm.state_dict(), values, strict=True)))
     states = lstm(inputs[0].permute(1, 2, 0))[0].permute(2, 0, 1).flatten(0, 1)
@@ -55,7 +57,7 @@ def test_each_architecture_gains_on_signal_and_not_on_noise(rng, name):
     calls = random_calls(rng, 24, 1000)
     view, _ = view_of(calls, draw_status(rng, 1.5 * calls[5]))
     trainer = WindowTrainer(
-        view, ARCHITECTURES[name](2, 12, SETTINGS), SETTINGS | {"epochs": 8, "grace": None}
+        view, ARCHITECTURES[name](2, 12, SETTINGS.sizes), changed(SETTINGS, epochs=8, grace=None)
     )
     signal, noise = trainer.measure(np.arange(24).reshape(2, 12), 0)["gain"]
     assert signal > 0.04
@@ -95,10 +97,10 @@ def scanned():
 
 
 def test_pis_peaks_at_an_additive_locus_and_finds_a_heterozygous_one(scanned):
-    tables = swat.assess(scanned, SETTINGS)
-    assert tables["importance"]["place"][:2].tolist() == [388, 615]
-    stacked = {name: table.assign(split=1) for name, table in tables.items()}
-    scores = swat.summarise(stacked, scanned.variants, None)["swat"]
+    explained = explainer.explain(scanned, SETTINGS)
+    assert explained.importance.places[:2].tolist() == [388, 615]
+    stacked = {name: table.assign(split=1) for name, table in explained.tables.items()}
+    scores = explainer.summarise(stacked, scanned.variants, None)["swat"]
     assert abs(scores.index[0] - 388) <= 2
     assert scores["z"].iloc[0] > 3
     sliding = scanned.scanned.query("step == 3")
@@ -109,11 +111,9 @@ def test_pis_peaks_at_an_additive_locus_and_finds_a_heterozygous_one(scanned):
 
 
 def test_the_ranking_runs_by_pis_and_then_by_fragment(scanned):
-    (ranking,) = swat.rank([scanned], SETTINGS, 500)
-    assert ranking["place"].is_unique
-    assert len(ranking) == 500
-    assert ranking["importance"][:120].is_monotonic_decreasing
-    assert ranking["importance"][120:].is_monotonic_decreasing
+    (ranking,) = ranker.rank([scanned], SETTINGS, 500)
+    assert len(set(ranking.places)) == len(ranking.places) == 500
+    assert all((np.diff(part) <= 0).all() for part in np.split(ranking.importance, [120]))
 
 
 def test_shards_and_threads_give_the_same_scan(scanned):
@@ -123,14 +123,16 @@ def test_shards_and_threads_give_the_same_scan(scanned):
 
 
 def test_the_papers_accuracy_finds_the_locus_too(scanned):
-    scores = swat.scan(scanned, SETTINGS | {"metric": "accuracy"}, 1)["score"]
+    scores = swat.scan(scanned, changed(SETTINGS, metric="accuracy"), 1)["score"]
     assert scores.idxmax() == 388 // 40
     assert scores.median() == pytest.approx(0.5, abs=0.03)
 
 
 def test_nothing_stands_out_in_noise(rng):
     view, _ = view_of(random_calls(rng, 400, 1000), draw_status(rng, np.zeros(1000)))
-    assert swat.assess(view, SETTINGS | {"fewest_kept": 1})["pis"]["pis"].max() < 0.01
+    assert (
+        explainer.explain(view, changed(SETTINGS, fewest_kept=1)).tables["pis"]["pis"].max() < 0.01
+    )
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
@@ -150,6 +152,6 @@ def test_the_classifier_survives_thousands_of_variants(rng):
     calls = random_calls(rng, 4000, 700)
     status = draw_status(rng, 1.5 * calls[2000])
     view, test = view_of(calls, status)
-    weights = cnn.fit(view, DEFAULTS["cnn"] | {"heterozygosity": False}).weights
+    weights = cnn.fit(view, changed(DEFAULTS.cnn, heterozygosity=False)).weights
     found, true = cnn.score(weights, view.genotypes.for_people(test)), calls[2000, test]
     assert auc(found, status[test] == 1) > auc(true, status[test] == 1) - 0.08

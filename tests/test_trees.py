@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from snplearn.methods import boruta, trees
+from snplearn.methods import trees
+from snplearn.methods.boruta import explainer as boruta
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
 
@@ -25,15 +26,15 @@ def test_shap_values_sum_to_the_saved_models_output(view):
         np.testing.assert_allclose(shap.reshape(200, -1).sum(axis=1), output, atol=1e-5)
 
 
-def test_probabilities_are_calibrated_on_validation_people(view):
+def test_probabilities_average_to_the_share_of_cases(view):
     chance = 1 / (1 + np.exp(-view.members["xgboost"].validation_scores))
-    assert chance.mean() == pytest.approx(view.validation.status.mean(), abs=1e-3)
+    assert chance.mean() == pytest.approx(view.fit.trait.values.mean(), abs=1e-3)
 
 
 def test_boruta_keeps_planted_variants_rejects_noise_and_finds_the_pair(view):
-    tables = boruta.assess(view, DEFAULTS["boruta"])
-    decision = tables["variants"].set_index("place")["decision"]
+    explained = boruta.explain(view, DEFAULTS.boruta)
+    decision = explained.tables["variants"].set_index("place")["decision"]
     assert (decision[[0, 1, 2, 3]] == 1).all()
     assert (decision.drop([0, 1, 2, 3]) == 1).sum() <= 2
     assert (decision == -1).sum() > 0.7 * len(decision)
-    assert set(tables["importance"].query("partner >= 0").iloc[0][["place", "partner"]]) == {2, 3}
+    assert set(explained.importance.pairs[0]) == {2, 3}

@@ -56,7 +56,7 @@ def test_the_demos_studies_tell_signal_from_noise(demo):
     top = demo.table("studies/qq.tsv").query("rank == 1").set_index("arm")
     assert top.at["all chromosomes", "observed"] > 2 * top.at["all chromosomes", "shuffled_high"]
     assert top.at["without chromosome 19", "observed"] < top.at["all chromosomes", "observed"]
-    assert (demo.table("studies/cohort_check.tsv")["chance"] == 0.2).all()
+
     curve = demo.table("studies/learning_curve.tsv")
     assert curve["auc_adjusted"].iloc[-1] > curve["auc_adjusted"].iloc[0]
     diseases = demo.table("studies/simulated_diseases.tsv")

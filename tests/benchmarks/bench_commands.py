@@ -10,7 +10,7 @@ from benchmarks.timing import BENCH, THREADS, cost, plink
 from snplearn.family.page import create_app
 from snplearn.family.risk import assess
 from snplearn.simulate.design import Design
-from support import DEFAULTS, Workflow, read, simulated_config
+from support import DEFAULTS, Workflow, changed, read, simulated_config
 from test_family import as_cells, parsed, simulate_family
 
 SNPLEARN = [sys.executable, "-m", "snplearn"]
@@ -94,7 +94,7 @@ def bench_family():
     """Simulated pedigrees with cousin marriages; a table of families; the page."""
     for size in (200, 2000):
         cells, began = wide_family(size), time.perf_counter()
-        assess(parsed(cells), DEFAULTS["family_risk"] | {"subject": "p1"})
+        assess(parsed(cells), changed(DEFAULTS.family_risk, subject="p1"))
         yield f"{size} people, inference, s", time.perf_counter() - began
         cells.to_csv(path := BENCH / "family.tsv", sep="\t", index=False)
         yield (
@@ -110,7 +110,7 @@ def bench_family():
             f"--validate on {5 * count} people, s",
             best("family-risk", "--validate", path, "--out", BENCH / "family"),
         )
-    client, times = create_app(DEFAULTS["family_risk"]).test_client(), []
+    client, times = create_app(DEFAULTS.family_risk).test_client(), []
     for _ in range(3):
         began = time.perf_counter()
         client.post("/", data={"you_age": "50"})

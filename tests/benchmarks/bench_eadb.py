@@ -10,7 +10,8 @@ from benchmarks.bench_honesty import cohorts
 from benchmarks.timing import BENCH, THREADS, cost, plink, step, versus
 from gibbs import gibbs_effects
 from snplearn.genotypes.formats.plink import open_plink
-from snplearn.methods import prs
+from snplearn.methods.job_files import read_rankings
+from snplearn.methods.prs import model as prs
 from snplearn.simulate.design import Design
 from snplearn.stats.roc import auc
 from support import DEFAULTS, Workflow, read, simulated_config, view_of
@@ -82,9 +83,9 @@ def bench_pairs():
     options = ["--keep", BENCH / "fit.txt", "--allow-no-sex", "--fast-epistasis", "boost"]
     yield from versus(ours, plink("plink1.9", *for_plink(workflow), *options).seconds, "plink1.9")
     truth = read(workflow.folder / "truth_variants.tsv").query("role == 'pair'")
-    names = pd.read_parquet(workflow.results / "work/variants.parquet")["variant"].to_numpy()
-    best = pd.read_parquet(workflow.folder / target).query("partner >= 0").head(4)
-    found = {frozenset(pair) for pair in names[best[["place", "partner"]]]}
+    names = pd.read_parquet(workflow.results / "work/qc/variants.parquet")["variant"].to_numpy()
+    best = read_rankings([workflow.folder / target])[1].pairs[:4]
+    found = set(map(frozenset, names[best]))
     yield (
         "planted pairs among the best 4",
         len(found & set(truth.groupby("pair")["variant"].agg(frozenset))),
@@ -118,7 +119,7 @@ def bench_prs_accuracy():
         status = (read(folder / "phenotypes.tsv")["diagnosis"] == "AD").to_numpy(float)
         risk = read(folder / "truth_people.tsv")["genetic_log_odds"].to_numpy()
         view, test = view_of(calls, status)
-        weights = prs.fit(replace(view, threads=THREADS), DEFAULTS["prs"]).weights
+        weights = prs.fit(replace(view, threads=THREADS), DEFAULTS.prs).weights
         ours = auc(prs.score(weights, view.genotypes.for_people(test)), status[test] == 1)
         effects = gibbs_effects(calls[:, :8400], status[:8400], risk[:8400], share, sweeps=250)
         best = auc(effects @ calls[:, test].clip(0), status[test] == 1)

@@ -33,9 +33,9 @@ def mean_auc(workflows):
 
 
 def bench_null_auc():
-    """10 cohorts of 3,000 with confounding, duplicates and siblings but no genetic risk."""
+    """Default models in 10 cohorts of 3,000 with confounding, duplicates and siblings but no genetic risk."""
     null = CONFOUNDED.without_genetic_risk()
-    yield from mean_auc(cohorts("null", null, range(1, 11), "evaluate", models=["mlp", "logistic"]))
+    yield from mean_auc(cohorts("null", null, range(1, 11), "results/metrics.tsv"))
 
 
 def bench_planted_auc():
@@ -119,8 +119,7 @@ def bench_mice():
     for colour in ("albino", "black"):
         config = mouse_config(
             colour,
-            models=[name for name in MODELS if not METHODS[name].needs],
-            splits={"max_kinship": 0.25},
+            models=[name for name in MODELS if not METHODS[name].needs_ontology],
         )
         metrics = Workflow(BENCH / colour, config).run("results/metrics.tsv").table("metrics.tsv")
         for model, means in (

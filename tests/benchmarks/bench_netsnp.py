@@ -11,7 +11,7 @@ from benchmarks.timing import BENCH, step
 from snplearn.methods.netsnp.networks import TargetTrainer
 from snplearn.networks.batch import Stopping
 from snplearn.networks.scg import minimise
-from support import DEFAULTS, Workflow, simulated_config
+from support import DEFAULTS, Workflow, changed, simulated_config
 
 PAPER = {"count": 20, "train_size": 3200, "test_size": 1500}
 
@@ -23,14 +23,16 @@ def paper_study():
 
 def plain_dif(view, top, target):
     """One network from scratch, with torch's own layers and the same optimiser."""
-    settings, places = DEFAULTS["netsnp"], np.r_[top[:49], target]
+    settings, places = DEFAULTS.netsnp, np.r_[top[:49], target]
     parts = [view.genotypes_of(part, places).dosages().T for part in (view.fit, view.validation)]
     mean = np.nanmean(parts[0], axis=0)
     fit, validation = (torch.tensor(np.nan_to_num(part - mean)) for part in parts)
     sizes, tanh = [(50, 50), (50, 10), (10, 1)], torch.nn.Tanh()
     first, second, last = layers = [torch.nn.Linear(*size) for size in sizes]
     network = torch.nn.Sequential(first, tanh, second, tanh, last)
-    status, offset = (torch.tensor(x).float() for x in (view.fit.status, view.offset(view.fit)))
+    status, offset = (
+        torch.tensor(x).float() for x in (view.fit.trait.values, view.null.offset(view.fit))
+    )
 
     def objective(weights, _live):
         torch.nn.utils.vector_to_parameters(weights[0], network.parameters())
@@ -55,18 +57,20 @@ def plain_dif(view, top, target):
 def bench_netsnp():
     """4,000 targets x 20 splits through the workflow; then 150 targets x 2 splits three ways."""
     workflow = paper_study()
-    whole = step(workflow, "results/scores/netsnp.tsv", "assess_variants", repeats=1)
+    whole = step(workflow, "results/scores/netsnp.tsv", "explain_variants", repeats=1)
     yield "the paper's whole job, s", whole.seconds
     yield "MB", round(whole.megabytes)
 
     views = workflow.views("fisher", 4000)[:2]
-    inputs = [TargetTrainer(view, DEFAULTS["netsnp"]).top for view in views]
+    inputs = [TargetTrainer(view, DEFAULTS.netsnp).top for view in views]
     targets = np.setdiff1d(np.intersect1d(*(view.places for view in views)), inputs)
     targets = np.random.default_rng(1).choice(targets, 150, replace=False)
 
     def mean_dif(seed, **settings):
         trainers = [
-            TargetTrainer(replace(v, key=(seed, "netsnp", v.split)), DEFAULTS["netsnp"] | settings)
+            TargetTrainer(
+                replace(v, seed=seed, name="netsnp"), changed(DEFAULTS.netsnp, **settings)
+            )
             for v in views
         ]
         return np.mean([trainer.shifts(targets)["dif"] for trainer in trainers], axis=0)

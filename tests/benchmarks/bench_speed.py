@@ -106,7 +106,7 @@ def bench_store():
 def bench_fisher():
     """100 splits of the 11,000 x 200,000 cohort, against 100 x one run of plink1.9."""
     workflow = exome(splits={"count": 100})
-    ours = step(workflow, "rank", "choose_pool")
+    ours = step(workflow, "rank", "choose_variants")
     store = workflow.results / "genotypes" / "genotypes"
     plink("plink2", "--pfile", store, "--make-bed", repeats=1)
     people = workflow.table("splits.tsv").query("split == 1 and role == 'fit'")[["sample"]]

@@ -9,10 +9,10 @@ from benchmarks.bench_honesty import CONFOUNDED, cohorts, mean_auc
 from benchmarks.bench_scale import PAPERS
 from benchmarks.timing import BENCH, THREADS, step, versus
 from plain_cnn import train_alone
-from snplearn.methods import swat
+from snplearn.methods.swat import scanner as swat
 from snplearn.methods.swat.windows import WindowTrainer
 from snplearn.networks.sequence import Cnn
-from support import DEFAULTS, Workflow, read, simulated_config
+from support import DEFAULTS, Workflow, changed, read, simulated_config
 
 
 def bench_swat():
@@ -23,11 +23,11 @@ def bench_swat():
     config = simulated_config(design, BENCH / "swat", scores=["swat"], splits={"count": 1})
     workflow = Workflow(BENCH / "swat", config).run("results/work/rankings/gwas/_every/1of1")
     ours = step(workflow, "results/work/scans/swat/_every/1/1of1", "scan_variants")
-    view, settings = workflow.views("gwas", 1)[0], DEFAULTS["swat"] | {"grace": None}
-    view = replace(view, key=(1, "swat", 1), places=view.snp_set, threads=THREADS)
+    view, settings = workflow.views("gwas", 1)[0], changed(DEFAULTS.swat, grace=None)
+    view = replace(view, seed=1, name="swat", places=view.snp_set, threads=THREADS)
     genome = swat.Genome(view, settings)
     trainer, windows = (
-        WindowTrainer(view, Cnn(2, 40, settings), settings),
+        WindowTrainer(view, Cnn(2, 40, settings.sizes), settings),
         genome.places_in(genome.fragments),
     )
     began = time.perf_counter()
@@ -44,7 +44,7 @@ def bench_swat():
         axis=1
     )
     gains = {
-        "batched": swat.scan(view, DEFAULTS["swat"], 1)["score"].to_numpy(),
+        "batched": swat.scan(view, DEFAULTS.swat, 1)["score"].to_numpy(),
         "plain": trainer.judge(np.array(alone), 0)["gain"],
     }
     for name, gain in gains.items():

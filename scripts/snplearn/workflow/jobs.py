@@ -15,6 +15,8 @@ from snplearn.workflow.setup import Setup
 TIME_MARGIN = 4
 LEAST_MINUTES = 10
 MEMORY_MARGIN = 1.5
+THREADS = 8  # Snakemake lowers this to the cores that it is given
+SHORT_SECONDS = 5
 
 
 class Request(NamedTuple):
@@ -42,6 +44,11 @@ def method_job_count(setup: Setup, name: str) -> int:
     )
     by_splits = not ranks or not (ranks.by_variants or ranks.passes)
     return min(wanted, plan.splits_of(setup.config, name)) if by_splits else wanted
+
+
+def method_threads(setup: Setup, name: str) -> int:
+    """A job that is mostly start-up takes one core, so that others start beside it."""
+    return THREADS if method_cost(setup, name).seconds > SHORT_SECONDS else 1
 
 
 def shards(count: int) -> list[str]:

@@ -52,8 +52,7 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     """Importance is the sum over a variant's paths to the output, scaled so that the best is 1."""
     places = np.sort(view.require_common(settings.min_maf))
     wiring, _ = wiring_of(view, places)
-    mean = 2 * view.variants["frequency"].to_numpy(np.float32)[places]
-    mean = coarse_means(mean, levels_for_size(len(places), view.genotypes.sample_count))
+    mean = _mean(view, places)
     training = _packed(view, view.fit.take(view.random("order").permutation(len(view.fit))), places)
     validation = _packed(view, view.validation, places)
 
@@ -76,17 +75,27 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     best.train(settings.epochs, settings.patience)
 
     effects, layers = best.kept
+    # The genes' biases make up for the rounding, so only what a missing call counts as changes.
+    coarse = coarse_means(mean, levels_for_size(len(places), view.genotypes.sample_count))
+    shift = np.bincount(wiring.gene_of, effects * (coarse - mean))
+    layers.bias.data[: len(shift), 0] += tensor(shift)
     weights = {
         f"layers/{name}": value.numpy() for name, value in layers.state_dict().items()
     } | vars(wiring)
     weights |= {
-        "mean": mean,
+        "mean": coarse,
         "effects": effects,
         "calibration": calibrate(
-            view, _log_odds(layers, mean, effects, validation.chunks, len(validation.offset))
+            view, _log_odds(layers, coarse, effects, validation.chunks, len(validation.offset))
         ),
     }
-    return Fitted(places, weights, Ranking.by_importance(places, path_importance(weights)[0]))
+    return Fitted(
+        places, weights, Ranking.by_importance(places, path_importance(view, places, weights)[0])
+    )
+
+
+def _mean(view: View, places: Array) -> Floats:
+    return 2 * view.variants["frequency"].to_numpy(np.float32)[places]
 
 
 def _packed(view: View, part: Group, places: Array) -> Packed:
@@ -223,10 +232,10 @@ def _layers_of(weights: Weights) -> UpperLayers:
     return layers
 
 
-def path_importance(weights: Weights) -> tuple[Floats, Floats]:
+def path_importance(view: View, places: Array, weights: Weights) -> tuple[Floats, Floats]:
     """Of each variant, scaled so that the best is 1, and of each node."""
     variants, nodes = _layers_of(weights).path_sums(
-        weights["effects"] / _per_standard_deviation(weights["mean"])
+        weights["effects"] / _per_standard_deviation(_mean(view, places))
     )
     return variants / max(variants.max(), 1e-30), nodes
 

@@ -14,7 +14,9 @@ def explain(view: View, settings: Section) -> Explanation:
     """It nominates nothing: gennet has nominated its variants."""
     member = view.members["gennet"]
     _, nodes = gennet.wiring_of(view, member.places)
-    of_variants, nodes["importance"] = gennet.path_importance(member.model.weights)
+    of_variants, nodes["importance"] = gennet.path_importance(
+        view, member.places, member.model.weights
+    )
     # A plain sum favours long genes, whose many variants each hold a little noise.
     is_gene = nodes["kind"] == "gene"
     squares = np.bincount(member.model.weights["gene_of"], of_variants**2)
