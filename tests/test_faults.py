@@ -38,7 +38,7 @@ def assert_same_results(folder, expected):
 
     assert listed(folder / "results") == listed(expected.results)
     for name in listed(expected.results):
-        if ".tsv" in name.suffixes:
+        if name.name.endswith((".tsv", ".tsv.gz")):
             pd.testing.assert_frame_equal(read(folder / "results" / name), expected.table(name))
 
 

@@ -20,7 +20,7 @@ def test_a_new_model_and_explainer_run_and_no_other_methods_job_does(tmp_path, m
         for path in tmp_path.glob(f"logs/{step}/*/*/*.log")
     ]
     before = [path.stat().st_mtime_ns for path in jobs]
-    assert len(jobs) == 4
+    assert len(jobs) == 5
 
     study.root = shutil.copytree(ROOT, tmp_path / "copy", ignore=NOT_THE_WORKFLOW)
     methods = shutil.copytree(

@@ -1,23 +1,26 @@
 """Studies at the edges run with every model, or stop at once with the reason."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from snplearn.methods.registry import METHODS, MODELS
+from snplearn.methods.registry import MODELS
 from snplearn.methods.running import narrowed, run_ranker
+from snplearn.methods.spec import Instance
 from snplearn.simulate.design import Design
 from support import (
     DEFAULTS,
     Workflow,
+    changed,
     random_calls,
     read,
     simulated_annotation,
     simulated_config,
     view_of,
-    with_members,
 )
+from test_every_method import fitted_and_scores
 
 SMALL = Design(people=300, variants=200, cohorts=1, duplicates=0, siblings=0)
 QUICK = {"xgboost": {"draws": 2}, "swat": {"fewest_kept": 1, "window": 12}, "gennet": {"epochs": 5}}
@@ -40,6 +43,8 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
     assert run.table("metrics.tsv")["model"].tolist() == MODELS
     report = (run.results / "report.html").read_text()
     assert "the study is small" in report
+    assert "Prediction cannot be judged" in report
+    assert not re.search(r"\bnan\b", run.report())
     assert "The covariate age alone predicts status" in report
     assert "APOE cannot be typed" in report
 
@@ -50,19 +55,17 @@ def test_thirty_people_on_one_chromosome_run_with_every_method(tmp_path):
 @pytest.mark.parametrize("name", MODELS)
 def test_few_cases_and_rare_variants_give_finite_scores(rng, name, cases, frequency):
     status = np.arange(1000) % (1000 // cases) == 0
-    view, test = view_of(random_calls(rng, 30, 1000, frequency), status)
-    settings = {key: DEFAULTS[key] | QUICK.get(key, {}) | {"min_maf": 0.0005} for key in METHODS}
-    if ranker := settings[name].get("select"):
+    view, _ = view_of(random_calls(rng, 30, 1000, frequency), status)
+
+    def settings_of(method):
+        settings = changed(DEFAULTS.section(method), **QUICK.get(method, {}))
+        return changed(settings, min_maf=0.0005) if hasattr(settings, "min_maf") else settings
+
+    if ranker := getattr(settings_of(name), "select", None):
         (view,) = narrowed(
-            [view], run_ranker([replace(view, key=(1, ranker, 1))], settings[ranker], 30, 1), 1, 30
+            [view], run_ranker(Instance(ranker, ranker, settings_of(ranker)), [view], 30, 1), 1, 30
         )
-    view = with_members(view, "logistic") if name == "ensemble" else view
-    fitted = METHODS[name].model().fit(view, settings[name])
-    assert np.isfinite(
-        METHODS[name]
-        .model()
-        .score(fitted.weights, view.genotypes.take(fitted.places).for_people(test))
-    ).all()
+    assert np.isfinite(fitted_and_scores(name, view, **dict(settings_of(name)))[1]).all()
 
 
 def test_all_rare_variants_stop_the_models_that_need_common_ones(tmp_path):

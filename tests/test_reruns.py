@@ -119,7 +119,7 @@ def edit_and_compare(folder, seed, rounds):
 
 
 def test_after_edits_moves_and_copies_the_results_are_those_of_a_first_run(tmp_path):
-    edit_and_compare(tmp_path, seed=1, rounds=2)
+    edit_and_compare(tmp_path, seed=1, rounds=1)
 
 
 @pytest.fixture(scope="module")

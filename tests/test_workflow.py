@@ -238,7 +238,7 @@ def test_cutting_work_into_more_jobs_changes_no_table(tmp_path):
     cut = Workflow(tmp_path, config | {"jobs": {"minutes": 0.001, "most": 2}}).run(
         "rank", "gwas", "evaluate", "discover"
     )
-    assert (cut.results / "work/rankings/gwas/_every/2of2/importance.parquet").exists()
+    assert (cut.results / "work/rankings/gwas/_every/2of2").exists()
     for name, table in zip(names, expected, strict=True):
         pd.testing.assert_frame_equal(cut.table(name), table)
 

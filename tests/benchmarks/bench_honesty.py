@@ -1,6 +1,8 @@
 """Error rates and power over many simulated cohorts, through the workflow."""
 
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from snplearn.methods.registry import METHODS, MODELS
 from snplearn.simulate.design import Design
 from support import Workflow, read, simulated_config
 from test_real_data import mouse_config
+from test_reruns import edit_and_compare
 
 CONFOUNDED = Design(people=3000, variants=4000, confounding=1.5, duplicates=60, siblings=100)
 
@@ -126,3 +129,10 @@ def bench_mice():
             metrics.groupby("model", sort=False)[["auc", "auc_adjusted"]].mean().iterrows()
         ):
             yield f"{colour}, {model}", f"{means['auc']:.3f} ({means['auc_adjusted']:.3f})"
+
+
+def bench_reruns():
+    """A longer series of edits, moves and copies than the tests have time for. It stops at any difference."""
+    with tempfile.TemporaryDirectory() as folder:
+        edit_and_compare(Path(folder), seed=2, rounds=4)
+    yield "rounds that gave the results of a first run", 4

@@ -5,6 +5,7 @@ Its code is given as a function that imports it, since most methods take seconds
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -78,6 +79,7 @@ class Method(Generic[Settings]):
         return self.explains.code()
 
 
+@cache
 def method_named(name: str) -> Method[Any]:
     """Jobs find a method by its folder and not in the registry, so that a new one reruns no other."""
     method: Method[Any] = import_module(f"snplearn.methods.{name}").METHOD

@@ -37,6 +37,12 @@ def _headline(page: Page, results: Results) -> None:
     means, model = results.mean_metrics, results.best_model
     rows = means[means["model"] == model].set_index("snp_set")
     main = rows.loc[results.main_set]
+    if np.isnan(main["auc_adjusted"]):
+        page.findings.append(
+            "Prediction cannot be judged: among the test people, no case and control are alike in "
+            f"{listed(results.adjusted_for)}, so there is no adjusted AUC."
+        )
+        return
     interval = f"95% interval {main['auc_adjusted_low']:.3f} to {main['auc_adjusted_high']:.3f}"
     verdict = (
         "Genotypes predict status better than chance."
@@ -101,8 +107,10 @@ def _intervals(page: Page, results: Results) -> None:
         for axis, snp_set in zip(axes, sets, strict=True):
             rows = means[means["snp_set"] == snp_set]
             shades = list(map(page.colour_of, rows["model"]))
-            axis.hlines(rows["model"], rows["auc_adjusted_low"], rows["auc_adjusted_high"], shades)
-            axis.scatter(rows["auc_adjusted"], rows["model"], 30, shades)
+            places = list(map(models.index, rows["model"]))
+            axis.hlines(places, rows["auc_adjusted_low"], rows["auc_adjusted_high"], shades)
+            axis.scatter(rows["auc_adjusted"], places, 30, shades)
+            axis.set_yticks(range(len(models)), models)
             axis.axvline(0.5, ls="--", color=GREY, lw=1)
             axis.set(title=snp_set, xlabel="Adjusted AUC", ylim=(len(models) - 0.5, -0.5))
 

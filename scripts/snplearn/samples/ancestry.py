@@ -1,5 +1,6 @@
 """Principal components of the genotypes, by block Krylov iteration (Musco and Musco 2015)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -109,13 +110,16 @@ def outlying(pcs: Floats) -> Flags:
 
 
 def ancestry_outliers(
-    genotypes: Genotypes, unrelated: Indices, markers: pd.DataFrame, threads: int
+    genotypes: Genotypes,
+    unrelated_without: Callable[[Flags], Indices],
+    markers: pd.DataFrame,
+    threads: int,
 ) -> Flags:
     """The farthest hide the next, so the components are fitted again without them."""
     far = np.zeros(genotypes.sample_count, bool)
     for _ in range(OUTLIER_ROUNDS):
         pcs = principal_components(
-            genotypes, unrelated[~far[unrelated]], markers, OUTLIER_COMPONENTS, threads
+            genotypes, unrelated_without(far), markers, OUTLIER_COMPONENTS, threads
         )[0]
         found = np.flatnonzero(~far)[outlying(pcs.to_numpy()[~far])]
         if not len(found):

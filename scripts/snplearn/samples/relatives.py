@@ -50,8 +50,17 @@ def find_relatives(
     samples["person"] = pd.Series(linked_groups(len(studied), first[same], second[same]), studied)
     samples.loc[worse_copies(samples.loc[studied]), "reason"] = COPY
     if drop_outliers:
-        unrelated = np.flatnonzero(unrelated_kept(samples, relatives)[studied])
-        far = samples["person"][studied[ancestry_outliers(genotypes, unrelated, markers, threads)]]
+
+        def unrelated_without(far: Flags) -> Indices:
+            return np.flatnonzero(
+                unrelated_kept(samples.drop(studied[far]), relatives).reindex(
+                    studied, fill_value=False
+                )
+            )
+
+        far = samples["person"][
+            studied[ancestry_outliers(genotypes, unrelated_without, markers, threads)]
+        ]
         samples.loc[samples["person"].isin(far), "reason"] = "outlying ancestry"
     samples["unrelated"] = unrelated_kept(samples, relatives)
     return Kinship(samples, relatives, KinshipFacts(threshold=threshold, note=note))
