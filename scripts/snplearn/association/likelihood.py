@@ -112,7 +112,7 @@ class LikelihoodTests:
 
 
 def carriers(calls: Calls) -> Flags:
-    """Of the minor allele."""
+    """Count the people who carry the minor allele."""
     carrying: Flags = calls != (0 if calls.sum() <= len(calls) else 2)
     return carrying
 

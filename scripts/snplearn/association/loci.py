@@ -36,7 +36,7 @@ def with_loci(units: Sequence[Unit], variants: pd.DataFrame) -> tuple[list[Unit]
 
 
 def first_clear_of(variants: pd.DataFrame) -> Indices:
-    """For variants in genome order: the first later row that each may pair with.
+    """The first later variant that each may pair with. `variants` are in genome order.
 
     Pairs within 1 Mb, or within the APOE region, mimic interaction through LD.
     """

@@ -19,7 +19,7 @@ SPARSE_BELOW = 0.01  # mean dosage
 
 
 class ScoreStatistics(NamedTuple):
-    """Each is (variants, null models). A variant with no variation has NaN."""
+    """Arrays of shape (variants, null models). A variant with no variation has NaN."""
 
     chi2: Floats
     effect: Floats  # log odds per ALT allele, to first order
@@ -27,7 +27,7 @@ class ScoreStatistics(NamedTuple):
 
 
 def neg_log10_p(chi2: Floats) -> Floats:
-    """On one degree of freedom. Finite however small p is."""
+    """-log10 p of a chi-square on one degree of freedom, finite however small p is."""
     values: Floats = np.abs(math.log(2) + log_ndtr(-np.sqrt(chi2))) / math.log(10)
     return values
 

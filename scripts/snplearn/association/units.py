@@ -19,7 +19,7 @@ class Unit:
 
 
 def _best_first(places: Indices, importance: Array) -> tuple[Indices, Floats]:
-    """Of (units, members) places. Ties go by position, and NaN is left out."""
+    """Order the (units, members) places by importance. Ties go by position, and NaN is left out."""
     order = np.lexsort((*places.T[::-1], -importance))[: np.count_nonzero(~np.isnan(importance))]
     return places[order], importance[order].astype(float)
 

@@ -24,7 +24,7 @@ MISSING = -9  # pgenlib's code
 
 
 def nearest_calls(values: Array) -> Calls:
-    """From calls or dosages that have MISSING for missing."""
+    """Round dosages to whole calls. MISSING stays as it is."""
     return values if values.dtype == np.int8 else np.rint(values).astype(np.int8)
 
 

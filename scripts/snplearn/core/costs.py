@@ -46,11 +46,11 @@ def light_cost(work: Workload, _settings: object = None) -> Cost:
 
 
 def heavy_cost(work: Workload, _settings: object = None) -> Cost:
-    """Of a model that goes over a thousand variants or more, many times."""
+    """The cost of a model that goes over a thousand variants or more, many times."""
     chosen = work.million_chosen_calls
     return Cost(work.splits * 0.5 * chosen, 10 * chosen, work.splits)
 
 
 def one_pass_cost(work: Workload, _settings: object = None) -> Cost:
-    """Of a model that reads every variant once per split."""
+    """The cost of a model that reads every variant once per split."""
     return Cost(work.splits * (0.3 + 2 * work.billion_calls), 500 + 100 * work.million_variants)

@@ -65,7 +65,7 @@ class Shard(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "Shard":
-        """From a name such as 2of3."""
+        """Parse a name such as 2of3."""
         return cls(*map(int, name.split("of")))
 
     def share_of(self, count: int, unit: int = 1) -> slice:

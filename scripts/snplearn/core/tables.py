@@ -62,6 +62,6 @@ def read_table(path: str | Path, only: list[str] | None = None) -> pd.DataFrame:
 
 
 def stacked(tables: Mapping[Any, pd.DataFrame], column: str) -> pd.DataFrame:
-    """One table, whose first `column` holds each row's key."""
+    """Concatenate the tables, with each one's key in a new first `column`."""
     joined = pd.concat(tables, names=[column, None])
     return joined.reset_index(column).reset_index(drop=True)

@@ -23,7 +23,7 @@ ANY = "any"
 
 
 def held_out_tests(study: Study, split: int) -> LikelihoodTests:
-    """In one split's unrelated test people."""
+    """Likelihood tests in one split's unrelated test people."""
     everyone = study.participants
     return LikelihoodTests(NullModel.of_unrelated(everyone, everyone.members(split, TEST)))
 

@@ -142,7 +142,7 @@ def _groups(samples: pd.DataFrame) -> Iterator[tuple[str, str, Flags]]:
 
 
 def metrics_by_part(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    """For models whose score is a sum of named parts: each part's results alone."""
+    """Measure each part alone, for models whose score is a sum of named parts."""
     rows = [
         dict(zip(KEYS, key, strict=True))
         | {"part": str(name).removeprefix("part_")}

@@ -28,7 +28,7 @@ def log_risk_by(age: Floats, curves: Floats = CURVES) -> Floats:
 
 
 def log_survival(age: Floats, hazard: Floats | float) -> Floats:
-    """Of staying unaffected to `age`, with the hazard multiplied."""
+    """The log probability of staying unaffected to `age`, with the hazard multiplied."""
     values: Floats = hazard * np.log1p(-np.exp(log_risk_by(age)))
     return values
 
@@ -41,7 +41,7 @@ def log_onset_density(age: Floats, hazard: Floats) -> Floats:
 
 
 def multipliers(factor: str, mode: str) -> dict[str, float]:
-    """By level. The default mode's average 1 over the population."""
+    """The hazard multiplier of each level. In the default mode they average 1 over the population."""
     prevalence, ratio, paper = np.array(list(FACTORS[factor].values())).T
     values = paper if mode == "paper" else ratio / np.average(ratio, weights=prevalence)
     return dict(zip(FACTORS[factor], values, strict=True))

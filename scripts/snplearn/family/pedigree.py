@@ -77,7 +77,7 @@ def read_pedigree(path: str | Path) -> Pedigree:
 
 
 def parse_pedigree(cells: pd.DataFrame, fault: Fault, source: str) -> Pedigree:
-    """From cells of text, in any of COLUMNS."""
+    """Build a pedigree from cells of text, under any of COLUMNS."""
     cells = cells.reindex(columns=COLUMNS, fill_value="").astype("str")
 
     def require(good: "pd.Series[bool]", column: str, problem: str) -> None:

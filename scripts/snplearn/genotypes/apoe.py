@@ -101,7 +101,7 @@ def name_genotypes(copies: Floats) -> list[str | None]:
 
 
 def parse_genotypes(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """From e3/e4, E4E3, 3/4, 34 and the like. Anything else is missing."""
+    """Read e3/e4, E4E3, 3/4, 34 and the like. Anything else is missing."""
     allele = r"(?:apoe)?[ -]?[e\u03b5\u025b]?([1-4])"
     digits = cells.str.lower().str.extract(rf"^{allele}[ /|,;_-]*{allele}$")
     first, second = digits[0], digits[1]

@@ -60,7 +60,7 @@ def open_source(path: Path, scratch: Path, pool: Pool, settings: ImportSettings)
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
-    """Its name is fixed, so that a rerun clears what a killed job left."""
+    """A temporary folder. Its name is fixed, so that a rerun clears what a killed job left."""
     folder = beside.with_name(f".{beside.name}.partial")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

@@ -72,11 +72,11 @@ class Genotypes:
         return Genotypes(self.reader, self.rows[variants])
 
     def for_people(self, people: Indices) -> "Genotypes":
-        """These people, in this order. Ascending order is the fastest to read."""
+        """Keep only these people, in this order. Ascending order is the fastest to read."""
         return Genotypes(self.reader.for_people(people), self.rows)
 
     def exact(self, variants: Indices | slice = EVERY) -> Array:
-        """As stored: int8 calls or float32 dosages, with MISSING for missing."""
+        """The stored values: int8 calls or float32 dosages, with MISSING for missing."""
         rows = self.rows[variants]
         _refuse_if_too_large(len(rows), self.sample_count, 4 if self.reader.has_dosages else 1)
         return self.reader.read_exact(rows)

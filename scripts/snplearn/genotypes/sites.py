@@ -59,7 +59,7 @@ def standard_chromosome(name: str, build: str) -> str:
 
 
 def contig_lengths(meta: str, build: str) -> dict[str, int]:
-    """From a header's ## lines."""
+    """Read each contig's length from a header's ## lines."""
     contigs = re.findall(r"^##contig=<ID=([^,>]+).*?[<,]length=(\d+)", meta, re.MULTILINE)
     return {standard_chromosome(name, build): int(length) for name, length in contigs}
 

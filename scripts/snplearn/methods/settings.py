@@ -17,21 +17,21 @@ Patience = Annotated[
 
 
 class Selecting(Section):
-    """Of a method that takes a ranker's best variants."""
+    """Settings of a method that takes a ranker's best variants."""
 
     select: Select = DEFAULT_RANKER
     top: Top = 50
 
 
 class Screened(Selecting):
-    """Of one that can use pairs and non-additive effects too."""
+    """Settings of a method that can use pairs and non-additive effects too."""
 
     select: Select = "screen"
     top: Top = 1000
 
 
 class CommonOnly(Section):
-    """Of a method that cannot run without common variants."""
+    """Settings of a method that cannot run without common variants."""
 
     min_maf: Share = setting(0.01, "The lowest minor allele frequency to use.")
 

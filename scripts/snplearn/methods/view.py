@@ -68,7 +68,7 @@ class View:
 
     @cached_property
     def null(self) -> NullModel:
-        """Of the fit people."""
+        """The null model of the fit people."""
         return NullModel(self.fit)
 
     def baseline(self, group: Group) -> Floats:

@@ -17,7 +17,7 @@ def tensor(values: Array | list[float]) -> Tensor:
 
 
 def torch_device(setting: str) -> torch.device:
-    """For the config's `device`."""
+    """The torch device that the config's `device` asks for."""
     found = setting != "cpu" and torch.cuda.is_available()
     if setting == "cuda" and not found:
         raise InputError(

@@ -97,7 +97,7 @@ def boxes(
 
 
 def log_scale(axis: Axis) -> None:
-    """With plain numbers, since mathematical text is switched off."""
+    """Make an axis logarithmic. It gets plain numbers, since mathematical text is switched off."""
     axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
     axis.set_major_formatter(lambda value, _: f"{value:g}")
     axis.set_minor_formatter(NullFormatter())

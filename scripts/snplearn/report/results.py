@@ -47,7 +47,7 @@ class Results(Tables):
 
     @property
     def best_model(self) -> str:
-        """On validation people, so that the choice does not flatter its test result."""
+        """The best on validation people, so that the choice does not flatter its test result."""
         main = self.mean_metrics[self.mean_metrics["snp_set"] == self.main_set]
         return str(main.loc[main["auc_validation"].fillna(0).idxmax(), "model"])
 

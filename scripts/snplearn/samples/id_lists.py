@@ -90,7 +90,7 @@ def _column(path: str | Path, rows: dict[int, list[str]], place: int) -> set[str
 
 
 def _ids_in(path: str | Path, number: int, row: list[str], known: set[str]) -> list[str]:
-    """Of a line that is all IDs, or one ID and a note."""
+    """The IDs in a line that is all IDs, or one ID and a note."""
     if known.issuperset(row):
         return row
     if known.intersection(row[1:]):

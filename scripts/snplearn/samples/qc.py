@@ -42,7 +42,7 @@ class CallQc:
     facts: QcFacts
 
     def kept_variants(self, build: str) -> pd.DataFrame:
-        """In genome order, with each one's `row` in the store."""
+        """The variants that passed, in genome order, with each one's `row` in the store."""
         kept = self.variants[self.variants["reason"].isna()]
         columns = ["variant", "chrom", "pos", "ref", "alt", "id", "imputed", "frequency"]
         return apoe.mark(in_genome_order(kept[columns]).reset_index(names="row"), build)

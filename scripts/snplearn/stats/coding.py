@@ -53,7 +53,7 @@ class Coding(NamedTuple):
 
     @classmethod
     def of_counts(cls, counts: Floats) -> "Coding":
-        """From (variants, 3) counts of each call."""
+        """Learn the coding from (variants, 3) counts of each call."""
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         mean = shares @ [0, 1, 2]
         spread = np.maximum(shares @ [0, 1, 4] - mean**2, 1e-9)
@@ -63,7 +63,7 @@ class Coding(NamedTuple):
         return Coding(*(field[variants] for field in self))
 
     def coarse(self, levels: int) -> "Coding":
-        """Rounded, to be saved with a model."""
+        """Round the coding, so that it can be saved with a model."""
         slope = np.rint(self.het_slope * levels / 2) * np.float32(2 / levels)
         return Coding(
             coarse_means(self.mean, levels), coarse_means(2 * self.het_mean, levels) / 2, slope

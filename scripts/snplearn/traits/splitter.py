@@ -69,7 +69,7 @@ class Splitter:
         return roles
 
     def _counts(self, chosen: Flags) -> Array:
-        """By stratum: each cohort's controls, then its cases."""
+        """Count people by stratum: each cohort's controls, then its cases."""
         return np.bincount(self.stratum[chosen], minlength=2 * len(self.cohort_names))
 
     def _in_usable_cohort(self, counted: Flags) -> Flags:

@@ -18,7 +18,7 @@ _COLUMNS += ["inbreeding", "x_inbreeding", "unrelated"]
 
 
 def read_status(sheet: SampleSheet, settings: TraitSettings) -> pd.DataFrame:
-    """By sample: `status` (1, 0 or NaN), with the `reason` where there is none."""
+    """Each sample's `status` (1, 0 or NaN), with the `reason` where there is none."""
     cells = sheet.cells(settings.status, "phenotypes.status")
 
     def matching(key: str, words: list[str]) -> "pd.Series[bool]":

@@ -40,7 +40,7 @@ class Trait(Protocol):
         """The mean value at a score: the inverse of the link."""
 
     def variance(self, score: Floats) -> Floats:
-        """Of the value at a score, which is a person's weight in a regression."""
+        """The variance of the value at a score, which is a person's weight in a regression."""
 
     def residual(self, score: Floats) -> Floats: ...
 

@@ -49,7 +49,7 @@ def _require_among(place: str, names: Iterable[object], known: Collection[str]) 
 
 
 def _named_model(given: object) -> Instance:
-    """It gets its name from `Config.instance`."""
+    """Parse one entry of `named_models`. `Config.instance` gives it its name."""
     own = dict(given) if isinstance(given, dict) else {}
     method = str(own.pop("method", "")).lower()
     if method not in MODELS:
@@ -139,7 +139,7 @@ class Config(Section):
         return list(dict.fromkeys([*self.models, *self.named_models]))
 
     def section(self, name: str) -> Section:
-        """Of a method or a side analysis."""
+        """The settings of a method or a side analysis."""
         section: Section = getattr(self, name)
         return section
 

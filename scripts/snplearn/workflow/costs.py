@@ -13,7 +13,7 @@ MB_PER_MILLION_VARIANTS = 450  # their names and places
 
 
 def step_cost(setup: Setup, step: str, part: str | None = None) -> Cost:
-    """Of all the jobs of a rule that runs no method, for one SNP set, or one `part` of the genotypes."""
+    """The cost of a rule that runs no method, for one SNP set or one `part` of the genotypes."""
     size = setup.new_size if step == "predict" else setup.part_sizes[part] if part else setup.size
     return _with_start(
         _step_work(step, Workload(size, setup.config.splits.most), setup.config), size
@@ -21,7 +21,7 @@ def step_cost(setup: Setup, step: str, part: str | None = None) -> Cost:
 
 
 def method_cost(setup: Setup, name: str) -> Cost:
-    """Of all a method's jobs, for one SNP set."""
+    """The cost of all a method's jobs, for one SNP set."""
     config, work = setup.config, Workload(setup.size, plan.splits_of(setup.config, name))
     method = config.instance(name)
     # An explainer works on the variants of the model that it builds on.

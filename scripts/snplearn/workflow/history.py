@@ -160,7 +160,7 @@ def tidy(history: History, is_unwanted: Callable[[str], bool], brought: list[Pat
 
 
 def _remove(files: list[Path], output: Path) -> None:
-    """With the folders that this leaves empty."""
+    """Delete the files, and the folders that this leaves empty."""
     for file in files:
         file.unlink()
     for folder in {file.parent for file in files} | {output}:

@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
 
 def request(cost: Cost, jobs: int = 1) -> Request:
-    """For each of the `jobs` that share a cost."""
+    """The memory and time to ask for, for each of the `jobs` that share a cost."""
     return Request(
         math.ceil(MEMORY_MARGIN * cost.megabytes),
         math.ceil(LEAST_MINUTES + TIME_MARGIN * cost.seconds / 60 / jobs),
@@ -52,7 +52,7 @@ def method_threads(setup: Setup, name: str) -> int:
 
 
 def shards(count: int) -> list[str]:
-    """Named as in 2of3, so that a new count makes new jobs."""
+    """Name each shard as in 2of3, so that a new count makes new jobs."""
     return [f"{number}of{count}" for number in range(1, count + 1)]
 
 
@@ -68,7 +68,7 @@ def _folders(setup: Setup, kind: str, name: str, snp_set: str) -> list[str]:
 
 
 def scan_folders(setup: Setup, name: str, snp_set: str, before: int | None = None) -> list[str]:
-    """Of all a method's passes, or of those before one."""
+    """The folders of all a method's passes, or of those `before` one."""
     steps, own = (
         range(1, before or _passes(setup, name) + 1),
         plan.shared_name(setup.config, snp_set),

@@ -26,7 +26,7 @@ def load_participants(
 
 
 def load_variants(inputs: SimpleNamespace) -> pd.DataFrame:
-    """With `gene` and `known_locus`, where the study has a GTF."""
+    """The variants that passed QC, with `gene` and `known_locus` where the study has a GTF."""
     variants = pd.read_parquet(inputs.variants)
     return (
         variants.join(pd.read_parquet(inputs.variant_genes)) if inputs.variant_genes else variants

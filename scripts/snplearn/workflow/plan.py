@@ -48,13 +48,13 @@ def side_selection(config: Config, analysis: str) -> Selection | None:
 
 
 def _selections(config: Config, names: list[str]) -> list[Selection]:
-    """Of these methods in every SNP set, and of the side analyses."""
+    """The ranks taken by these methods in every SNP set, and by the side analyses."""
     own = [selection(config, *use) for use in product(names, config.snp_sets)]
     return list(filter(None, own + [side_selection(config, name) for name in config.studies]))
 
 
 def rankers(config: Config) -> list[str]:
-    """Those that always run, and those that the config asks for or selects by."""
+    """The rankers that always run, and those that the config asks for or selects by."""
     always = [name for name, spec in METHODS.items() if spec.ranks and spec.ranks.always]
     asked = [name for name in config.scores if name in METHODS]
     selected = [each.ranker for each in _selections(config, config.model_names + asked)]
@@ -62,7 +62,7 @@ def rankers(config: Config) -> list[str]:
 
 
 def explainers(config: Config) -> list[str]:
-    """Those in `scores`, and those that come with the models and rankers that run."""
+    """The explainers in `scores`, and those that come with the models and rankers that run."""
     running, models = rankers(config), set(config.models)
     implied = [
         name
@@ -73,7 +73,7 @@ def explainers(config: Config) -> list[str]:
 
 
 def predicting_explainers(config: Config) -> list[str]:
-    """Those that give each test person measures of risk."""
+    """The explainers that give each test person measures of risk."""
     return [
         name
         for name in explainers(config)

@@ -38,7 +38,7 @@ def schema() -> Schema:
 
 
 def _plain(rules: Schema, definitions: Schema) -> Schema:
-    """Without references, titles, and the null that stands for unset."""
+    """Strip a schema of references, titles, and the null that stands for unset."""
     rules = {key: value for key, value in rules.items() if key != "title"}
     if "default" in rules and rules["default"] is None:
         del rules["default"]

@@ -100,7 +100,7 @@ def _downloads(config: Config) -> dict[str, str]:
 
 
 def _completed(config: Config, downloads: dict[str, str]) -> Config:
-    """With the settings whose defaults follow from others."""
+    """Fill in the settings whose defaults follow from others."""
     models = config.predict.models and as_path(config.predict.models)
     if models and not models.is_dir():
         raise InputError(f"predict.models: there is no folder {models}.")

@@ -15,7 +15,7 @@ _OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits")
 
 
 def ranking_tables() -> dict[str, str]:
-    """By ranker."""
+    """The path of each ranker's table, for those that have one."""
     return {
         name: f"results/association/{spec.ranks.table}.tsv"
         for name, spec in METHODS.items()
@@ -30,7 +30,7 @@ def explainer_tables(name: str) -> dict[str, str]:
 
 
 def track_tables(config: Config) -> dict[str, str]:
-    """By explainer, those that locus plots show."""
+    """The path of each explainer's table that locus plots show."""
     specs = {name: METHODS[name].explains for name in plan.explainers(config)}
     return {
         name: explainer_tables(name)[spec.tables[0]]
@@ -52,7 +52,7 @@ def follow_up_tables(config: Config) -> dict[str, str]:
 
 
 def optional_tables(config: Config) -> dict[str, str]:
-    """Those that the report reads."""
+    """The paths of the optional tables that the report reads."""
     tables = {name: f"results/studies/{name}.tsv" for name in config.studies} | follow_up_tables(
         config
     )

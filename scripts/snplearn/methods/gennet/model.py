@@ -233,7 +233,7 @@ def _layers_of(weights: Weights) -> UpperLayers:
 
 
 def path_importance(view: View, places: Array, weights: Weights) -> tuple[Floats, Floats]:
-    """Of each variant, scaled so that the best is 1, and of each node."""
+    """The importance of each variant, scaled so that the best is 1, and of each node."""
     variants, nodes = _layers_of(weights).path_sums(
         weights["effects"] / _per_standard_deviation(_mean(view, places))
     )

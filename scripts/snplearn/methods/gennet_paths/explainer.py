@@ -11,7 +11,7 @@ from snplearn.methods.view import View
 
 
 def explain(view: View, settings: Section) -> Explanation:
-    """It nominates nothing: gennet has nominated its variants."""
+    """Measure each gene and term. Nothing is nominated, as gennet has nominated its variants."""
     member = view.members["gennet"]
     _, nodes = gennet.wiring_of(view, member.places)
     of_variants, nodes["importance"] = gennet.path_importance(

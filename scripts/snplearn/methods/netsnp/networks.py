@@ -112,7 +112,7 @@ class TargetTrainer:
         return values
 
     def _vary_inputs(self, network: Network, places: Indices, targets: Indices) -> Tensor:
-        """For targets that are among the network's inputs."""
+        """Set each target to REF and to ALT, where it is among the network's inputs."""
         rows, values = pd.Index(places).get_indexer(targets), self._validation.exact(places)
         own = tensor(centred(values[rows], network.mean[rows]))
         changes = _settings_of(own, tensor(network.mean[rows])) - own[:, None]

@@ -11,7 +11,7 @@ from snplearn.methods.view import View
 
 
 def rank(views: list[View], settings: SwatSettings, depth: int) -> list[Ranking]:
-    """By PIS, and then the other variants by their fragment's score."""
+    """Rank by PIS, and then the other variants by their fragment's score."""
     return [_ranking(with_scan(view, settings), Genome(view, settings), depth) for view in views]
 
 
