@@ -62,6 +62,19 @@ def test_the_stratified_auc_is_a_weighted_mean_and_its_interval_holds_its_level(
     )
 
 
+def test_an_interval_is_as_wide_as_its_unrelated_people_allow(rng):
+    is_case = np.arange(200) < 60
+    score, everyone = rng.normal(2.5 * is_case), np.ones(200, bool)
+    _, low, high = auc_interval(score, is_case, everyone)
+    with_copies = auc_interval(np.tile(score, 5), np.tile(is_case, 5), np.arange(1000) < 200)
+    assert with_copies[1:] == pytest.approx((low, high), abs=0.001)
+    clear = np.abs(score - 1.25) > 2  # the few unrelated people are told apart without fault
+    assert auc_interval(score, is_case, clear).low < low
+    assert auc_interval(np.arange(8), np.arange(8) > 3, everyone[:8]) == pytest.approx(
+        (1, 0.025**0.25, 1)
+    )
+
+
 def test_mcnemar_matches_statsmodels(rng):
     right, other = rng.random((2, 300)) < [[0.7], [0.62]]
     expected = reference_mcnemar(pd.crosstab(right, other)).pvalue

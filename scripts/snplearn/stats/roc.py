@@ -39,13 +39,14 @@ class Placements(NamedTuple):
         )
 
     @property
-    def variance(self) -> float:
-        """NaN with under two of either class."""
+    def variances(self) -> Floats:
+        """The parts of the AUC's variance from controls and from cases. NaN with under two of either."""
         sizes = np.bincount(self.is_case, minlength=2)
         if sizes.min() < 2:
-            return np.nan
+            return np.full(2, np.nan)
         squares = (self.weight * (self.share - self.auc)) ** 2
-        return float(np.bincount(self.is_case, squares) @ (sizes / (sizes - 1)))
+        parts: Floats = np.bincount(self.is_case, squares) * sizes / (sizes - 1)
+        return parts
 
 
 def placements(score: Array, is_case: Flags, strata: Indices | None = None) -> Placements:
@@ -75,11 +76,16 @@ def auc_interval(
     score: Floats, is_case: Flags, unrelated: Flags, strata: Indices | None = None
 ) -> Interval:
     """Everyone's AUC, with a 95% interval as wide as the unrelated people alone support."""
-    value = auc(score, is_case, strata)
-    apart = placements(
-        score[unrelated], is_case[unrelated], None if strata is None else strata[unrelated]
-    )
-    margin = Z_95 * np.sqrt(apart.variance)
+    placed = placements(score, is_case, strata)
+    value, sizes = placed.auc, np.bincount(is_case, minlength=2)
+    # Each class counts as its unrelated people. Their own spread is not used: among few it is often 0.
+    independent = np.bincount(is_case[unrelated], minlength=2).clip(1)
+    margin = Z_95 * np.sqrt(placed.variances @ (sizes / independent))
+    if value in (
+        0,
+        1,
+    ):  # no variance; but n separate pairs are all in order with a chance of AUC ** n
+        margin = 1 - 0.025 ** (1 / independent.min())
     return Interval(value, *np.clip([value - margin, value + margin], 0, 1).tolist())
 
 
@@ -89,9 +95,9 @@ def delong_test(
     """The difference in AUC between two scores of the same people, and its two-sided p."""
     one, other = (placements(score, is_case, strata) for score in (first, second))
     gap = one._replace(share=one.share - other.share)
-    if gap.variance == 0:
+    if gap.variances.sum() == 0:
         return gap.auc, float(gap.auc == 0)
-    return gap.auc, float(2 * ndtr(-abs(gap.auc) / np.sqrt(gap.variance)))
+    return gap.auc, float(2 * ndtr(-abs(gap.auc) / np.sqrt(gap.variances.sum())))
 
 
 def roc_curve(score: Floats, is_case: Flags, strata: Indices, false_rates: Floats) -> Floats:
