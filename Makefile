@@ -7,10 +7,11 @@ READY := .venv/ready
 
 setup: $(READY)
 
+# compileall is faster than pip, as it uses every core. Some libraries hold files for other Pythons.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	$(BIN)/python -m compileall -q scripts/snplearn
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	-$(BIN)/python -m compileall -qq -j 0 .venv/lib scripts/snplearn
 	$(BIN)/python -m snplearn.workflow.warm_up
 	touch $@
 

@@ -22,6 +22,9 @@ from snplearn.workflow.stand_ins import stand_in
 ENVIRONMENT = "../envs/snplearn.yaml"
 CAPTION = "../resources/report/caption.rst"
 
+# Idle OpenBLAS threads otherwise spin, which costs every job a quarter of a core-second at import.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
 
 def or_stop(function, *arguments):
     """End on a user's mistake with its message alone."""

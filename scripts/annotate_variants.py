@@ -1,7 +1,7 @@
 import pandas as pd
 
-from snplearn.annotation.genes import annotate
 from snplearn.workflow.step import start_step
+from snplearn.annotation.genes import annotate
 
 inputs = start_step(snakemake)
 output = snakemake.output

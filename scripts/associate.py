@@ -1,12 +1,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from snplearn.workflow.step import start_step
 from snplearn.association.gwas import associate
 from snplearn.core.parallel import Shard
 from snplearn.core.tables import write_table
 from snplearn.samples.losses import relatives_set_aside, warn_of
 from snplearn.workflow.loading import load_study
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, wildcards, threads = (

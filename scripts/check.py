@@ -1,11 +1,11 @@
 from pathlib import Path
 
+from snplearn.workflow.step import log, start_step
 from snplearn.annotation.gene_sets import read_gene_sets
 from snplearn.annotation.summary_statistics import read_header
 from snplearn.predict.new_sheet import open_new_sheet
 from snplearn.traits.status import read_status
 from snplearn.workflow.check import check_inputs
-from snplearn.workflow.step import log, start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,9 +1,9 @@
 import pandas as pd
 
+from snplearn.workflow.step import log, start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.alleles import count_outcomes, describe_overlap, match_alleles
 from snplearn.genotypes.store import Store
-from snplearn.workflow.step import log, start_step
 
 inputs = start_step(snakemake)
 output = snakemake.output

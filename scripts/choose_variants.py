@@ -1,9 +1,9 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.annotation.snp_sets import snp_set_places
 from snplearn.core.arrays import save_array
 from snplearn.genotypes.alleles import match_alleles
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, wildcards = snakemake.params, snakemake.output, snakemake.wildcards

@@ -1,10 +1,10 @@
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.evaluation.comparison import compare_models
 from snplearn.evaluation.metrics import metrics_by_part
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
 from snplearn.methods.job_files import read_scores
 from snplearn.workflow.loading import load_participants
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

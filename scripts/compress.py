@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.genotypes.compress import compress
 from snplearn.workflow.step import start_step
+from snplearn.genotypes.compress import compress
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,8 +1,8 @@
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import stacked, write_table
 from snplearn.discovery.discover import discover
 from snplearn.methods.job_files import by_method, read_rankings
 from snplearn.workflow.loading import load_study
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,9 +1,9 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.status import read_status, sample_table
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.annotation.download import download
 from snplearn.workflow.step import start_step
+from snplearn.annotation.download import download
 
 start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,11 +1,11 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.arrays import save_array
 from snplearn.core.tables import read_table, write_table
 from snplearn.samples.losses import warn_of
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.splits import draw_splits, read_fixed_roles, relatives_across, split_table
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

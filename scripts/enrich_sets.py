@@ -3,12 +3,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.annotation.gene_sets import read_gene_sets
 from snplearn.core.seeds import stream
 from snplearn.core.tables import read_table, stacked, write_table
 from snplearn.discovery.enrichment import enriched_sets
 from snplearn.discovery.follow_up import lead_places
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

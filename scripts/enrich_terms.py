@@ -1,11 +1,11 @@
 import numpy as np
 
+from snplearn.workflow.step import start_step
 from snplearn.annotation.ontology import Ontology
 from snplearn.core.tables import read_table, stacked, write_table
 from snplearn.discovery.enrichment import enriched_terms
 from snplearn.discovery.follow_up import lead_places
 from snplearn.workflow.loading import load_variants
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

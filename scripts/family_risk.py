@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.family.run import write_risk
 from snplearn.workflow.step import log, start_step
+from snplearn.family.run import write_risk
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.family.run import write_validation
 from snplearn.workflow.step import log, start_step
+from snplearn.family.run import write_validation
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,10 +1,10 @@
 from pathlib import Path
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
 from snplearn.samples.sheet import SampleSheet
 from snplearn.samples.typed_apoe import fill_apoe, read_typed
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,12 +1,12 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
 from snplearn.samples.clumping import clump
 from snplearn.samples.losses import selective_typing, variants_lost, warn_of
 from snplearn.samples.markers import choose_markers
 from snplearn.samples.qc import filter_calls
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,7 +1,7 @@
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, stacked, write_table
 from snplearn.discovery.follow_up import interactions, lead_places
 from snplearn.workflow.loading import load_study
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
 from snplearn.samples.ancestry import placed_on, principal_components
 from snplearn.samples.relatives import COPY
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

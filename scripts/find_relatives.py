@@ -1,10 +1,10 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.store import Store
 from snplearn.samples.losses import people_lost, warn_of
 from snplearn.samples.relatives import find_relatives
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from snplearn.workflow.step import start_step
 from snplearn.core.parallel import Shard
 from snplearn.methods.job_files import save_job
 from snplearn.methods.running import run_model
-from snplearn.workflow.step import start_step
 from snplearn.workflow.views import load_views
 
 inputs = start_step(snakemake)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.predict.new_cohort import open_cohort
 from snplearn.workflow.step import start_step
+from snplearn.predict.new_cohort import open_cohort
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

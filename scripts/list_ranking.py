@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import stacked, write_table
 from snplearn.methods.job_files import read_rankings
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 output = snakemake.output

@@ -1,9 +1,9 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.discovery.regions import regions
 from snplearn.workflow.loading import load_study
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

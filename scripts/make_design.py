@@ -1,11 +1,11 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.arrays import save_array
 from snplearn.samples.ancestry import pcs_of
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import DesignFacts, design_matrix, read_covariates, with_sex
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from snplearn.workflow.step import start_step
 from snplearn.genotypes.survey import list_samples
 from snplearn.samples.matching import match_samples
 from snplearn.samples.sheet import SampleSheet
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

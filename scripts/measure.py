@@ -1,8 +1,8 @@
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.evaluation.metrics import metrics_by_group, metrics_table, predict_test_people
 from snplearn.methods.job_files import read_scores
 from snplearn.workflow.loading import load_participants
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 output = snakemake.output

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.genotypes.store import Store
 from snplearn.predict.run import score_files
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

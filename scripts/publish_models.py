@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.genotypes.store import Store
 from snplearn.methods.job_files import read_scores
 from snplearn.predict.models import publish
 from snplearn.predict.reference import Reference
 from snplearn.workflow.loading import load_participants
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.annotation.genes import read_genes, read_known_genes
 from snplearn.workflow.step import start_step
+from snplearn.annotation.genes import read_genes, read_known_genes
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

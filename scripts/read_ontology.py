@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from snplearn.annotation.ontology import read_ontology
 from snplearn.workflow.step import start_step
+from snplearn.annotation.ontology import read_ontology
 
 inputs = start_step(snakemake)
 output = snakemake.output

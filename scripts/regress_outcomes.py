@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.evaluation.regressions import held_out_predictors, regress_outcomes
 from snplearn.methods.job_files import by_method, read_scores, read_tables
@@ -8,7 +9,6 @@ from snplearn.methods.running import PREDICTORS
 from snplearn.samples.ancestry import pcs_of
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import read_outcomes
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.discovery.follow_up import replicate
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

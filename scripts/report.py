@@ -1,11 +1,11 @@
 from pathlib import Path
 
+from snplearn.workflow.step import log, start_step
 from snplearn.report.build import build_report
 from snplearn.report.results import Results
 from snplearn.samples.facts import KinshipFacts, QcFacts
 from snplearn.traits.covariates import DesignFacts
 from snplearn.workflow.loading import load_participants
-from snplearn.workflow.step import log, start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

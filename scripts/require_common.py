@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from snplearn.annotation.snp_sets import require_common
 from snplearn.workflow.step import start_step
+from snplearn.annotation.snp_sets import require_common
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,11 +1,11 @@
 import numpy as np
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.methods.job_files import read_rankings
 from snplearn.side_analyses.context import Context
 from snplearn.side_analyses.spec import analysis_named
 from snplearn.workflow.loading import load_study
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output, wildcards, threads = (

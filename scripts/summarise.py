@@ -1,10 +1,10 @@
 import pandas as pd
 
+from snplearn.workflow.step import start_step
 from snplearn.core.tables import stacked, write_table
 from snplearn.methods.job_files import by_method, read_tables
 from snplearn.methods.spec import method_named
 from snplearn.workflow.loading import load_variants
-from snplearn.workflow.step import start_step
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -9,6 +10,9 @@ from support import Workflow
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+# The workers share two cores, so a thread that spins while it waits holds up the other worker.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 
 
 @pytest.hookimpl(tryfirst=True)

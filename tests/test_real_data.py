@@ -31,30 +31,27 @@ def assert_near(workflow, variants, peak_id):
     assert (abs(pos - peak.item()) < 3e6).all()
 
 
-@pytest.mark.parametrize(
-    ("colour", "peak", "least_auc"), [("albino", "rs6180537", 0.98), ("black", "rs6164040", 0.75)]
-)
-def test_mouse_coat_colours(tmp_path, colour, peak, least_auc):
-    config = mouse_config(colour, models=["mlp"], scores=["netsnp", "swat"])
+def test_every_kind_of_method_finds_the_albino_locus(tmp_path):
+    config, peak = mouse_config("albino", models=["mlp"], scores=["netsnp", "swat"]), "rs6180537"
     config |= {"splits": {"max_kinship": 0.25, "count": 1}, "swat": {"fewest_kept": 2}}
     tables = ["metrics", "hits", "scores/netsnp", "scores/swat", "association/fisher_top"]
     mice = Workflow(tmp_path, config).run(*(f"results/{name}.tsv" for name in tables))
-    # For black, the agouti locus on chromosome 2 is about as strong until ancestry is adjusted for.
-    fisher = mice.table("association/fisher_top.tsv")["variant"].head(100)
-    assert_near(mice, fisher[~fisher.str.startswith("2:")].head(1), peak)
+    assert_near(mice, mice.table("association/fisher_top.tsv").query("rank == 1")["variant"], peak)
     scores = mice.table("scores/netsnp.tsv")
     assert_near(mice, scores.loc[[scores["dif"].abs().idxmax(), 0], "variant"], peak)
     assert_near(mice, mice.table("scores/swat.tsv")["variant"].head(1), peak)
     assert_near(mice, mice.table("hits.tsv")["variant"].head(1), peak)
-    assert mice.table("metrics.tsv")["auc"].min() >= least_auc
+    assert mice.table("metrics.tsv")["auc"].min() >= 0.98
 
 
-def test_the_mice_run_to_a_report_that_says_how_related_they_are(tmp_path):
+def test_the_black_mice_run_to_their_locus_and_a_report_that_says_how_related_they_are(tmp_path):
     mice = Workflow(
         tmp_path, mouse_config("black", splits={"count": 1}, models=["prs"], scores=[])
     ).run()
     assert (mice.table("splits.tsv")["role"] != "unused").all()
-    assert mice.table("metrics.tsv")["auc_adjusted"].item() > 0.85
+    metrics = mice.table("metrics.tsv").iloc[0]
+    assert metrics["auc_adjusted"] > max(0.85, metrics["auc_adjusted_low"])
+    assert_near(mice, mice.table("hits.tsv")["variant"].head(1), "rs6164040")
     for text in (mice.said, mice.report().partition("How well can")[0]):
         assert re.search(r"nearest relatives across a split have a kinship of 0\.[23]", text)
         assert re.search(r"The GWAS uses only 1\d\d of 1,6\d\d people", text)

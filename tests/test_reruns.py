@@ -99,10 +99,9 @@ def public_results(study):
     return {str(name): path.read_bytes() for name, path in names.items() if name.parts[0] != "work"}
 
 
-def edit_and_compare(folder, seed, rounds):
+def edit_and_compare(study, folder, seed, rounds):
     """Deal the edits out over some rounds, each of which ends with a move or a copy and a run."""
     rng = np.random.default_rng(seed)
-    study = new_study(folder / "start").run(*TARGETS)
     for name, edits in zip(
         rng.permutation(FOLDERS), np.array_split(rng.permutation(EDITS), rounds), strict=False
     ):
@@ -118,8 +117,8 @@ def edit_and_compare(folder, seed, rounds):
         assert [name for name in found | expected if found.get(name) != expected.get(name)] == []
 
 
-def test_after_edits_moves_and_copies_the_results_are_those_of_a_first_run(tmp_path):
-    edit_and_compare(tmp_path, seed=1, rounds=1)
+def test_after_edits_moves_and_copies_the_results_are_those_of_a_first_run(study, tmp_path):
+    edit_and_compare(study, tmp_path, seed=1, rounds=1)
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +129,8 @@ def finished(tmp_path_factory):
 @pytest.fixture
 def study(finished, tmp_path):
     return Workflow(
-        shutil.copytree(finished.folder, tmp_path / FOLDERS[0]), copy.deepcopy(finished.config)
+        shutil.copytree(finished.folder, tmp_path / f"{FOLDERS[0]} copy"),
+        copy.deepcopy(finished.config),
     )
 
 

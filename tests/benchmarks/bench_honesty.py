@@ -13,7 +13,7 @@ from snplearn.methods.registry import METHODS, MODELS
 from snplearn.simulate.design import Design
 from support import Workflow, read, simulated_config
 from test_real_data import mouse_config
-from test_reruns import edit_and_compare
+from test_reruns import TARGETS, edit_and_compare, new_study
 
 CONFOUNDED = Design(people=3000, variants=4000, confounding=1.5, duplicates=60, siblings=100)
 
@@ -134,5 +134,7 @@ def bench_mice():
 def bench_reruns():
     """A longer series of edits, moves and copies than the tests have time for. It stops at any difference."""
     with tempfile.TemporaryDirectory() as folder:
-        edit_and_compare(Path(folder), seed=2, rounds=4)
+        edit_and_compare(
+            new_study(Path(folder, "start")).run(*TARGETS), Path(folder), seed=2, rounds=4
+        )
     yield "rounds that gave the results of a first run", 4

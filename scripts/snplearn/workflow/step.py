@@ -15,6 +15,9 @@ from snplearn.workflow.stand_ins import real
 
 log = logging.getLogger("snplearn")
 
+# Scripts import this before the rest of the library, whose imports leave no garbage to collect.
+gc.disable()
+
 
 def start_step(snakemake: Any) -> SimpleNamespace:
     """Return the rule's inputs by name, and send messages and errors to the terminal and the log.
@@ -31,6 +34,7 @@ def start_step(snakemake: Any) -> SimpleNamespace:
     sys.excepthook = _report
     # Spare the collector from walking the imported libraries, now and at exit: a third of a second.
     gc.freeze()
+    gc.enable()
     atexit.register(gc.freeze)
     atexit.register(_log_cost, time.monotonic())
     return SimpleNamespace(**{name: real(paths) for name, paths in snakemake.input.items()})
