@@ -9,9 +9,8 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.timing import BENCH
-from snplearn.methods.registry import METHODS, MODELS
 from snplearn.simulate.design import Design
-from support import Workflow, read, simulated_config
+from support import DEFAULTS, Workflow, read, simulated_config
 from test_real_data import mouse_config
 from test_reruns import TARGETS, edit_and_compare, new_study
 
@@ -118,12 +117,9 @@ def bench_mlp():
 
 
 def bench_mice():
-    """Every model that needs no annotation, on both coat colours: mean AUC (adjusted AUC) over 4 splits."""
+    """The default models, on both coat colours: mean AUC (adjusted AUC) over 4 splits."""
     for colour in ("albino", "black"):
-        config = mouse_config(
-            colour,
-            models=[name for name in MODELS if not METHODS[name].needs_ontology],
-        )
+        config = mouse_config(colour, models=DEFAULTS.models, splits={})
         metrics = Workflow(BENCH / colour, config).run("results/metrics.tsv").table("metrics.tsv")
         for model, means in (
             metrics.groupby("model", sort=False)[["auc", "auc_adjusted"]].mean().iterrows()
