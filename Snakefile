@@ -12,6 +12,7 @@ include: "rules/qc.smk"
 include: "rules/trait.smk"
 include: "rules/methods.smk"
 include: "rules/evaluate.smk"
+include: "rules/association.smk"
 include: "rules/discover.smk"
 include: "rules/follow_up.smk"
 include: "rules/report.smk"
@@ -67,7 +68,8 @@ rule rank:
 
 rule gwas:
     input:
-        "results/association/gwas.tsv.gz",
+        rules.join_gwas.output,
+        only_if(MIXED_MODEL, tables.HERITABILITY),
 
 
 rule evaluate:
@@ -83,7 +85,8 @@ rule discover:
     input:
         rules.split.input,
         rules.require_common.output,
-        "results/hits.tsv",
+        rules.gwas.input,
+        rules.find_loci.output,
         [tables.explainer_tables(name).values() for name in plan.explainers(settings)],
         tables.follow_up_tables(settings).values(),
 

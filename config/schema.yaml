@@ -182,15 +182,23 @@ properties:
     type: object
   scores:
     default: [netsnp]
-    description: Per-variant scores to compute. They nominate for confirmation too.
+    description: Per-variant scores to compute. They nominate loci too.
     items:
       type: string
       enum: [swat, netsnp, boruta, gennet_paths, interactions]
     type: array
+  association:
+    additionalProperties: false
+    properties:
+      mixed_model: {default: true, description: 'Test everyone, beside the rest of the genome and their
+          relatives. `false` is plain logistic regression in unrelated people.', type: boolean}
+      prevalence: {description: 'Of the disease in the population, for heritability on the liability scale.',
+        exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+    type: object
   discover:
     additionalProperties: false
     properties:
-      splits: {default: 20, description: Scores and confirmation use at most this many splits., minimum: 1,
+      splits: {default: 20, description: Scores and held-out tests use at most this many splits., minimum: 1,
         type: integer}
     type: object
   interactions:

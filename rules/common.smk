@@ -145,6 +145,7 @@ STORE = needed(
 VARIANTS = f"{WORK}/qc/variants.parquet"
 MARKERS = f"{WORK}/qc/markers.parquet"
 RELATIVES = "results/qc/kinship.tsv"
+ALL_RELATIVES = f"{WORK}/qc/all_relatives.tsv"
 PCS = f"{WORK}/qc/pcs.parquet"
 PARTICIPANTS = f"{WORK}/trait/participants.parquet"
 DESIGN = f"{WORK}/trait/design.npy"

@@ -1,46 +1,37 @@
-GWAS_SHARDS = jobs.shards(jobs.job_count(setup, costs.step_cost(setup, "associate")))
-
-
-rule associate:
+rule screen_everyone:
     input:
         **STUDY,
         design=DESIGN,
+        snp_set=f"{WORK}/snp_sets/{{snp_set}}.npy",
     output:
-        table=temp(f"{WORK}/gwas/{{shard}}.tsv.gz"),
+        dominance=f"{WORK}/screens/{{snp_set}}/dominance.npy",
+        pairs=f"{WORK}/screens/{{snp_set}}/pairs.npy",
     log:
-        "logs/associate/{shard}.log",
+        "logs/screen_everyone/{snp_set}.log",
     conda:
         ENVIRONMENT
-    threads: THREADS
+    threads: jobs.threads_for(costs.step_cost(setup, "screen_everyone"))
     resources:
-        **step_request("associate", len(GWAS_SHARDS)),
+        **step_request("screen_everyone"),
     params:
-        **tracked("associate", build=settings.build),
+        **tracked("screen_everyone", screen=settings.section("screen")),
     script:
-        "../scripts/associate.py"
+        "../scripts/screen_everyone.py"
 
 
-rule join_gwas:
-    input:
-        [f"{WORK}/gwas/{shard}.tsv.gz" for shard in GWAS_SHARDS],
-    output:
-        "results/association/gwas.tsv.gz",
-    log:
-        "logs/join_gwas.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        **step_request("light"),
-    shell:
-        "cat {input:q} >{output:q} 2>{log:q}"
+SHARED_NAMES = {name: plan.shared_name(settings, name) for name in SEARCHED}
 
 
-rule confirm_hits:
+rule find_loci:
     input:
         **STUDY,
         design=DESIGN,
         roles=ROLES,
+        null_models=NULL_MODELS,
+        gwas="results/association/gwas.tsv.gz",
+        snp_sets=[variants_of(name) for name in SEARCHED],
+        dominance=[f"{WORK}/screens/{name}/dominance.npy" for name in SHARED_NAMES.values()],
+        pairs=[f"{WORK}/screens/{name}/pairs.npy" for name in SHARED_NAMES.values()],
         variant_genes=VARIANT_GENES,
         rankings=jobs.ranking_folders(setup, plan.rankers(settings), SEARCHED),
         fits=fits_of(MODEL_NAMES, SEARCHED),
@@ -49,13 +40,15 @@ rule confirm_hits:
         hits=report(
             "results/hits.tsv", caption=CAPTION, category="Tables", labels={"table": "hits"}
         ),
+        credible_sets="results/association/credible_sets.tsv",
+        families="results/discovery/families.tsv",
         candidates="results/discovery/candidates.tsv.gz",
         nominees="results/discovery/nominees.tsv.gz",
         recovery="results/discovery/recovery.tsv",
         pair_risks="results/discovery/pair_risks.tsv",
         power="results/discovery/power.tsv",
     log:
-        "logs/confirm_hits.log",
+        "logs/find_loci.log",
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -63,14 +56,15 @@ rule confirm_hits:
         **step_request("confirm"),
     params:
         **tracked(
-            "confirm",
+            "find_loci",
             splits=plan.discovery_splits(settings),
-            snp_sets={name: plan.shared_name(settings, name) for name in SEARCHED},
+            snp_sets=SHARED_NAMES,
+            min_maf=settings.section("screen").min_maf,
             methods=plan.nominators(settings),
             reference=plan.reference_ranker(),
         ),
     script:
-        "../scripts/confirm.py"
+        "../scripts/find_loci.py"
 
 
 rule list_regions:
@@ -79,6 +73,7 @@ rule list_regions:
         variant_genes=VARIANT_GENES,
         genes=GENES,
         hits="results/hits.tsv",
+        credible_sets="results/association/credible_sets.tsv",
         gwas="results/association/gwas.tsv.gz",
         tracks=tables.track_tables(settings).values(),
     output:

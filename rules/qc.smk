@@ -65,6 +65,7 @@ rule find_relatives:
         markers=MARKERS,
     output:
         relatives=RELATIVES,
+        all_relatives=ALL_RELATIVES,
         samples=f"{WORK}/qc/samples.parquet",
         facts=f"{WORK}/qc/kinship.json",
     log:

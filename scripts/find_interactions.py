@@ -6,6 +6,7 @@ from snplearn.workflow.loading import load_study
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 study, candidates = load_study(inputs, roles=False, genes=False), read_table(inputs.candidates)
+candidates = candidates[candidates["reason"].isna()]
 tables = {
     name: interactions(study, lead_places(candidates, name, study.variants)[: params.top], threads)
     for name in params.snp_sets

@@ -12,6 +12,7 @@ samples, markers = pd.read_parquet(inputs.samples), pd.read_parquet(inputs.marke
 genotypes = Store(inputs.store).genotypes(samples.loc[samples["reason"].isna(), "sample"])
 kin = find_relatives(genotypes, samples, markers, params.max_kinship, threads, params.drop_outliers)
 write_table(kin.relatives, output.relatives)
+write_table(kin.all_relatives, output.all_relatives)
 kin.samples.to_parquet(output.samples)
 kin.facts.save(output.facts)
 warn_of(kin.facts.note, people_lost(kin.samples))

@@ -10,6 +10,7 @@ params, output = snakemake.params, snakemake.output
 table = regions(
     load_study(inputs, design=False, roles=False),
     read_table(inputs.hits),
+    read_table(inputs.credible_sets),
     read_table(inputs.gwas, ["neg_log_10_p_value"]),
     dict(zip(params.tracks, map(read_table, inputs.tracks), strict=True)),
     pd.read_parquet(inputs.genes) if inputs.genes else None,

@@ -5,7 +5,8 @@ from snplearn.core.arrays import save_array
 from snplearn.samples.ancestry import pcs_of
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.sheet import SampleSheet
-from snplearn.traits.covariates import DesignFacts, design_matrix, read_covariates, with_sex
+from snplearn.traits.covariates import design_matrix, read_covariates, with_sex
+from snplearn.traits.facts import DesignFacts
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output

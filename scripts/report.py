@@ -1,10 +1,11 @@
 from pathlib import Path
 
 from snplearn.workflow.step import log, start_step
+from snplearn.association.facts import GwasFacts
 from snplearn.report.build import build_report
 from snplearn.report.results import Results
 from snplearn.samples.facts import KinshipFacts, QcFacts
-from snplearn.traits.covariates import DesignFacts
+from snplearn.traits.facts import DesignFacts
 from snplearn.workflow.loading import load_participants
 
 inputs = start_step(snakemake)
@@ -13,6 +14,7 @@ facts = (
     QcFacts.load(inputs.qc_facts),
     KinshipFacts.load(inputs.kinship_facts),
     DesignFacts.load(inputs.design_facts),
+    GwasFacts.load(inputs.gwas_facts),
 )
 results = Results(vars(inputs), params.settings, load_participants(inputs), *facts)
 report = Path(output.report)

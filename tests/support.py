@@ -16,6 +16,12 @@ import pytest
 import yaml
 
 from snplearn.annotation.ontology import Ontology
+from snplearn.association.gwas import associate
+from snplearn.association.mixed_model import fit_mixed_model
+from snplearn.association.units import Ranking
+from snplearn.discovery.discover import discover
+from snplearn.discovery.screen import screen_everyone
+from snplearn.discovery.search import Search
 from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.job_files import read_rankings
@@ -24,6 +30,7 @@ from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.saved import SavedModel
 from snplearn.methods.view import Member, View
 from snplearn.simulate.study import simulate
+from snplearn.stats.coding import mean_dosage
 from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import FIT, TEST
 from snplearn.traits.status import trait_of
@@ -212,16 +219,33 @@ def toy_ontology(variants):
     )
 
 
-def study_of(calls, status, cohort, covariates):
-    """Unrelated people in memory, with two splits that each test one half."""
-    people = pd.DataFrame({"status": status, "cohort": cohort, "unrelated": True})
-    people["sample"] = [f"p{number:05d}" for number in people.index]
+def study_of(calls, status, cohort="all", covariates=None, variants=None, relatives=None):
+    """People in memory, with two splits that each test one half. `relatives` are rows of places and kinship."""
+    people = pd.DataFrame({"status": status, "cohort": cohort, "sex": "female", "call_rate": 1.0})
+    people["sample"] = names = np.array([f"p{number:05d}" for number in people.index])
+    first, second, kinship = np.reshape([] if relatives is None else relatives, (-1, 3)).T
+    pairs = pd.DataFrame(
+        {"sample": names[first.astype(int)], "other_sample": names[second.astype(int)]}
+    )
+    people["unrelated"] = ~people["sample"].isin(pairs["other_sample"])
     roles = np.where(np.arange(len(status)) % 2 == [[0], [1]], TEST, FIT)
-    pairs = pd.DataFrame(columns=["sample", "other_sample", "kinship"])
+    covariates = np.zeros((len(status), 0)) if covariates is None else covariates
+    variants = spaced_variants(len(calls)) if variants is None else variants
     return Study(
-        Participants(people, trait_of(people), pairs, covariates, roles),
-        spaced_variants(len(calls)),
+        Participants(people, trait_of(people), pairs.assign(kinship=kinship), covariates, roles),
+        variants.assign(frequency=mean_dosage(calls) / 2),
         Genotypes.in_memory(calls),
+    )
+
+
+def discovered(study, nominees=None):
+    """The tables of `discover`, with one method that nominates the same in both splits."""
+    nulls, places = fit_mixed_model(study, 1)[0], np.arange(len(study.variants))
+    additive = associate(study, nulls, "other", 1)["neg_log_10_p_value"].to_numpy()
+    search = Search(study, nulls, additive, places, DEFAULTS.screen.min_maf)
+    screened = screen_everyone(study, places, DEFAULTS.screen, 1)
+    return discover(
+        search, screened, {"mine": dict.fromkeys([1, 2], nominees or Ranking())}, 2, "mine"
     )
 
 
@@ -240,11 +264,12 @@ def with_members(view, *names, **quick):
     return replace(view, members=members)
 
 
-def spaced_variants(count, gap=2_000_000):
+def spaced_variants(count, gap=2_000_000, chromosomes=1):
+    chrom, pos = np.divmod(np.arange(count), -(-count // chromosomes))
     table = pd.DataFrame(
-        {"chrom": "1", "pos": np.arange(1, count + 1) * gap, "ref": "A", "alt": "C"}
+        {"chrom": (chrom + 1).astype(str), "pos": (pos + 1) * gap, "ref": "A", "alt": "C"}
     )
-    names = "1:" + table["pos"].astype(str) + ":A:C"
+    names = table["chrom"] + ":" + table["pos"].astype(str) + ":A:C"
     return apoe.mark(table.assign(variant=names, id=".", frequency=0.3), "GRCh38")
 
 

@@ -10,8 +10,8 @@ from snplearn.association.likelihood import LikelihoodTests, neg_log10_chi2
 from snplearn.association.loci import locus_leads
 from snplearn.association.null_model import NullModel
 from snplearn.association.units import Ranking, Unit
-from snplearn.discovery.confirm import combine, locate, nominate
 from snplearn.discovery.discover import discover
+from snplearn.discovery.held_out import combine, locate, nominate
 from snplearn.genotypes import apoe
 from support import draw_status, group_of, random_calls, spaced_variants, study_of
 

@@ -1,8 +1,10 @@
 # What the report lists under each citation that its methods paragraph holds.
 Bracher-Smith et al. 2025: Machine learning in Alzheimer's disease genetics. Nature Communications. doi:10.1038/s41467-025-61650-z
 DeLong et al. 1988: "Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics 44:837-845."
+Hunter 1976: An upper bound for the probability of a union. Journal of Applied Probability 13:597-603.
 Janes and Pepe 2009: Adjusting for covariate effects on classification accuracy using the covariate-adjusted receiver operating characteristic curve. Biometrika 96:371-382.
 Jo et al. 2022: "Deep learning-based identification of genetic variants: application to Alzheimer's disease classification. Briefings in Bioinformatics 23:bbac022."
+Loh et al. 2015: Efficient Bayesian mixed-model analysis increases association power in large cohorts. Nature Genetics 47:284-290.
 Manichaikul et al. 2010: Robust relationship inference in genome-wide association studies. Bioinformatics 26:2867-2873.
 Monk et al. 2021: A machine learning method to identify genetic variants potentially associated with Alzheimer's disease. Frontiers in Genetics 12:647436.
-Rüger 1978: Das maximale Signifikanzniveau des Tests "Lehne H0 ab, wenn k unter n gegebenen Tests zur Ablehnung führen". Metrika 25:171-178.
+Wang et al. 2020: A simple new approach to variable selection in regression, with application to genetic fine mapping. Journal of the Royal Statistical Society B 82:1273-1300.

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from benchmarks.bench_honesty import cohorts
+from benchmarks import peers
+from benchmarks.bench_honesty import cohorts, found_blocks, true_blocks
 from benchmarks.timing import BENCH, THREADS, cost, plink, step, versus
 from gibbs import gibbs_effects
 from snplearn.genotypes.formats.plink import open_plink
@@ -19,9 +20,6 @@ from test_gennet import planted_pathway
 
 ARRAY = Design(rare_share=0, duplicates=0, siblings=0, cohorts=1, confounding=0, batch_variants=0)
 GWAS = replace(ARRAY, people=29_180, variants=20_000)
-LDAK_SECONDS = (
-    20  # Bolt-Predict 6.2 on this kind of machine. It is not in Debian, so it is not rerun.
-)
 
 
 def one_split(name, design, training):
@@ -48,8 +46,9 @@ def for_plink(workflow):
 
 
 def bench_gwas():
-    """29,180 people x 20,000 variants x 22 covariates."""
+    """29,180 people x 20,000 variants x 22 covariates, with no mixed model."""
     workflow = one_split("gwas", GWAS, 20_000)
+    workflow.config["association"] = {"mixed_model": False}
     ours = step(workflow, "gwas", "associate")
     covariates = ["--covar", workflow.folder / "people.tsv", "--covar-name", "c0-c21"]
     peer = plink("plink2", *for_plink(workflow), *covariates, "--glm", "hide-covar", repeats=1)
@@ -104,7 +103,9 @@ def bench_prs():
     """8,400 training people x 20,000 variants x 22 covariates, tuning included."""
     workflow = one_split("prs", POLYGENIC, 8400)
     ours = step(workflow, "results/work/fits/prs/all/1of1", "fit_model")
-    yield from versus(ours, float(LDAK_SECONDS), "LDAK, as measured before")
+    yield "snplearn, s", ours.seconds
+    if peers.installed("ldak"):
+        yield from versus(ours, peers.bolt_predict_seconds(workflow), "LDAK")
 
 
 def bench_prs_accuracy():
@@ -151,19 +152,19 @@ def bench_ensemble():
         )
 
 
+NINETEEN_LOCI = replace(
+    ARCHITECTURES["non_additive"], people=8000, variants=6000, causal_frequency=(0.45, 0.5)
+)
+
+
 def bench_non_additive():
     """Default settings on 8,000 x 6,000: APOE, 6 additive loci, 4 heterozygote-only loci and 4 pairs."""
-    design = replace(
-        ARCHITECTURES["non_additive"], people=8000, variants=6000, causal_frequency=(0.45, 0.5)
-    )
-    for run in cohorts("nineteen", design, (101, 102), "results/hits.tsv", "results/metrics.tsv"):
-        truth = read(run.folder / "truth_variants.tsv")
-        # A simulated block of LD spans under 1,000 bases, as do the two APOE variants.
-        causal = set(truth["chrom"] + ":" + (truth["pos"] // 1000).astype(str))
-        hits = run.table("hits.tsv")
+    for run in cohorts(
+        "nineteen", NINETEEN_LOCI, (101, 102), "results/hits.tsv", "results/metrics.tsv"
+    ):
+        causal = true_blocks(run)
         for method in ("any", "gwas"):
-            names = hits.loc[hits["method"] == method, ["variant", "partner"]].stack().dropna()
-            found = {f"{chrom}:{int(pos) // 1000}" for chrom, pos, *_ in names.str.split(":")}
+            found = found_blocks(run, method)
             yield (
                 f"{method}: true of {len(causal)}, and false",
                 f"{len(found & causal)}, {len(found - causal)}",

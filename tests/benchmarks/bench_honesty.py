@@ -17,9 +17,6 @@ from test_reruns import TARGETS, edit_and_compare, new_study
 CONFOUNDED = Design(people=3000, variants=4000, confounding=1.5, duplicates=60, siblings=100)
 
 
-QUICK = {"models": ["mlp", "logistic", "stepwise", "prs"]}
-
-
 def cohorts(name, design, seeds, *targets, **settings):
     for seed in seeds:
         folder = BENCH / name / str(seed)
@@ -56,11 +53,52 @@ def bench_planted_auc():
     yield "the true genetic risk, AUC", sum(truth) / len(truth)
 
 
+def block_of(table):
+    """A simulated block of LD spans under 1,000 bases, as do the two APOE variants."""
+    return table["chrom"] + ":" + (table["pos"].astype(int) // 1000).astype(str)
+
+
+def true_blocks(run):
+    return set(block_of(read(run.folder / "truth_variants.tsv").query("role != 'batch'")))
+
+
+def found_blocks(run, method="any"):
+    names = (
+        run.table("hits.tsv").query("method == @method")[["variant", "partner"]].stack().dropna()
+    )
+    return set(block_of(names.astype("str").str.extract(r"(?P<chrom>\w+):(?P<pos>\d+)")))
+
+
+FAMILIES = Design(
+    people=5000,
+    variants=12_000,
+    block_size=2,
+    confounding=1.5,
+    log_odds=-3.7,
+    siblings=400,
+    sibship_size=3,
+    cousins=250,
+    cousin_set_size=5,
+    shared_environment_sd=1,
+)
+
+
 def bench_null_hits():
-    """20 cohorts of 3,000 with confounding, duplicates and siblings but no genetic risk."""
-    null = CONFOUNDED.without_genetic_risk()
-    runs = list(cohorts("null", null, range(1, 21), "results/hits.tsv", **QUICK))
-    yield "cohorts with a confirmed hit", sum(len(run.table("hits.tsv")) > 0 for run in runs)
+    """40 cohorts of 5,000 with no genetic risk: confounding, cousins, siblings, 1:20 and batch errors."""
+    light = {
+        "models": ["logistic"],
+        "scores": [],
+        "splits": {"count": 1},
+        "screen": {"pair_budget": 10**7},
+    }
+    runs = list(
+        cohorts("families", FAMILIES.without_genetic_risk(), range(1, 41), "discover", **light)
+    )
+    yield "share of cases", np.mean([run.table("qc/samples.tsv")["status"].mean() for run in runs])
+    yield "cohorts with a false locus", sum(len(run.table("hits.tsv")) > 0 for run in runs)
+    p = pd.concat([run.table("association/gwas.tsv.gz")["p_value"] for run in runs])
+    for level in (0.05, 1e-3, 1e-4):
+        yield f"GWAS, share with p < {level}", np.mean(p < level)
     nominees = pd.concat(
         [
             run.table("discovery/nominees.tsv.gz").drop_duplicates(["split", "variant", "partner"])
@@ -69,7 +107,10 @@ def bench_null_hits():
     )
     yield "nominees tested", len(nominees)
     for level in (0.05, 0.001):
-        yield f"share with p < {level}", np.mean(nominees["neg_log10_p"] > -np.log10(level))
+        yield (
+            f"nominees, share with held-out p < {level}",
+            np.mean(nominees["neg_log10_p"] > -np.log10(level)),
+        )
 
 
 def bench_netsnp_truth():

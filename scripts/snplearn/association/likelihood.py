@@ -1,19 +1,22 @@
 """Likelihood-ratio tests and odds ratios of single variants and pairs, with covariates."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, log_ndtr
 
 from snplearn.association.null_model import NullModel
-from snplearn.core.arrays import Array, Calls, Flags, Floats
+from snplearn.core.arrays import Array, Calls, Flags, Floats, nearest_calls
 from snplearn.stats.linear import independent_columns
-from snplearn.stats.logistic import RIDGE
-from snplearn.traits.trait import Trait
+from snplearn.stats.logistic import RIDGE, Regression
 
 SMALLEST_HOMOZYGOTE_CLASS = 10
 FIRTH_BELOW_CARRIERS = 20
+
+AdditiveTest = Literal["wald", "lrt", "firth"]
 
 
 class Effect(NamedTuple):
@@ -24,8 +27,8 @@ class Effect(NamedTuple):
 class LikelihoodTests:
     """Tests terms against a null model. People with a missing call sit that test out."""
 
-    def __init__(self, null: NullModel) -> None:
-        self.null = null
+    def __init__(self, null: NullModel, variance_ratio: float = 1.0) -> None:
+        self.null, self._variance_ratio = null, variance_ratio
 
     def unit(self, calls: Calls) -> float:
         """-log10 p of a variant or a pair, from its (members, people) calls."""
@@ -37,13 +40,24 @@ class LikelihoodTests:
         few = carriers(calls[called]).sum() < FIRTH_BELOW_CARRIERS
         return self.test(genotype_classes(calls[called]), called=called, firth=few)
 
-    def pair(self, first: Calls, second: Calls) -> float:
-        """-log10 p of interaction over both genotypic main effects, on up to 4."""
+    def dosage(self, values: Array) -> float:
+        """-log10 p of the additive test."""
+        called = values >= 0
+        few = carriers(nearest_calls(values[called])).sum() < FIRTH_BELOW_CARRIERS
+        return self.test(values[called, None].astype(float), called=called, firth=few)
+
+    def pair(self, first: Calls, second: Calls, modifiers: Floats | None = None) -> float:
+        """-log10 p of interaction over both genotypic main effects, on up to 4.
+
+        Each main effect may vary with the (people, k) `modifiers`.
+        """
         called = (first >= 0) & (second >= 0)
         one, other = genotype_classes(first[called]), genotype_classes(second[called])
-        products = one.repeat(other.shape[1], axis=1) * np.tile(other, one.shape[1])
+        given = np.hstack([one, other])
+        if modifiers is not None:
+            given = np.hstack([given, products(given, modifiers[called])])
         few = np.sum(carriers(first[called]) & carriers(second[called])) < FIRTH_BELOW_CARRIERS
-        return self.test(products, np.hstack([one, other]), called, firth=bool(few))
+        return self.test(products(one, other), given, called, firth=bool(few))
 
     def test(
         self,
@@ -54,38 +68,42 @@ class LikelihoodTests:
         firth: bool = False,
     ) -> float:
         """-log10 p for adding `terms`. The degrees of freedom are the gain in rank."""
-        design, trait, start, kept = self._model(terms, given, called)
-        if not (added := int(kept.sum())):
-            return 0.0
-        null = trait.regress(design, ridge=RIDGE, firth=firth, start=start, held_at_zero=added)
-        full = trait.regress(design, ridge=RIDGE, firth=firth, start=null.coefficients)
-        return neg_log10_chi2(2 * (full.log_likelihood - null.log_likelihood), added)
+        statistic, added = self._likelihood_ratio(terms, given, called, firth)
+        return neg_log10_chi2(statistic / self._variance_ratio, added) if added else 0.0
 
-    def additive(self, values: Array, firth: bool) -> tuple[float, float, float]:
-        """Log odds per ALT allele, its error and -log10 p: Wald's, or Firth's likelihood ratio."""
+    def _likelihood_ratio(
+        self, terms: Floats, given: Floats | None, called: Flags | None, firth: bool
+    ) -> tuple[float, int]:
+        regress, kept = self._model(terms, given, called)
+        if not (added := int(kept.sum())):
+            return 0.0, 0
+        null = regress(firth=firth, held_at_zero=added)
+        full = regress(firth=firth, start=null.coefficients)
+        return max(2 * (full.log_likelihood - null.log_likelihood), 0), added
+
+    def additive(self, values: Array, test: AdditiveTest) -> tuple[float, float, float]:
+        """Log odds per ALT allele, its error and the chi-square, with no variance ratio."""
         called = values >= 0
-        dosage = values[called, None] - values[called].mean()
-        if firth:
-            return *self.effects(dosage, called=called)[0], self.test(
-                dosage, called=called, firth=True
-            )
-        design = np.hstack([self.null.basis if called.all() else self.null.basis[called], dosage])
-        fit = self.null.trait.take(called).regress(
-            design, ridge=RIDGE, start=np.r_[self.null.fit.coefficients, 0], tolerance=1e-4
-        )
+        dosage = (values[called, None] - values[called].mean()).astype(float)
+        regress, kept = self._model(dosage, None, called)
+        if not kept.any():
+            return np.nan, np.nan, np.nan
+        fit = regress(firth=test == "firth", tolerance=1e-6)
         effect, error = fit.coefficients[-1], fit.standard_errors[-1]
-        return effect, error, neg_log10_chi2((effect / error) ** 2, 1)
+        if test == "wald":
+            return effect, error, (effect / error) ** 2
+        chi2 = self._likelihood_ratio(dosage, None, called, test == "firth")[0]
+        # As in REGENIE, the error is the one that gives this p, so that beta over it is the z.
+        return effect, abs(effect) / math.sqrt(chi2) if chi2 else error, chi2
 
     def product(self, calls: Calls) -> tuple[float, float, float]:
         """The coefficient of two variants' product beside their dosages, its error and Wald's p."""
         called = calls.min(axis=0) >= 0
         dosages = calls[:, called].T.astype(float)
-        design, trait, start, kept = self._model(
-            dosages.prod(axis=1, keepdims=True), dosages, called
-        )
+        regress, kept = self._model(dosages.prod(axis=1, keepdims=True), dosages, called)
         if not kept.any():
             return np.nan, np.nan, np.nan
-        fit = trait.regress(design, ridge=RIDGE, start=start)
+        fit = regress()
         effect, error = fit.coefficients[-1], fit.standard_errors[-1]
         return effect, error, chdtrc(1, (effect / error) ** 2)
 
@@ -93,22 +111,30 @@ class LikelihoodTests:
         self, terms: Floats, given: Floats | None = None, called: Flags | None = None
     ) -> list[Effect]:
         """Each term's effect by Firth's method, or NaN where the term adds nothing."""
-        design, trait, start, kept = self._model(terms, given, called)
+        regress, kept = self._model(terms, given, called)
         effects = np.full((terms.shape[1], 2), np.nan)
         if kept.any():
-            fit = trait.regress(design, ridge=RIDGE, firth=True, start=start)
+            fit = regress(firth=True)
             effects[kept] = np.column_stack([fit.coefficients, fit.standard_errors])[-kept.sum() :]
         return [Effect(*row) for row in effects]
 
     def _model(
         self, terms: Floats, given: Floats | None, called: Flags | None
-    ) -> tuple[Floats, Trait, Floats, Flags]:
+    ) -> tuple[Callable[..., Regression], Flags]:
+        """What fits the model with these terms last, and which of the terms add anything."""
         rows = slice(None) if called is None else called
         basis, trait = self.null.basis[rows], self.null.trait.take(rows)
         extra = terms if given is None else np.hstack([given, terms])
         kept = independent_columns(extra, basis) & (trait.values != trait.values[:1]).any()
         start = np.r_[self.null.fit.coefficients, np.zeros(kept.sum())]
-        return np.hstack([basis, extra[:, kept]]), trait, start, kept[len(kept) - terms.shape[1] :]
+        design, offset = np.hstack([basis, extra[:, kept]]), self.null.mixed_score_of(rows)
+        regress = partial(trait.regress, design, offset=offset, ridge=RIDGE, start=start)
+        return regress, kept[len(kept) - terms.shape[1] :]
+
+
+def products(one: Floats, other: Floats) -> Floats:
+    """Each column of `one` times each of `other`."""
+    return one.repeat(other.shape[1], axis=1) * np.tile(other, one.shape[1])
 
 
 def carriers(calls: Calls) -> Flags:

@@ -1,12 +1,9 @@
 """Grouping variants into loci."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from snplearn.annotation.genes import LOCUS_REACH
-from snplearn.association.units import Unit
 from snplearn.core.arrays import Indices
 from snplearn.genotypes import apoe
 
@@ -24,15 +21,11 @@ def locus_leads(variants: pd.DataFrame, best_first: Indices) -> Indices:
     return leads
 
 
-def with_loci(units: Sequence[Unit], variants: pd.DataFrame) -> tuple[list[Unit], list[Unit]]:
-    """Given units from the best down: each one, and its locus as the unit of its members' leads.
-
-    The members of both are put in the genome order of those leads.
-    """
-    members = pd.unique(np.array([place for unit in units for place in unit.places], np.int64))
-    lead = dict(zip(members.tolist(), locus_leads(variants, members).tolist(), strict=True))
-    turned = [Unit(tuple(sorted(unit.places, key=lead.__getitem__))) for unit in units]
-    return turned, [Unit(tuple(map(lead.__getitem__, unit.places))) for unit in turned]
+def locus_names(variants: pd.DataFrame, leads: Indices) -> list[str]:
+    """The APOE region is the locus APOE. Others are named for their lead's position."""
+    chosen = variants.iloc[leads]
+    names = chosen["chrom"] + ":" + chosen["pos"].astype("str")
+    return names.mask(chosen["apoe_region"], "APOE").tolist()
 
 
 def first_clear_of(variants: pd.DataFrame) -> Indices:

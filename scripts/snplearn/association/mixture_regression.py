@@ -1,24 +1,26 @@
 """Variational Bayes for many small effects with a two-normal prior (Loh et al. 2015; Zhang et al. 2021)."""
 
 import math
-from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from snplearn.core.arrays import Array, Floats
-from snplearn.core.parallel import Pool, spans
+from snplearn.association.standardised import BLOCK, RUN, Run, Standardised
+from snplearn.core.arrays import Array, Floats, Indices
+from snplearn.core.parallel import spans
+from snplearn.core.simd import LANES
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.stats.coding import centred, mean_dosage
-from snplearn.stats.linear import orthonormal_basis
+from snplearn.stats.byte_products import Bytes, add_scores, in_lanes, lanes, products
+from snplearn.stats.coding import centred
 
-BLOCK = 64  # variants whose products with each other are kept
-KEPT_IN_MEMORY = 1 << 30  # calls; a larger study is read again for each sweep
 TOLERANCE = 1e-5
 MOST_SWEEPS = 50
-PROBES = 20
-BLOCKS_PER_READ = 8
+ROUNDS = 2  # within a block, where LD slows a fit most and a round costs no pass over the people
+GENOME_WIDE_CHI2 = 29.72  # p = 5e-8
+LARGE_EFFECT = 0.01  # of heritability; without it APOE is shrunk like any other variant
+HERITABILITY_RANGE = (0.01, 0.8)
 
 
 class Prior(NamedTuple):
@@ -28,134 +30,133 @@ class Prior(NamedTuple):
     f2: float
 
 
-class Block(NamedTuple):
-    span: slice
-    on_covariates: Array  # (variants, covariates)
-    gram: Array  # of the standardised variants, with covariates regressed out
+class Solution(NamedTuple):
+    effects: Array  # (variants, fits)
+    residuals: Array  # (people, fits)
 
 
 class MixtureRegression:
-    """Status on standardised genotypes, both with the covariates regressed out.
+    """A trait of variance 1 on standardised genotypes, both with the covariates regressed out."""
 
-    The genotypes are never adjusted in memory: their products with the covariates do that.
-    """
+    def __init__(self, matrix: Standardised, values: Floats) -> None:
+        self.matrix = matrix
+        residual = matrix.project(values)
+        self.trait: Array = residual / max(float(residual.std()), 1e-9)
 
-    def __init__(
-        self, genotypes: Genotypes, status: Floats, covariates: Floats, pool: Pool
-    ) -> None:
-        if (
-            len(genotypes) * genotypes.sample_count * (4 if genotypes.reader.has_dosages else 1)
-            <= KEPT_IN_MEMORY
-        ):
-            reads = pool.stream(genotypes.exact, spans(len(genotypes), BLOCK * BLOCKS_PER_READ))
-            genotypes = Genotypes.in_memory(np.concatenate(list(reads)))
-        self._genotypes, self._pool = genotypes, pool
-        self._basis = orthonormal_basis(covariates).astype(np.float32)
-        self.freedom = len(status) - self._basis.shape[1]
-        residual = self._project(status.astype(np.float32))
-        self._trait = residual / max(float(residual.std()), 1e-9)
-        self.mean, self.scale = np.zeros((2, len(genotypes)), np.float32)
-        self.marginal = np.zeros(
-            len(genotypes)
-        )  # each standardised variant's product with the trait
-        self._blocks = list(pool.stream(self._prepare, spans(len(genotypes), BLOCK)))
-        self.squares = np.concatenate([np.diag(block.gram) for block in self._blocks]).clip(0)
+    def variances(
+        self, shares: Floats, heritability: float, marginal: Floats
+    ) -> tuple[Floats, float]:
+        """Each variant's expected heritability, and the variance of the noise.
 
-    def _project(self, values: Array) -> Array:
-        left: Array = values - self._basis @ (self._basis.T @ values)
-        return left
-
-    def _prepare(self, span: slice) -> Block:
-        values = self._genotypes.exact(span)
-        self.mean[span] = mean_dosage(values)
-        dosages = centred(values, self.mean[span])
-        gram, on_covariates = dosages @ dosages.T, dosages @ self._basis
-        spread = np.sqrt(np.diag(gram) / dosages.shape[1])
-        self.scale[span] = scale = np.where(spread > 0, 1 / spread.clip(1e-6), 0)
-        self.marginal[span] = scale * (dosages @ self._trait)
-        gram = (gram - on_covariates @ on_covariates.T) * np.outer(scale, scale)
-        return Block(span, on_covariates * scale[:, None], gram)
-
-    def _dosages(self, span: slice) -> Array:
-        return centred(self._genotypes.exact(span), self.mean[span])
-
-    def heritability(self, shares: Floats, probes: Array) -> float:
-        """By Haseman-Elston regression, given each variant's share. `probes` are (people, k) signs."""
-        probes = self._project(probes.astype(np.float32))
-        weights = (shares * self.scale**2).astype(np.float32)[:, None]
-
-        def times_kinship(block: Block) -> Array:
-            dosages = self._dosages(block.span)
-            product: Array = (weights[block.span] * (dosages @ probes)).T @ dosages
-            return product
-
-        images = self._project(
-            sum(self._pool.stream(times_kinship, self._blocks), np.zeros_like(probes.T)).T
-        )
-        diagonal = shares @ self.squares / self.freedom
-        # Probing K less its diagonal has far less noise than probing K and subtracting.
-        spread = np.square(images - diagonal * probes).sum() / probes.shape[1]
-        excess = shares @ self.marginal**2 - diagonal * len(self._trait)
-        return float(np.clip(excess / max(spread, 1e-9), 0.01, 0.8))
+        `marginal` is each variant's product with the trait.
+        """
+        heritability = float(np.clip(heritability, *HERITABILITY_RANGE))
+        large = marginal**2 > GENOME_WIDE_CHI2 * self.matrix.squares.clip(1e-3)
+        return np.maximum(heritability * shares, LARGE_EFFECT * large)[:, None], 1 - heritability
 
     def fit(
-        self, expected: Floats, noise: float, priors: list[Prior], start: Floats | None = None
-    ) -> Floats:
-        """(variants, priors) effects. `expected` is each variant's heritability."""
-        effects = np.zeros((len(expected), len(priors)), np.float32)
-        residuals = np.tile(self._trait, (len(priors), 1))
+        self,
+        expected: Floats,
+        noise: float,
+        priors: list[Prior],
+        start: Floats | None = None,
+        *,
+        added: Array | float = 0.0,
+        tolerance: float = TOLERANCE,
+        sweeps: int = MOST_SWEEPS,
+    ) -> Solution:
+        """One fit per prior, all in the same sweeps.
+
+        `expected` is (variants, 1 or fits) heritabilities, with 0 for a variant that a fit leaves
+        out. `added` changes each fit's trait.
+        """
+        effects = np.zeros((len(self.matrix), len(priors)), np.float32)
+        residuals = self.matrix.project(np.tile(self.trait[:, None], len(priors)) + added)
         if start is not None:
             effects[:] = start
-            residuals -= self.predict(self._genotypes, effects).T
+            residuals -= self.matrix.scores(effects)
+        solution, expected = Solution(effects, residuals), np.broadcast_to(expected, effects.shape)
         live, last = np.arange(len(priors)), np.full(len(priors), np.inf)
-        for _ in range(MOST_SWEEPS):
-            moving, left = (
-                np.ascontiguousarray(effects[:, live]),
-                self._project(residuals[live].T).T.copy(),
-            )
-            self._sweep(moving, left, expected, noise, np.array(priors)[live])
-            effects[:, live], residuals[live] = moving, left
-            error = np.square(self._project(left.T), dtype=float).mean(axis=0)
-            moved = np.abs(error - last) >= TOLERANCE
+        for _ in range(sweeps):
+            groups: list[Indices] = np.array_split(live, math.ceil(len(live) / LANES))
+            self._sweep(solution, groups, expected, noise, np.array(priors))
+            error = np.square(residuals[:, live], dtype=float).mean(axis=0)
+            moved = np.abs(error - last) >= tolerance
             live, last = live[moved], error[moved]
             if not len(live):
                 break
-        return effects
+        return solution
 
     def _sweep(
-        self, effects: Array, residuals: Array, expected: Floats, noise: float, priors: Floats
+        self,
+        solution: Solution,
+        groups: list[Indices],
+        expected: Floats,
+        noise: float,
+        priors: Floats,
     ) -> None:
-        along_covariates = np.zeros((self._basis.shape[1], len(priors)), np.float32)
-        for block, dosages in self._stream():
-            scale = self.scale[block.span, None]
-            products = scale * (dosages @ residuals.T) - block.on_covariates @ along_covariates
-            change = update_block(
-                products, block.gram, effects[block.span], expected[block.span], noise, priors
-            )
-            residuals -= (scale * change).T @ dosages
-            along_covariates -= block.on_covariates.T @ change
+        effects, residuals = solution
+        people, terms = self.matrix.basis.shape
+        left = [in_lanes(residuals[:, fits], people) for fits in groups]
+        along_covariates = [lanes(terms) for _ in groups]
 
-    def _stream(self) -> Iterator[tuple[Block, Array]]:
-        """Reading runs ahead on other threads. Centring does not, so that it stays in the cache."""
-        runs = spans(len(self._blocks), BLOCKS_PER_READ)
-        reads = self._pool.stream(
-            lambda run: [self._genotypes.exact(b.span) for b in self._blocks[run]], runs
-        )
-        for run, read in zip(runs, reads, strict=True):
-            for block, values in zip(self._blocks[run], read, strict=True):
-                yield block, centred(values, self.mean[block.span])
+        def advance(run: Run, coded: Bytes, group: int) -> None:
+            fits = groups[group]
+            own, variances = (
+                in_lanes(each[run.span, fits], len(run.mean)) for each in (effects, expected)
+            )
+            state = own, left[group], along_covariates[group]
+            _sweep_run(*coded, *run[1:], *state, variances, noise, priors[fits])
+            effects[run.span, fits] = own[: run.span.stop - run.span.start, : len(fits)]
+
+        for run, coded in self.matrix.runs():
+            list(self.matrix.pool.map(partial(advance, run, coded), range(len(groups))))
+        for fits, columns in zip(groups, left, strict=True):
+            residuals[:, fits] = self.matrix.project(columns[:, : len(fits)])
 
     def predict(self, genotypes: Genotypes, effects: Array) -> Floats:
-        """(people, priors), for anyone."""
+        """(people, fits), for anyone."""
+        matrix = self.matrix
 
         def part(span: slice) -> Array:
-            product: Array = centred(genotypes.exact(span), self.mean[span]).T @ (
-                effects[span] * self.scale[span, None]
-            )
+            dosages = centred(genotypes.exact(span), matrix.mean[span])
+            product: Array = dosages.T @ (effects[span] * matrix.scale[span, None])
             return product
 
-        parts = self._pool.stream(part, spans(len(genotypes), BLOCK * BLOCKS_PER_READ))
+        parts = matrix.pool.stream(part, spans(len(genotypes), RUN))
         return sum(parts, np.zeros((genotypes.sample_count, effects.shape[1])))
+
+
+@njit(cache=True, nogil=True)
+def _sweep_run(
+    codes: Array,
+    meaning: Array,
+    mean: Array,
+    scale: Array,
+    on_covariates: Array,
+    grams: Array,
+    effects: Array,
+    residuals: Array,
+    along_covariates: Array,
+    expected: Array,
+    noise: float,
+    priors: Floats,
+) -> None:
+    rows = BLOCK // meaning.shape[1]
+    for block in range(len(grams)):
+        own, bytes_ = (
+            slice(block * BLOCK, (block + 1) * BLOCK),
+            codes[block * rows : (block + 1) * rows],
+        )
+        scales = scale[own].reshape(BLOCK, 1)
+        totals = scales * products(bytes_, meaning, mean[own], residuals)
+        totals -= on_covariates[own] @ along_covariates
+        change = np.zeros_like(totals)
+        for _ in range(ROUNDS):
+            left = totals - grams[block] @ change
+            change += update_block(left, grams[block], effects[own], expected[own], noise, priors)
+        add_scores(bytes_, meaning, mean[own], -scales * change, residuals)
+        along_covariates -= on_covariates[own].T @ change
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -167,9 +168,12 @@ def update_block(
     for prior in range(len(priors)):
         p, f2 = priors[prior, 0], priors[prior, 1]
         for variant in range(len(gram)):
+            variance = expected[variant, prior]
+            if variance == 0:
+                continue
             squares = max(gram[variant, variant], 0.0)
             total = pending[prior, variant] + squares * effects[variant, prior]
-            wide, narrow = (1 - f2) * expected[variant] / p, f2 * expected[variant] / (1 - p)
+            wide, narrow = (1 - f2) * variance / p, f2 * variance / (1 - p)
             s_wide, s_narrow = noise / (squares + noise / wide), noise / (squares + noise / narrow)
             odds_narrow = (1 - p) / p * math.sqrt(s_narrow * wide / (narrow * s_wide))
             odds_narrow *= math.exp((total / noise) ** 2 * (s_narrow - s_wide) / 2)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.linear import orthonormal_basis, with_intercept
 from snplearn.stats.logistic import RIDGE, Regression
 from snplearn.traits.study import Participants
@@ -17,6 +17,8 @@ class NullModel:
     """A trait regressed on covariates, cohort and PCs, in one group of people."""
 
     group: Group
+    mixed_score: Floats | float = 0.0  # each person's by a mixed model, as an offset
+    like: "NullModel | None" = None  # one of the same group, whose work this one starts from
 
     @classmethod
     def of_unrelated(cls, participants: Participants, among: Indices | None = None) -> "NullModel":
@@ -36,13 +38,47 @@ class NullModel:
     @cached_property
     def basis(self) -> Floats:
         """(people, terms) uncorrelated columns of variance 1 that span the intercept and covariates."""
+        if self.like:
+            return self.like.basis
         basis: Floats = orthonormal_basis(self.group.covariates) * np.sqrt(len(self.group))
         return basis
 
     @cached_property
     def fit(self) -> Regression:
         """The maximum-likelihood fit on `basis`, for tests."""
-        return self.trait.regress(self.basis, ridge=RIDGE)
+        start = self.like.fit.coefficients if self.like else None
+        return self.trait.regress(self.basis, offset=self.mixed_score, ridge=RIDGE, start=start)
+
+    @cached_property
+    def score(self) -> Floats:
+        """Each person's, by that fit."""
+        score: Floats = self.mixed_score + self.basis @ self.fit.coefficients
+        return score
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.trait.variance(self.score).clip(1e-12)
+
+    def mixed_score_of(self, people: Flags | slice) -> Floats:
+        return np.broadcast_to(self.mixed_score, len(self.group))[people]
+
+    def whitened(self, terms: Array) -> Array:
+        """(terms, people), weighted and with the covariates removed, so that least squares applies."""
+        root, basis = self._whitening
+        weighted = terms.astype(np.float32, copy=False) * root
+        left: Array = weighted - weighted @ basis @ basis.T
+        return left
+
+    @cached_property
+    def whitened_trait(self) -> Array:
+        """Its product with a whitened term of length 1 is the score test's z."""
+        return (self.trait.residual(self.score) / np.sqrt(self.weights)).astype(np.float32)
+
+    @cached_property
+    def _whitening(self) -> tuple[Array, Array]:
+        root = np.sqrt(self.weights)
+        basis = np.linalg.qr(self.basis * root[:, None]).Q
+        return root.astype(np.float32), basis.astype(np.float32)
 
     def offset(self, group: Group) -> Floats:
         """Any group's score from covariates alone, centred on this one."""

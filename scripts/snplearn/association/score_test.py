@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.special import log_ndtr
+from scipy.special import expit, log_ndtr
 
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.coding import centred, mean_dosage
+from snplearn.stats.logistic import log_loss
 
 # With fewer minor alleles than this expected in the smaller class, normal theory overstates.
 FEW_ALLELES = 20
@@ -23,6 +24,7 @@ class ScoreStatistics(NamedTuple):
 
     chi2: Floats
     effect: Floats  # log odds per ALT allele, to first order
+    error: Floats
     few: Flags  # too few minor alleles for normal theory
 
 
@@ -36,16 +38,18 @@ class ScoreTests:
     """Tests against several null models at once. A missing call takes the variant's mean."""
 
     def __init__(self, sample_count: int, nulls: list[NullModel]) -> None:
-        """Each null model's people are columns of genotypes that have `sample_count` of them."""
+        """Each null model's people are among `sample_count` columns of genotypes, or are all of them."""
         terms = 1 + max(null.group.covariates.shape[1] for null in nulls)
         # Per person and null model: membership, its residual, and a basis orthonormal in its weights.
         columns = np.zeros((sample_count, len(nulls), 2 + terms), np.float32)
         self._weights = np.zeros((sample_count, len(nulls)), np.float32)
         self._log_odds, self._status = np.full((2, len(nulls), sample_count), np.nan, np.float32)
         for index, null in enumerate(nulls):
-            basis, members, trait = null.basis, null.people, null.trait
-            log_odds = basis @ null.fit.coefficients
-            weights = trait.variance(log_odds)
+            basis, trait = null.basis, null.trait
+            members = (
+                null.people if len(basis) < sample_count else np.argsort(np.argsort(null.people))
+            )
+            log_odds, weights = null.score, null.weights
             whitened = np.linalg.solve(
                 np.linalg.cholesky(null.fit.information), basis.T * weights
             ).T
@@ -82,7 +86,10 @@ class ScoreTests:
         variance[(variance <= 1e-4 * squares) | (minor < 0.5)] = np.nan
         effect = by_model[..., 1] / variance
         found = ScoreStatistics(
-            effect * by_model[..., 1], effect, minor * self._smaller_share < FEW_ALLELES
+            effect * by_model[..., 1],
+            effect,
+            variance**-0.5,
+            minor * self._smaller_share < FEW_ALLELES,
         )
 
         row, model = np.nonzero(found.few & (found.chi2 > PROMISING_CHI2))
@@ -91,11 +98,13 @@ class ScoreTests:
         correction = refits[:, 2] / variance[row, model]
         found.chi2[row, model] = refits[:, 0] * np.minimum(correction, 2)
         found.effect[row, model] = refits[:, 1]
+        found.error[row, model] = np.abs(refits[:, 1]) / np.sqrt(found.chi2[row, model].clip(1e-30))
         return found
 
-    def refit(self, values: Array) -> tuple[Floats, Floats]:
-        """Maximum-likelihood effects and errors, without missing calls. The first null must hold everyone.
+    def refit(self, values: Array, wald: bool) -> tuple[Floats, Floats, Floats]:
+        """Maximum-likelihood effects, errors and chi-squares: Wald's, or the likelihood ratio.
 
+        Missing calls sit out. The first null must hold everyone.
         Newton's method keeps the null's curvature in the covariates, which makes each step a
         matrix product. An effect too large for that, or one that has not settled, is NaN.
         """
@@ -118,7 +127,15 @@ class ScoreTests:
         settled = (step**2 * information < 1e-5) & (
             np.vecdot(overlap, overlap) < 0.005 * information
         )
-        return np.where(settled, effect, np.nan), 1 / np.sqrt(information)
+        effect = np.where(settled, effect, np.nan)
+        if wald:
+            return effect, information**-0.5, effect**2 * information
+        status, before = self._status[0], self._log_odds[0]
+        gain = (log_loss(before, status) - log_loss(log_odds, status)) * called
+        # Without the people who have no call, the covariates alone would gain this much.
+        gradient = (status - expit(before)) * called @ basis
+        chi2 = (2 * gain.sum(axis=1, dtype=float) - np.vecdot(gradient, gradient)).clip(1e-30)
+        return effect, np.abs(effect) / np.sqrt(chi2), chi2
 
 
 @njit(cache=True, nogil=True)

@@ -41,10 +41,37 @@ def matching_bytes(_context: Any, text: Any, _start: Any, _byte: Any) -> Any:
         loaded = builder.load(
             builder.bitcast(builder.gep(data, [start]), vector.as_pointer()), align=1
         )
-        zero = ir.Constant(ir.IntType(32), 0)
-        first = builder.insert_element(ir.Constant(vector, None), byte, zero)
-        everywhere = ir.Constant(ir.VectorType(ir.IntType(32), 64), None)
-        repeated = builder.shuffle_vector(first, first, everywhere)
+        repeated = _repeated(builder, byte, vector)
         return builder.bitcast(builder.icmp_unsigned("==", loaded, repeated), ir.IntType(64))
 
     return types.uint64(text, types.int64, types.uint8), generate
+
+
+LANES = 16
+
+
+@intrinsic
+def add_lanes(_context: Any, target: Any, _row: Any, source: Any, _other: Any, _factor: Any) -> Any:
+    """target[row] += factor * source[other], for contiguous float32 arrays of LANES columns."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.FloatType(), LANES)
+
+        def address(index: int) -> Any:
+            array = context.make_array(signature.args[index])(context, builder, arguments[index])
+            rows = builder.bitcast(array.data, vector.as_pointer())
+            return builder.gep(rows, [arguments[index + 1]])
+
+        scaled = builder.fmul(
+            builder.load(address(2), align=4), _repeated(builder, arguments[4], vector)
+        )
+        builder.store(builder.fadd(builder.load(address(0), align=4), scaled), address(0), align=4)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, source, types.int64, types.float32), generate
+
+
+def _repeated(builder: Any, value: Any, vector: Any) -> Any:
+    first = builder.insert_element(ir.Constant(vector, None), value, ir.Constant(ir.IntType(32), 0))
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), vector.count), None)
+    return builder.shuffle_vector(first, first, everywhere)

@@ -8,11 +8,12 @@ import pandas as pd
 
 from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.likelihood import LikelihoodTests
+from snplearn.association.multiplicity import ALPHA
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Array, Indices
 from snplearn.core.parallel import parallel
-from snplearn.discovery.confirm import ALPHA, ANY
 from snplearn.discovery.enrichment import with_bh
+from snplearn.discovery.held_out import ANY
 from snplearn.genotypes import apoe
 from snplearn.traits.study import Study
 

@@ -4,7 +4,7 @@ from snplearn.core.settings import Count, Section, setting
 
 
 class DiscoverSettings(Section):
-    splits: Count = setting(20, "Scores and confirmation use at most this many splits.")
+    splits: Count = setting(20, "Scores and held-out tests use at most this many splits.")
 
 
 class InteractionSettings(Section):

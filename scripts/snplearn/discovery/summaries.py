@@ -1,13 +1,11 @@
 """Tables beside the hits: the study's power, the risk in each pair's genotypes, and what methods recover."""
 
-import math
-
 import numpy as np
 import pandas as pd
 from scipy.special import chdtri, chndtrinc
 
-from snplearn.association.null_model import NullModel
-from snplearn.discovery.confirm import ALPHA, ANY, held_out_tests
+from snplearn.discovery.held_out import ANY
+from snplearn.discovery.search import Search
 from snplearn.genotypes.pair_cells import pair_cells
 from snplearn.stats.cells import moments
 from snplearn.traits.study import Study
@@ -17,29 +15,37 @@ POWER = 0.8
 FREQUENCIES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
 
 
-def smallest_odds_ratios(study: Study, tested: pd.DataFrame, splits: int) -> pd.DataFrame:
-    """By frequency, the additive odds ratio that one split confirms with 80% power, if nominated."""
-    values = held_out_tests(study, 1).null.trait.values
-    tests = tested["tests"].mean() if len(tested) else 1
-    threshold = chdtri(2, ALPHA * math.ceil(splits / 2) / splits / tests)
-    needed = chndtrinc(threshold, 2, 1 - POWER)
+def family_table(search: Search) -> pd.DataFrame:
+    """Each family of tests: how many it counts, its share of the error rate, and the p that it needs."""
+    rows = [
+        (name, round(each.tests), each.share, 10**-each.threshold)
+        for name, each in search.families.items()
+        if each.tests or name == "additive"
+    ]
+    return pd.DataFrame(rows, columns=["evidence", "tests", "share", "threshold"])
+
+
+def smallest_odds_ratios(search: Search) -> pd.DataFrame:
+    """By frequency, the additive odds ratio that is found with 80% power."""
+    threshold = chdtri(1, 10 ** -search.families["additive"].threshold)
+    needed = chndtrinc(threshold, 1, 1 - POWER)
+    ratio, null = np.median(search.nulls.variance_ratio), search.nulls.of_part(0)
     frequency = np.array(FREQUENCIES)
-    information = len(values) * values.var() * 2 * frequency * (1 - frequency)
+    information = null.weights.sum() * min(ratio, 1 / ratio) * 2 * frequency * (1 - frequency)
     return pd.DataFrame(
         {"frequency": frequency, "odds_ratio": np.exp(np.sqrt(needed / information))}
     )
 
 
 def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
-    """For each confirmed pair, the unrelated people and the share of cases in its nine genotypes."""
+    """For each confirmed pair, the people and the share of cases in its nine genotypes."""
     units = hits.loc[hits["method"] == ANY, "unit"]
     pairs = np.array([unit.places for unit in units if unit.is_pair], int).reshape(-1, 2)
-    null = NullModel.of_unrelated(study.participants)
     counts, cases, _ = pair_cells(
-        study.genotypes.for_people(null.people),
+        study.genotypes,
         pairs[:, 0],
         pairs[:, 1],
-        moments(null.trait.values),
+        moments(study.participants.trait.values),
         1,
     )
     pair, copies, partner_copies = np.indices(counts.shape).reshape(3, -1)

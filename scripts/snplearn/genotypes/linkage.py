@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snplearn.core.arrays import Flags, Indices
+from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.core.parallel import spans
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.stats.coding import centred, mean_dosage
@@ -10,11 +10,19 @@ from snplearn.stats.coding import centred, mean_dosage
 WINDOW = 256  # variants
 
 
-def unit_rows(genotypes: Genotypes, variants: Indices | slice) -> np.ndarray:
-    """Centred dosages scaled to length 1, so that their products are correlations."""
+def unit_rows(
+    genotypes: Genotypes, variants: Indices | slice, basis: Floats | None = None
+) -> np.ndarray:
+    """Centred dosages scaled to length 1, so that their products are correlations.
+
+    Any orthonormal (people, k) `basis` is regressed out first.
+    """
     dosages = genotypes.exact(variants)
     values = centred(dosages, mean_dosage(dosages))
-    scaled: np.ndarray = values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-9)
+    if basis is not None:
+        basis = basis.astype(np.float32)
+        values -= values @ basis @ basis.T
+    scaled: np.ndarray = values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-3)
     return scaled
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from snplearn.core.arrays import Indices
 from snplearn.core.errors import InputError
 
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt", "filter", "info"]
@@ -147,3 +148,9 @@ def in_genome_order(variants: pd.DataFrame) -> pd.DataFrame:
     keys = pa.table({"rank": rank} | {name: variants[name] for name in ("pos", "ref", "alt")})
     by = [(name, "ascending") for name in keys.column_names]
     return variants.take(pc.sort_indices(keys, sort_keys=by).to_numpy().astype(np.int64))
+
+
+def common_among(variants: pd.DataFrame, places: Indices, min_maf: float) -> Indices:
+    frequency = variants["frequency"].to_numpy()[places]
+    common: Indices = places[np.minimum(frequency, 1 - frequency) >= min_maf]
+    return common

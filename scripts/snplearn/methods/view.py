@@ -12,6 +12,7 @@ from snplearn.core.arrays import Floats, Indices
 from snplearn.core.errors import InputError
 from snplearn.core.seeds import stream
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.sites import common_among
 from snplearn.methods.saved import SavedModel
 from snplearn.traits.trait import Group
 
@@ -49,9 +50,7 @@ class View:
 
     def common(self, min_maf: float) -> Indices:
         """Those of `places` with at least this minor allele frequency."""
-        frequency = self.variants["frequency"].to_numpy()[self.places]
-        places: Indices = self.places[np.minimum(frequency, 1 - frequency) >= min_maf]
-        return places
+        return common_among(self.variants, self.places, min_maf)
 
     def require_common(self, min_maf: float) -> Indices:
         if not len(places := self.common(min_maf)):

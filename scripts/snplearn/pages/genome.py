@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from scipy.optimize import linear_sum_assignment
 
 from snplearn.genotypes.sites import chromosome_key
 
 _SHADES = ["#1f5f8b", "#7fb2d5"]
+LABEL_SLOTS, MOST_LABELS = 52, 40
 
 
 class GenomeAxis:
@@ -61,3 +63,21 @@ class GenomeAxis:
         ticks = self._middles[self._middles.isin(labelled)]
         axis.set_xticks(ticks, ticks.index, fontsize=7)
         axis.set(xlim=(-0.01 * self._total, 1.01 * self._total), xlabel="Chromosome")
+
+    def label(self, axis: Axes, places: np.ndarray, values: np.ndarray, names: list[str]) -> None:
+        """Name some points in a row along the top, in their order along the genome."""
+        slots = np.linspace(0, self._total, LABEL_SLOTS)
+        x = self._x[places[:MOST_LABELS]]
+        taken = linear_sum_assignment((x[:, None] - slots) ** 2)[1]
+        for own, slot, value, name in zip(x, slots[taken], values, names, strict=False):
+            axis.annotate(
+                name,
+                (own, value),
+                (slot, 1.01),
+                textcoords=("data", "axes fraction"),
+                rotation=90,
+                ha="center",
+                va="bottom",
+                fontsize=6.5,
+                arrowprops={"arrowstyle": "-", "color": "#bbb", "lw": 0.5, "relpos": (0.5, 0)},
+            )

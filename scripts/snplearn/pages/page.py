@@ -56,8 +56,12 @@ class Page:
         source: str,
         names: dict[str, str] | None = None,
         searchable: bool = False,
+        links: dict[str, "pd.Series[str]"] | None = None,
     ) -> None:
-        """`source` is the full table's path under results/. `names` picks columns and heads them."""
+        """`source` is the full table's path under results/. `names` picks columns and heads them.
+
+        `links` gives, by heading, the name of the figure that each row's cell leads to.
+        """
         if names:
             table = table[list(names)].rename(columns=names)
             table = table.mask(table.isin(["."])).dropna(axis=1, how="all")
@@ -65,12 +69,14 @@ class Page:
         if len(table) > MOST_ROWS:
             caption += f" The first {MOST_ROWS:,} of {len(table):,} rows are shown."
         rows = [list(map(cell, row)) for row in table.head(MOST_ROWS).itertuples(index=False)]
+        targets = pd.DataFrame(links).reindex(index=table.index, columns=table.columns).fillna("")
         numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
         columns = list(zip(map(str, table.columns), numeric, strict=True))
         self._add(
             "table",
             columns=columns,
             rows=rows,
+            links=targets.head(MOST_ROWS).to_numpy().tolist(),
             caption=caption,
             source=source,
             searchable=searchable,

@@ -8,8 +8,8 @@ import pandas as pd
 
 from snplearn.association.likelihood import LikelihoodTests
 from snplearn.association.null_model import NullModel
-from snplearn.discovery.confirm import ANY
 from snplearn.discovery.follow_up import replication_outcome
+from snplearn.discovery.held_out import ANY
 from snplearn.discovery.hits import effects_of
 from snplearn.evaluation.metrics import measure_scores
 from snplearn.genotypes.matrix import Genotypes
@@ -152,15 +152,16 @@ def retest_hits(hits: pd.DataFrame, matched: Matched, participants: Participants
     )
     hits = hits[hits["method"] == ANY]
 
-    def retest(names: list[str]) -> list[float]:
+    def retest(names: list[str], kind: str) -> list[float]:
         rows = matched.rows_of(names)
         calls = genotypes.calls(rows)
         if not matched.found(rows)["matched"].all() or (calls.min(axis=0) < 0).all():
             return [np.nan] * 3
-        return [tests.unit(calls), *effects_of(tests, calls)[:2]]
+        evidence = tests.dosage(calls[0]) if kind == "additive" else tests.unit(calls)
+        return [evidence, *effects_of(tests, calls, classes=False)[:2]]
 
     members = (row.dropna().tolist() for _, row in hits[["variant", "partner"]].iterrows())
-    evidence, effect, error = np.reshape(list(map(retest, members)), (-1, 3)).T
+    evidence, effect, error = np.reshape(list(map(retest, members, hits["evidence"])), (-1, 3)).T
     table = hits[["snp_set", "variant", "partner", "locus", "gene"]].assign(
         study_odds_ratio=hits["odds_ratio"],
         odds_ratio=np.exp(effect),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snplearn.discovery.confirm import ALPHA
+from snplearn.association.multiplicity import ALPHA
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, GREY, short
 from snplearn.report.results import Results
@@ -42,7 +42,7 @@ def _pair_risks(page: Page, results: Results) -> None:
     if not pairs:
         return
     caption = (
-        "The share of cases in each genotype of a confirmed pair, in all unrelated people. "
+        "The share of cases in each genotype of a confirmed pair, in all people. "
         "A chequered pattern is risk that neither variant shows alone. Cells of under five people are blank."
     )
     middle = results.is_case.mean()

@@ -1,19 +1,28 @@
-"""The GWAS of all unrelated people."""
+"""The GWAS, and heritability."""
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from scipy.special import chdtri
 
+from snplearn.association.multiplicity import GENOME_WIDE
+from snplearn.core.arrays import Floats
 from snplearn.pages.page import Page
-from snplearn.pages.style import CASE, CONTROL, GREY
+from snplearn.pages.style import CASE, CONTROL, GREY, short
 from snplearn.report.results import Results
 
-GENOME_WIDE = -np.log10(5e-8)
 INFLATED = 1.1
+MODELS = {
+    "mixture": "A logistic mixed model, with a polygenic score from the other chromosomes and a term for "
+    "relatives,",
+    "full kinship": "A logistic mixed model, with the full kinship matrix of the other chromosomes,",
+    "plain": "Logistic regression with no mixed model,",
+}
 
 
 def inflation(gwas: pd.DataFrame) -> float:
     """The median chi-square of common variants over its null value, or of all if none is common."""
+    gwas = gwas[np.isfinite(gwas["standard_error"])]
     common = gwas["effect_allele_frequency"].between(0.01, 0.99)
     evidence = gwas.loc[common | ~common.any(), "neg_log_10_p_value"].median()
     return float(chdtri(1, 10**-evidence) / chdtri(1, 0.5))
@@ -22,13 +31,16 @@ def inflation(gwas: pd.DataFrame) -> float:
 def describe_gwas(page: Page, results: Results) -> None:
     page.section("What does a GWAS show?")
     gwas = results["gwas"]
-    evidence, factor = gwas["neg_log_10_p_value"].to_numpy(), inflation(gwas)
+    evidence = gwas["neg_log_10_p_value"].where(np.isfinite(gwas["standard_error"])).to_numpy()
+    factor, threshold = inflation(gwas), results["families"]["threshold"].iloc[0]
     page.say(
-        f"Logistic association in {results.participants.samples['unrelated'].sum():,} of "
+        f"{MODELS[results.association.kind]} in {results.tested_people:,} of "
         f"the {len(results.participants.samples):,} people, "
         f"{results.adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
         f"5e-8. The inflation factor is {factor:.3f}."
     )
+    if "heritability" in results:
+        _heritability(page, results)
     # With few variants, the median alone strays this far by chance.
     if factor > INFLATED + 5 / np.sqrt(len(gwas)):
         page.cautions.append(
@@ -36,16 +48,22 @@ def describe_gwas(page: Page, results: Results) -> None:
             "effects, or relatives and confounding that the adjustment misses."
         )
     caption = (
-        "Left: each variant's evidence along the genome; the dashed line is 5e-8. Right: the same "
+        "Left: each variant's evidence along the genome; the dashed line is 5e-8, and the dotted one is "
+        f"this study's threshold of {threshold:.2g}. The strongest findings are named, also where "
+        "another test found them. Right: the same "
         "p-values against chance. A tail that leaves the diagonal is signal; a line that is too "
         "steep from the start is inflation."
     )
-    with page.figure("gwas", caption, results.source("gwas"), 2, width_ratios=[3, 1]) as (
+    with page.figure(
+        "gwas", caption, results.source("gwas"), 2, height=3.6, width_ratios=[3, 1]
+    ) as (
         along,
         qq,
     ):
         results.genome.draw(along, np.arange(len(gwas)), evidence)
         along.axhline(GENOME_WIDE, ls="--", color=CASE, lw=1)
+        along.axhline(-np.log10(threshold), ls=":", color=GREY, lw=1)
+        _name_findings(along, results, evidence)
         along.set(ylabel="-log10 p")
         observed = np.sort(evidence[np.isfinite(evidence)])[::-1]
         ranks = np.unique(np.geomspace(1, max(len(observed), 1), 400).astype(int))[: len(observed)]
@@ -53,3 +71,27 @@ def describe_gwas(page: Page, results: Results) -> None:
         qq.plot([0, expected.max(initial=1)], [0, expected.max(initial=1)], color=GREY, lw=1)
         qq.plot(expected, observed[ranks - 1], ".", ms=3, color=CONTROL)
         qq.set(xlabel="Expected -log10 p", ylabel="Observed -log10 p")
+
+
+def _name_findings(axis: Axes, results: Results, evidence: Floats) -> None:
+    members = results.findings[["variant", "own_name", "partner", "partner_name"]].to_numpy()
+    named = pd.DataFrame(members.reshape(-1, 2)).dropna().drop_duplicates(1)
+    places = results.genome.places_of(named[0])
+    results.genome.label(axis, places, evidence[places], [short(name, 16) for name in named[1]])
+
+
+def _heritability(page: Page, results: Results) -> None:
+    found = results["heritability"].iloc[0]
+    if pd.isna(found["h2"]):
+        page.say("There are too few common variants, on too few chromosomes, for a mixed model.")
+        return
+    liability = (
+        "Set `association.prevalence` to have it on the liability scale too."
+        if pd.isna(found["prevalence"])
+        else f"At a prevalence of {found['prevalence']:.3g}, that is {found['h2_liability']:.2f} "
+        f"({found['standard_error_liability']:.2f}) on the liability scale."
+    )
+    page.say(
+        "The SNP heritability, which is the share of the variance in status that the common variants "
+        f"explain together, is {found['h2']:.2f} (standard error {found['standard_error']:.2f}). {liability}"
+    )

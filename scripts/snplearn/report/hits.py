@@ -2,34 +2,42 @@
 
 import pandas as pd
 
-from snplearn.discovery.confirm import ALPHA, ANY
+from snplearn.association.multiplicity import ALPHA
+from snplearn.discovery.artefacts import BATCH_SIGNS
+from snplearn.discovery.held_out import ANY
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, GREY, log_scale, short
+from snplearn.pages.wording import listed
+from snplearn.report.regions import locus_figures
 from snplearn.report.results import Results
 
 NAMED_IN_SUMMARY = 12
 DRAWN = 30
-_LOCUS = ["snp_set", "locus", "partner_locus"]
+TESTS = {
+    "additive": "the count of a variant's alleles",
+    "genotypic": "its three genotypes",
+    "pair": "the interaction of two variants",
+}
 
 
 def describe_hits(page: Page, results: Results) -> None:
     page.section("Which loci are confirmed?")
-    hits = results["hits"].astype(
-        dict.fromkeys(["method", "locus", "partner_locus", "gene", "partner_gene"], "str")
-    )
-    methods = hits[hits["method"] != ANY].groupby(_LOCUS, dropna=False)["method"].agg(", ".join)
-    loci = hits[hits["method"] == ANY].merge(methods.rename("methods").reset_index(), how="left")
-    loci["name"] = locus_names(loci)
-    _summary(page, loci[loci["snp_set"] == next(iter(results["power"]["snp_set"]))])
+    loci, families = results.findings, results.first_set_of("families")
+    _summary(page, loci[loci["snp_set"] == families["snp_set"].iloc[0]])
+    tests = [
+        f"{TESTS[name]} at p < {threshold:.2g}"
+        for name, threshold in families[["evidence", "threshold"]].to_numpy()
+    ]
     page.say(
-        "Every method nominates variants, or pairs, from training people. Each nominee is then "
-        f"tested in that split's test people, {results.adjustment}, and "
-        "corrected for the number of nominees. A locus must pass in at least half of the splits. "
+        f"Loci are found in {results.tested_people:,} people, {results.adjustment}: by {listed(tests)}. "
         f"Within a SNP set, the chance of even one false locus is at most {ALPHA:.0%}."
+        + " Common variants under 5e-8 count too, which in data this dense can raise that chance."
+        * bool(families["threshold"].iloc[0] < 5e-8)
     )
     if not loci.empty:
-        _table(page, loci)
-        _forest(page, loci.drop_duplicates(_LOCUS[1:]).head(DRAWN))
+        _table(page, results, loci)
+        _forest(page, loci.drop_duplicates(["locus", "partner_locus"]).head(DRAWN))
+    _kept_out(page, results)
     if "genes" not in results:
         page.absent(
             "Supply `annotation.genes`, a GTF of the same build, to name each locus's gene."
@@ -37,28 +45,18 @@ def describe_hits(page: Page, results: Results) -> None:
     power = results["power"].drop_duplicates("frequency")[["frequency", "odds_ratio"]]
     page.table(
         power.set_axis(["Minor allele frequency", "Smallest odds ratio"], axis=1),
-        "What this study could confirm with 80% power in one split, once nominated. Weaker "
+        "The additive effects that this study finds with 80% power. Weaker "
         "effects may be real and yet be absent above.",
         results.source("power"),
     )
 
 
-def locus_names(loci: pd.DataFrame) -> "pd.Series[str]":
-    own = loci["gene"].mask(loci["locus"] == "APOE").fillna(loci["locus"])
-    partner = (
-        loci["partner_gene"].mask(loci["partner_locus"] == "APOE").fillna(loci["partner_locus"])
-    )
-    return own + (" with " + partner).fillna("")
-
-
 def _summary(page: Page, loci: pd.DataFrame) -> None:
     if loci.empty:
-        page.findings.append("No locus is confirmed in held-out people.")
+        page.findings.append("No locus is confirmed.")
         return
     more = f" and {len(loci) - NAMED_IN_SUMMARY:,} more" if len(loci) > NAMED_IN_SUMMARY else ""
-    page.findings.append(
-        f"Confirmed in held-out people: {', '.join(loci['name'][:NAMED_IN_SUMMARY])}{more}."
-    )
+    page.findings.append(f"Confirmed loci: {', '.join(loci['name'][:NAMED_IN_SUMMARY])}{more}.")
     if len(flagged := loci[loci["flags"].notna()]):
         page.cautions.append(
             "These confirmed loci may come from a genotyping batch: "
@@ -67,32 +65,67 @@ def _summary(page: Page, loci: pd.DataFrame) -> None:
         )
 
 
-def _table(page: Page, loci: pd.DataFrame) -> None:
+def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
     names = {
         "snp_set": "SNP set",
-        "name": "Locus",
+        "own_name": "Locus",
+        "partner_name": "With",
         "variant": "Variant",
         "partner": "Partner",
         "id": "ID",
         "known_locus": "Known locus",
-        "neg_log10_p_confirmed": "\u2212log10\u00a0p",
-        "odds_ratio": "Odds ratio",
+        "evidence": "Evidence",
+        "p": "p",
+        "effect": "Odds ratio (95% interval)",
         "odds_ratio_het": "Het",
         "odds_ratio_hom": "Hom",
-        "methods": "Methods",
+        "signals": "Signals",
+        "p_held_out": "Held-out p",
+        "odds_ratio_held_out": "Held-out odds ratio",
+        "methods": "Nominated by",
         "flags": "Flags",
     }
     caption = (
-        "Confirmed loci, with the methods that confirm each alone. The odds ratio is per ALT allele "
-        "in test people; Het and Hom compare each genotype with no ALT allele. For a pair, it is "
-        "per product of the two ALT counts."
+        "Every finding. A locus is named for its nearest gene, and leads to its plot. The odds ratio is per "
+        "ALT allele; Het and Hom compare each genotype with no ALT allele. For a pair, it is per product "
+        "of the two ALT counts. Near the threshold it tends to be too large. The held-out columns are "
+        "from the test people of the splits in which a method nominated the locus from training people."
     )
-    page.table(loci, caption, "hits.tsv", names, searchable=True)
+    shown = loci.assign(
+        snp_set=loci["snp_set"] if len(results.snp_sets) > 1 else None,
+        p=loci["p_value"].clip(lower=1e-300),
+        effect=[
+            f"{middle:.2f} ({low:.2f} to {high:.2f})"
+            for middle, low, high in loci[
+                ["odds_ratio", "odds_ratio_low", "odds_ratio_high"]
+            ].to_numpy()
+        ],
+    )
+    figures = locus_figures(results)
+    links = {"Locus": loci["locus"].map(figures), "With": loci["partner_locus"].map(figures)}
+    page.table(shown, caption, "hits.tsv", names, searchable=True, links=links)
+
+
+def _kept_out(page: Page, results: Results) -> None:
+    candidates = results.first_set_of("candidates")
+    reasons = candidates.loc[candidates["method"] == ANY, "reason"].dropna()
+    if len(reasons):
+        page.table(
+            reasons.value_counts().rename_axis("Reason").reset_index(name="Variants or pairs"),
+            "Tests that passed and yet are not listed, as likely artefacts or echoes of a finding.",
+            results.source("candidates"),
+        )
+    if batch := int(reasons.isin(BATCH_SIGNS).sum()):
+        page.cautions.append(
+            f"{batch:,} variant(s) passed their test but are not listed, because they show signs of a "
+            "genotyping batch that follows status. They remain in the GWAS, and the models may owe "
+            "some of their accuracy to them."
+        )
 
 
 def _forest(page: Page, loci: pd.DataFrame) -> None:
     caption = (
-        "Odds ratios of the strongest confirmed loci in test people, with 95% intervals. A locus "
+        "Odds ratios of the strongest confirmed loci, with 95% intervals. A locus "
         "near 1 acts through its heterozygotes, not through the count of alleles."
     )
     with page.figure("hits", caption, "hits.tsv", height=1 + 0.22 * len(loci)) as (axis,):

@@ -43,17 +43,17 @@ def _sizes(results: Results) -> list[int]:
 
 def _flow(page: Page, results: Results) -> None:
     fit, validation, test = _sizes(results)
-    hits = results.first_set_of("hits")
     steps = [
         f"Files\n{len(results['sample_qc']):,} people\n{len(results['variant_qc']):,} variants",
         f"After QC\n{len(results.participants.samples):,} people\n{len(results['variants']):,} variants",
         f"Rank and fit\n{fit:,} people\n{len(results.models)} model(s)",
         f"Tune\n{validation:,} people",
-        f"Test\n{test:,} people\n{(hits['method'] == 'any').sum():,} confirmed",
+        f"Test\n{test:,} people",
     ]
     caption = (
         f"The run from left to right. The last three steps repeat in each of {results.split_count:,} "
-        "split(s), and only the last sees the status of test people."
+        "split(s), and only the last sees the status of test people. "
+        f"Loci are found beside this, in {results.tested_people:,} people."
     )
     with page.figure("flow", caption, "splits.tsv", height=1.1) as (axis,):
         for index, text in enumerate(steps):
@@ -143,15 +143,35 @@ def _methods(results: Results) -> list[str]:
         if not each.spec.explains or each.spec.explains.nominates
     ]
     sets = [f"{name} ({_limits(rules)})" for name, rules in config.snp_sets.items()]
+    splits = min(results.split_count, config.discovery_splits)
     return [
         f"The models were {listed(models)}.",
         f"They ran on the SNP sets {listed(sets)}.",
         f"Variants and pairs were nominated from training people by the models and by {listed(others)}.",
-        "Nominees were tested in each split's unrelated test people by logistic likelihood ratio, with "
-        "Bonferroni's correction. A locus was confirmed at a family-wise error rate of 0.05 "
-        "per SNP set, over "
-        f"{min(results.split_count, config.discovery_splits):,} split(s) combined "
-        "by their median (Rüger 1978).",
+        f"Nominees were tested in the unrelated test people of {splits:,} split(s).",
+        *_association(results),
+    ]
+
+
+def _association(results: Results) -> list[str]:
+    model = {
+        "mixture": "a logistic mixed model, whose offset was a leave-one-chromosome-out polygenic score "
+        "(Loh et al. 2015) and relatives' status",
+        "full kinship": "a logistic mixed model, whose offset came from a leave-one-chromosome-out "
+        "kinship matrix",
+        "plain": "logistic regression, with no relatives",
+    }
+    families = results.first_set_of("families")
+    shares = [f"{row.evidence} tests ({row.share:.0%})" for row in families.itertuples()]
+    return [
+        f"Association was tested in {results.tested_people:,} people by {model[results.association.kind]}.",
+        f"A family-wise error rate of 0.05 per SNP set went to {listed(shares)}, with "
+        "Bonferroni's correction. The count of additive tests allowed for LD (Hunter 1976).",
+        *[
+            "Findings were checked for genotyping artefacts and joined into loci by conditional tests. "
+            "Additive signals were fine-mapped by the sum of single effects (Wang et al. 2020)."
+        ]
+        * (not results.findings.empty),
     ]
 
 

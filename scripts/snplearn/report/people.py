@@ -55,7 +55,7 @@ def _dropped(page: Page, results: Results) -> None:
         people_lost(results["sample_qc"]),
         variants_lost(results["variant_qc"]),
         selective_typing(results.qc),
-        relatives_set_aside(results.participants.samples["unrelated"]),
+        relatives_set_aside(results.tested_people, len(results.participants.samples)),
     ]
     page.cautions += filter(None, losses)
     for name, noun in (("sample_qc", "People"), ("variant_qc", "Variants")):
@@ -78,7 +78,8 @@ def _relatives(page: Page, results: Results) -> None:
     if set_aside := int((~results.participants.samples["unrelated"]).sum()):
         page.say(
             f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
-            "who stands in for them in p-values and intervals."
+            "who stands in for them in the AUC's intervals and in held-out tests"
+            + (", and in the GWAS." if results.association.kind == "plain" else ".")
         )
 
 

@@ -6,19 +6,30 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from snplearn.pages.page import Page
-from snplearn.pages.style import CONTROL, short
+from snplearn.pages.style import CONTROL, PALETTE, short
 from snplearn.report.results import Results
 
 GENE_ROWS = 4
 LABEL_SHARE = 0.016  # of a panel's width, per letter
 
 
+def locus_figures(results: Results) -> dict[str, str]:
+    """The name of each locus's figure."""
+    loci = results["regions"]["locus"].unique()
+    return {locus: f"locus_{number}" for number, locus in enumerate(loci, 1)}
+
+
 def describe_regions(page: Page, results: Results) -> None:
-    page.heading("The leading loci, close up")
+    page.heading("Each locus, close up")
+    page.say(
+        "Colour is r² with the lead, which is the diamond. Rings mark each signal's 95% credible set: the "
+        "fewest variants that hold its cause with that chance, if the cause was genotyped."
+    )
+    figures, found = locus_figures(results), _found(results)
     tracks = {"gwas_neg_log10_p": "GWAS"} | {
         f"{name}_neg_log10_p": each.track for name, each in results.explainers.items() if each.track
     }
-    for number, (lead, table) in enumerate(results["regions"].groupby("lead", sort=False), 1):
+    for locus, table in results["regions"].groupby("locus", sort=False):
         panels = {
             column: name
             for column, name in tracks.items()
@@ -29,23 +40,13 @@ def describe_regions(page: Page, results: Results) -> None:
         table = table.sort_values("r2")
         chrom, start, end = table.iloc[0][["chrom", "start", "end"]]
         rows = 2 if "genes" in results else 1
-        status = (
-            "confirmed"
-            if results["hits"]["variant"].isin(table["variant"]).any()
-            else "not confirmed"
-        )
-        caption = (
-            f"Around {short(lead, 40)} (the diamond; this locus is {status}), by "
-            f"{' and by '.join(panels.values())}. Colour is r² "
-            "with it. A peak of light points is one signal; a high dark point may be a second."
-        )
         with page.figure(
-            f"locus_{number}",
-            caption,
+            figures[str(locus)],
+            _caption(found.get(str(locus)), table),
             results.source("regions"),
             rows * len(panels),
             columns=len(panels),
-            height=3.2 / rows,
+            height=2.8 / rows,
             sharex=True,
             height_ratios=[5, 2][:rows],
         ) as axes:
@@ -75,9 +76,37 @@ def describe_regions(page: Page, results: Results) -> None:
                 axis.ticklabel_format(axis="x", useOffset=False)
 
 
+def _found(results: Results) -> dict[str, str]:
+    """Each confirmed locus's name and how it was found, in words."""
+    words: dict[str, str] = {}
+    for row in results.findings.sort_values("partner", key=pd.notna, kind="stable").itertuples():
+        unseen = " The GWAS's additive test need not show it." * (row.evidence != "additive")
+        for locus, name in ((row.locus, row.own_name), (row.partner_locus, row.partner_name)):
+            words.setdefault(str(locus), f"{name}, confirmed by the {row.evidence} test.{unseen}")
+    return words
+
+
+def _caption(found: str | None, table: pd.DataFrame) -> str:
+    sentences = [found or f"Around {short(table['lead'].iloc[0], 40)}, which is not confirmed."]
+    for signal, members in table.groupby("signal"):
+        best = members.sort_values(["pip", "pos"], ascending=[False, True]).iloc[0]
+        name = best["variant"] if best["id"] == "." else best["id"]
+        sentences.append(
+            f"Signal {signal:.0f} has {len(members):,} variant(s) in its set, of which {short(name, 40)} "
+            f"is the cause with a chance of {best['pip']:.0%}."
+        )
+    return " ".join(sentences)
+
+
 def _draw_variants(axis: Axes, table: pd.DataFrame, column: str) -> PathCollection:
     lead = table[table["variant"] == table["lead"]]
     axis.plot(lead["pos"] / 1e6, lead[column], "D", ms=8, mfc="none", color="black")
+    for signal, members in table.groupby("signal"):
+        colour = PALETTE[int(members["signal"].iloc[0]) % len(PALETTE)]
+        x, y, label = members["pos"] / 1e6, members[column], f"Signal {signal:.0f}"
+        axis.plot(x, y, "o", ms=11, mfc="none", color=colour, label=label)
+    if table["signal"].nunique() > 1:
+        axis.legend()
     return axis.scatter(
         table["pos"] / 1e6,
         table[column],

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from snplearn.association.facts import GwasFacts
+from snplearn.discovery.held_out import ANY
 from snplearn.pages.tables import Tables
 from snplearn.pages.wording import adjusted_for
 from snplearn.report.settings import ReportSettings
 from snplearn.samples.facts import KinshipFacts, QcFacts
 from snplearn.traits.case_control import cases_of
-from snplearn.traits.covariates import DesignFacts
+from snplearn.traits.facts import DesignFacts
 from snplearn.traits.study import Participants
 
 
@@ -25,10 +27,12 @@ class Results(Tables):
         qc: QcFacts,
         kinship: KinshipFacts,
         design: DesignFacts,
+        association: GwasFacts,
     ) -> None:
         super().__init__(paths)
         self.config, self.participants = config, participants
         self.qc, self.kinship, self.adjusted_for = qc, kinship, design.adjusted_for
+        self.association = association
         self.models, self.snp_sets = [model.name for model in config.models], list(config.snp_sets)
         self.main_set = self.snp_sets[0]  # which figures of one set show
         self.is_case = cases_of(participants.trait)
@@ -39,6 +43,29 @@ class Results(Tables):
     @property
     def adjustment(self) -> str:
         return adjusted_for(self.adjusted_for)
+
+    @property
+    def tested_people(self) -> int:
+        """Those in the GWAS and in the tests of findings."""
+        return self.association.cases + self.association.controls
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """One row per SNP set and finding, with its `name` and the `methods` that nominated it."""
+        texts = ["method", "locus", "partner_locus", "gene", "partner_gene"]
+        hits = self["hits"].astype(dict.fromkeys(texts, "str"))
+        keys, is_any = ["snp_set", "locus", "partner_locus"], hits["method"] == ANY
+        methods = hits[~is_any].groupby(keys, dropna=False)["method"].agg(", ".join)
+        loci = hits[is_any].merge(methods.astype("str").rename("methods").reset_index(), how="left")
+        own, partner = (
+            loci[f"{member}gene"]
+            .mask(loci[f"{member}locus"] == "APOE")
+            .fillna(loci[f"{member}locus"])
+            for member in ("", "partner_")
+        )
+        return loci.assign(
+            name=own + (" with " + partner).fillna(""), own_name=own, partner_name=partner
+        )
 
     @cached_property
     def mean_metrics(self) -> pd.DataFrame:

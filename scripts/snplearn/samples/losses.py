@@ -40,13 +40,13 @@ def selective_typing(facts: QcFacts) -> str:
     ) * facts.selective
 
 
-def relatives_set_aside(unrelated: "pd.Series[bool]") -> str:
-    if (~unrelated).mean() <= LARGE_SHARE:
+def relatives_set_aside(tested: int, everyone: int) -> str:
+    if everyone - tested <= LARGE_SHARE * everyone:
         return ""
     return (
-        f"The GWAS uses only {unrelated.sum():,} of {len(unrelated):,} people, because the others "
-        "are their relatives. The tests that confirm loci lose power in the same way. A higher "
-        "splits.max_kinship keeps more people, but then families can pass for genetic signal."
+        f"The GWAS and the search for loci use only {tested:,} of {everyone:,} people, because the "
+        "others are their relatives. The mixed model would keep them: it needs "
+        "association.mixed_model, and common variants on several chromosomes."
     )
 
 

@@ -19,6 +19,7 @@ COPY = "duplicate"
 class Kinship:
     samples: pd.DataFrame  # gains `person`, which duplicates share, and `unrelated`
     relatives: pd.DataFrame  # sample, other_sample, kinship
+    all_relatives: pd.DataFrame  # with any that a high `max_kinship` passes over
     facts: KinshipFacts
 
 
@@ -39,12 +40,14 @@ def find_relatives(
     first: Indices = np.zeros(0, np.int64)
     second, kinship = first, np.zeros(0)
     if threshold is not None:
-        first, second, kinship = related_pairs(genotypes, markers, threshold, threads)
+        lowest = min(threshold, kinship_threshold(markers, len(studied), "auto")[0] or threshold)
+        first, second, kinship = related_pairs(genotypes, markers, lowest, threads)
     names = np.sort(
         [samples["sample"][studied].to_numpy()[side] for side in (first, second)], axis=0
     )
-    relatives = pd.DataFrame({"sample": names[0], "other_sample": names[1]}, dtype="str")
-    relatives = relatives.assign(kinship=kinship).sort_values(["sample", "other_sample"])
+    found = pd.DataFrame({"sample": names[0], "other_sample": names[1]}, dtype="str")
+    found = found.assign(kinship=kinship).sort_values(["sample", "other_sample"])
+    relatives = found[found["kinship"] > (threshold or 0)]
 
     same = kinship > DUPLICATE
     samples["person"] = pd.Series(linked_groups(len(studied), first[same], second[same]), studied)
@@ -63,7 +66,7 @@ def find_relatives(
         ]
         samples.loc[samples["person"].isin(far), "reason"] = "outlying ancestry"
     samples["unrelated"] = unrelated_kept(samples, relatives)
-    return Kinship(samples, relatives, KinshipFacts(threshold=threshold, note=note))
+    return Kinship(samples, relatives, found, KinshipFacts(threshold=threshold, note=note))
 
 
 def worse_copies(samples: pd.DataFrame) -> pd.Index:

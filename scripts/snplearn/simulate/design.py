@@ -1,6 +1,8 @@
 """What a simulated study holds."""
 
+import csv
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +21,11 @@ class Design:
     confounding: float = 1.0  # scales how much cohort and ancestry move the log odds
     batch_variants: int = 20  # each is miscalled in one cohort
     duplicates: int = 10
-    siblings: int = 40
+    siblings: int = 40  # sibships
+    sibship_size: int = 2
+    cousins: int = 0  # sets of first cousins
+    cousin_set_size: int = 2
+    shared_environment_sd: float = 0.0  # of the log odds, between sibships or sets of cousins
 
     log_odds: float = 0.0  # of an average person
     e4_odds_ratio: float = 3.2
@@ -35,20 +41,26 @@ class Design:
     pair_effect: float = 0.7  # log odds per product of centred dosages
     polygenic_sd: float = 0.4  # of the log odds
     polygenic_share: float = 0.1  # of common variants
+    listed_loci: tuple[tuple[float, float], ...] = ()  # more additive ones: frequency, odds ratio
+    null_chromosomes: tuple[int, ...] = ()  # these hold no effect but APOE's
 
     onset_per_e4: float = -8.4  # years
     onset_per_e2: float = 3.8
     onset_per_log_odds: float = -3.0  # of genetic risk outside APOE
 
+    def with_loci_of(self, table: Path) -> "Design":
+        """A realistic disease: APOE, the polygenic part, and a table's `maf` and `odds_ratio`."""
+        loci = csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+        listed = tuple((float(locus["maf"]), float(locus["odds_ratio"])) for locus in loci)
+        return replace(self._without_planted_loci(), listed_loci=listed)
+
     def without_genetic_risk(self) -> "Design":
         """The same cohort with confounding alone."""
         return replace(
-            self,
-            e4_odds_ratio=1.0,
-            e2_odds_ratio=1.0,
-            additive_loci=0,
-            recessive_loci=0,
-            heterozygote_loci=0,
-            pairs=0,
-            polygenic_sd=0.0,
+            self._without_planted_loci(), e4_odds_ratio=1.0, e2_odds_ratio=1.0, polygenic_sd=0.0
+        )
+
+    def _without_planted_loci(self) -> "Design":
+        return replace(
+            self, additive_loci=0, recessive_loci=0, heterozygote_loci=0, pairs=0, listed_loci=()
         )

@@ -64,14 +64,15 @@ def _place_blocks(design: Design, slots: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def _plant(variants: pd.DataFrame, design: Design, rng: np.random.Generator) -> None:
     common = variants[~variants["rare"] & (variants["chrom"] != apoe.REGION[0])]
+    may_act = ~common["chrom"].astype(int).isin(design.null_chromosomes)
     # One causal variant per 5 Mb bin, in every second bin, so that loci stay apart.
-    bins = common.assign(bin=common["pos"] // 5_000_000).sample(frac=1, random_state=rng)
+    bins = common.assign(bin=common["pos"] // 5_000_000)[may_act].sample(frac=1, random_state=rng)
     free = iter(bins[bins["bin"] % 2 == 0].drop_duplicates(["chrom", "bin"]).index)
 
-    def plant(role: str, effect: float, pair: int = 0) -> None:
+    def plant(role: str, effect: float, pair: int = 0, frequency: float | None = None) -> None:
         row = next(free)
         mates = variants["block"] == variants.at[row, "block"]
-        variants.loc[mates, "frequency"] = rng.uniform(*design.causal_frequency)
+        variants.loc[mates, "frequency"] = frequency or rng.uniform(*design.causal_frequency)
         variants.loc[row, ["role", "effect", "pair"]] = [role, effect, pair]
 
     for locus in range(design.additive_loci):
@@ -82,13 +83,15 @@ def _plant(variants: pd.DataFrame, design: Design, rng: np.random.Generator) -> 
         plant("heterozygote", np.log(design.heterozygote_odds_ratio))
     for member in range(2 * design.pairs):
         plant("pair", design.pair_effect, member // 2 + 1)
+    for maf, odds_ratio in design.listed_loci:
+        plant("additive", np.log(odds_ratio), frequency=maf)
 
     taken = variants.loc[variants["role"] != "none", "block"]
     others = rng.permutation(common.index[~common["block"].isin(taken)])
     batch, others = np.split(others, [design.batch_variants])
     variants.loc[batch, "role"] = "batch"
     if design.polygenic_sd:
-        small = others[: max(round(design.polygenic_share * len(common)), 1)]
+        small = others[may_act[others]][: max(round(design.polygenic_share * len(common)), 1)]
         frequency = variants.loc[small, "frequency"]
         sd = design.polygenic_sd / np.sqrt(np.sum(2 * frequency * (1 - frequency)))
         variants.loc[small, "role"] = "polygenic"

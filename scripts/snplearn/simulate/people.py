@@ -1,14 +1,37 @@
 """The people of a simulated study: where they come from, their genotypes and their outcomes."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from snplearn.core.arrays import MISSING, Calls, Floats
+from snplearn.core.arrays import MISSING, Calls, Floats, Indices
 from snplearn.core.seeds import stream
 from snplearn.simulate.design import Design
 
 LINKAGE = 0.85  # the chance that a haplotype keeps its state from one variant to the next
+
+
+class Families(NamedTuple):
+    """Relatives of one kind. Each of their shared haplotypes is one of a few that the family has."""
+
+    members: Indices  # (members, families)
+    sides: int  # how many of a person's two haplotypes come from shared ancestors
+    haplotypes: int  # that those ancestors have, on each side
+
+    def inherit(self, rng: np.random.Generator) -> tuple[Indices, Indices, Indices]:
+        """For one block of LD: each shared haplotype's side, its holder, and whose it copies."""
+        size, count = self.members.shape
+        picks = np.zeros((self.sides, size, count), int)
+        picks[:, 1:] = rng.random((self.sides, size - 1, count)) * self.haplotypes
+        source = (picks[:, :, None] == picks[:, None]).argmax(axis=2)
+        side, member, family = np.nonzero(source != np.arange(size)[:, None])
+        return (
+            side,
+            self.members[member, family],
+            self.members[source[side, member, family], family],
+        )
 
 
 class Population:
@@ -22,11 +45,22 @@ class Population:
         minority_share = np.resize([0.1, 0.5, 0.25], design.cohorts)
         self.ancestry = (rng.random(design.people) < minority_share[self.cohort]).astype(int)
         chosen = rng.permutation(design.people)
-        self.siblings = chosen[: 2 * design.siblings].reshape(2, -1)
-        self.duplicates = chosen[2 * design.siblings :][: 2 * design.duplicates].reshape(2, -1)
-        for first, second in (self.siblings, self.duplicates):
-            self.ancestry[second] = self.ancestry[first]
-        self.cohort[self.siblings[1]] = self.cohort[self.siblings[0]]
+        counts = [design.sibship_size * design.siblings, 2 * design.duplicates]
+        counts += [design.cousin_set_size * design.cousins]
+        if sum(counts) > design.people:
+            raise ValueError(f"the design has {sum(counts)} relatives among {design.people} people")
+        siblings, duplicates, cousins, _ = np.split(chosen, np.cumsum(counts))
+        self.duplicates = duplicates.reshape(2, -1)
+        self.ancestry[self.duplicates[1]] = self.ancestry[self.duplicates[0]]
+        self.families = {
+            "sibling": Families(siblings.reshape(design.sibship_size, -1), sides=2, haplotypes=2),
+            "cousin": Families(cousins.reshape(design.cousin_set_size, -1), sides=1, haplotypes=4),
+        }
+        for members, _, _ in self.families.values():
+            self.ancestry[members], self.cohort[members] = (
+                self.ancestry[members[0]],
+                self.cohort[members[0]],
+            )
         self.samples = [f"sim{person + 1:06d}" for person in range(design.people)]
 
     def true_calls(self, variants: pd.DataFrame, rng: np.random.Generator) -> Calls:
@@ -42,13 +76,13 @@ class Population:
                 continue
             if variant[0] != block:
                 state, block = rng.random((2, people), np.float32), variant[0]
-                shared = np.nonzero(rng.random((2, self.siblings.shape[1])) < 0.5)
+                shared = [each.inherit(rng) for each in self.families.values()]
             elif variant[2] != "apoe":
                 # A uniform draw above LINKAGE is itself a fresh uniform state, once rescaled.
                 draw = rng.random((2, people), np.float32)
                 state = np.where(draw < LINKAGE, state, (draw - LINKAGE) / (1 - LINKAGE))
-            haplotype, pair = shared
-            state[haplotype, self.siblings[1, pair]] = state[haplotype, self.siblings[0, pair]]
+            for side, holder, source in shared:
+                state[side, holder] = state[side, source]
             # The e2 marker takes the other end of the state, so it never shares e4's haplotype.
             level = 1 - state if variant[3] == "rs7412" else state
             calls[row] = (level < frequency[row, self.ancestry]).sum(axis=0, dtype=np.int8)
@@ -75,7 +109,7 @@ class Population:
         female = rng.random(people) < 0.55
         cohort_effect = np.resize([-0.6, 0.6, 0.0, -0.3, 0.4], design.cohorts)
         setting = design.confounding * (cohort_effect[self.cohort] + 0.8 * self.ancestry)
-        log_odds = genetic + setting + 0.2 * female
+        log_odds = genetic + setting + 0.2 * female + self._environment()
         case = rng.random(people) < expit(log_odds - log_odds.mean() + design.log_odds)
         onset = 79 + design.onset_per_e4 * e4 + design.onset_per_e2 * e2
         onset += design.onset_per_log_odds * risk + rng.normal(0, 6, people)
@@ -97,9 +131,18 @@ class Population:
             {"sample": self.samples, "ancestry": self.ancestry, "genetic_log_odds": genetic}
         )
         truth["e4"], truth["e2"] = e4, e2
-        for name, (first, second) in (("sibling", self.siblings), ("duplicate", self.duplicates)):
-            truth[f"{name}_of"] = pd.Series(np.take(self.samples, first), index=second, dtype="str")
+        groups = {name: each.members for name, each in self.families.items()}
+        for name, members in (groups | {"duplicate": self.duplicates}).items():
+            first = np.take(self.samples, np.tile(members[0], len(members) - 1))
+            truth[f"{name}_of"] = pd.Series(first, index=members[1:].ravel(), dtype="str")
         return phenotypes, truth
+
+    def _environment(self) -> Floats:
+        rng = stream(self.design.seed, "simulate", "environment")
+        environment = rng.normal(0, self.design.shared_environment_sd, self.design.people)
+        for members, _, _ in self.families.values():
+            environment[members] = environment[members[0]]
+        return environment
 
     def _frequency_by_ancestry(self, variants: pd.DataFrame, rng: np.random.Generator) -> Floats:
         mean = variants["frequency"].to_numpy()

@@ -8,7 +8,6 @@ import pandas as pd
 
 from snplearn.core.arrays import Floats
 from snplearn.core.errors import InputError
-from snplearn.core.facts import Facts
 from snplearn.core.sheets import as_numbers, is_missing
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.linear import independent_columns
@@ -18,10 +17,6 @@ log = logging.getLogger(__name__)
 
 MAX_LEVELS = 200
 _SETTING = "phenotypes.covariates"
-
-
-class DesignFacts(Facts, frozen=True):
-    adjusted_for: list[str]  # the covariates, cohort and PCs that have a column, in words
 
 
 def read_covariates(

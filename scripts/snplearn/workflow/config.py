@@ -9,6 +9,7 @@ from pydantic import Field, PlainValidator, ValidationError, WithJsonSchema, cre
 from pydantic_core import ErrorDetails
 
 from snplearn.annotation.settings import AnnotationSettings, SnpSet
+from snplearn.association.settings import AssociationSettings
 from snplearn.core.errors import InputError
 from snplearn.core.paths import PRESETS
 from snplearn.core.settings import (
@@ -113,9 +114,8 @@ class Config(Section):
         "More models, each with a `method` and its own settings for that, as in "
         "`wide: {method: logistic, top: 500}`.",
     )
-    scores: Names = setting(
-        ["netsnp"], "Per-variant scores to compute. They nominate for confirmation too."
-    )
+    scores: Names = setting(["netsnp"], "Per-variant scores to compute. They nominate loci too.")
+    association: AssociationSettings = Field(default_factory=AssociationSettings)
     discover: DiscoverSettings = Field(default_factory=DiscoverSettings)
     interactions: InteractionSettings = Field(default_factory=InteractionSettings)
     studies: Names = setting(

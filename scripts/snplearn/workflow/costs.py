@@ -68,12 +68,26 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
         case "per_score":
             rows = thousands * fits * len(config.snp_sets)
             return Cost(0.002 * rows, 0.3 * rows, 0.02 * rows)
+        case "fit_mixed_model":
+            calls = thousands * min(millions, 0.1)
+            full_kinship = min(thousands, 5)  # if they are all related
+            return Cost(
+                1 + 6 * calls + billions * (millions > 0.1),
+                250 * min(calls, 4) + 2 * thousands + 60 * full_kinship**2,
+                0.1 * thousands + 16 * millions,
+            )
+        case "screen_everyone":
+            everyone = config.instance("screen")
+            return everyone.spec.cost(work._replace(splits=1), everyone.settings)
         case "associate":
             return Cost(2.5 * billions + 6 * millions, 200 * millions, 60 * millions)
         case "report":
             return Cost(8 + 4 * millions, 400 * millions, 10)
         case "confirm":
-            return Cost(plan.discovery_splits(config) * (0.5 + 0.3 * thousands), 5 * thousands)
+            return Cost(
+                (2 + plan.discovery_splits(config)) * (0.5 + 0.3 * thousands),
+                min(40 * thousands, 1500) + 5 * thousands,
+            )
         case "light":
             return light_cost(work)
     raise ValueError(f"{step} is no step with a cost")

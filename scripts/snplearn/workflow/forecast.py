@@ -22,9 +22,10 @@ def forecast(setup: Setup) -> str:
         "compress": [step_cost(setup, "compress", part) for part in setup.parts],
         "qc and split": steps("filter_calls", "find_relatives", "find_pcs", "per_score"),
         "rank": methods(rankers) * ranked_sets,
-        "gwas": steps("associate"),
+        "gwas": steps("fit_mixed_model") * config.association.mixed_model + steps("associate"),
         "evaluate": methods(config.model_names) * len(config.snp_sets) + steps("per_score") * 2,
-        "discover": (methods(explainers) + steps("confirm")) * len(plan.discovery_sets(config)),
+        "discover": (methods(explainers) + steps("screen_everyone", "confirm"))
+        * len(plan.discovery_sets(config)),
         "studies": [analysis_cost(setup, name) for name in config.studies],
         "report": steps("report"),
     }

@@ -46,9 +46,13 @@ def method_job_count(setup: Setup, name: str) -> int:
     return min(wanted, plan.splits_of(setup.config, name)) if by_splits else wanted
 
 
-def method_threads(setup: Setup, name: str) -> int:
+def threads_for(cost: Cost) -> int:
     """A job that is mostly start-up takes one core, so that others start beside it."""
-    return THREADS if method_cost(setup, name).seconds > SHORT_SECONDS else 1
+    return THREADS if cost.seconds > SHORT_SECONDS else 1
+
+
+def method_threads(setup: Setup, name: str) -> int:
+    return threads_for(method_cost(setup, name))
 
 
 def shards(count: int) -> list[str]:

@@ -11,6 +11,7 @@ from snplearn.workflow.setup import Setup
 
 NEW_SAMPLES_FOLDER, FAMILY_FOLDER = "results/new_samples", "results/family_risk"
 OVERLAP, TYPED_APOE = "results/qc/overlap.tsv", "results/qc/apoe.tsv"
+HERITABILITY = "results/association/heritability.tsv"
 _OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits")
 
 
@@ -60,6 +61,8 @@ def optional_tables(config: Config) -> dict[str, str]:
         tables |= explainer_tables(name)
     if config.phenotypes and config.phenotypes.outcomes:
         tables |= {name: f"results/traits/{name}.tsv" for name in ("slopes", "boxes")}
+    if config.association.mixed_model:
+        tables["heritability"] = HERITABILITY
     return tables | (
         {"typed_apoe": TYPED_APOE} if config.phenotypes and config.phenotypes.apoe else {}
     )
@@ -96,5 +99,5 @@ def is_unwanted(setup: Setup, output: str) -> bool:
         )
     if output == OVERLAP:
         return is_study and not config.predict.genotypes
-    optional = path.parent.name in _OPTIONAL_FOLDERS or output == TYPED_APOE
+    optional = path.parent.name in _OPTIONAL_FOLDERS or output in (TYPED_APOE, HERITABILITY)
     return is_study and optional and output not in optional_tables(config).values()

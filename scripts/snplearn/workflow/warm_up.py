@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from snplearn.association.gwas import associate
+from snplearn.association.mixed_model import fit_mixed_model
 from snplearn.core.paths import ROOT
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
@@ -61,7 +62,7 @@ def warm_up(folder: Path) -> None:
         if spec.fits and spec.fits.linear:
             fitted = spec.model().fit(views[0], config.section(name))
             spec.model().score(fitted.weights, study.genotypes.take(fitted.places))
-    associate(study, build, threads=1)
+    associate(study, fit_mixed_model(study, threads=1)[0], build, threads=1)
     import_module("umap")
 
 

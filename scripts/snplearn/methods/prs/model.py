@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.special import softmax
 
-from snplearn.association.mixture_regression import PROBES, MixtureRegression, Prior
+from snplearn.association.heritability import PROBES, haseman_elston, heritability_shares
+from snplearn.association.mixture_regression import MixtureRegression, Prior
+from snplearn.association.standardised import Standardised
 from snplearn.association.units import Ranking
 from snplearn.core.arrays import Floats, Indices
 from snplearn.core.parallel import Pool
@@ -19,8 +21,6 @@ from snplearn.traits.trait import Group
 PRIORS = [Prior(p, f2) for p in (0.5, 0.2, 0.1, 0.05, 0.02, 0.01) for f2 in (0.5, 0.3, 0.1)]
 PRIORS += [Prior(p, 0.01) for p in (0.05, 0.02, 0.01, 0.005)]  # for traits with few causal variants
 BLENDED = 4  # of the best priors, since a few validation people cannot single one out
-GENOME_WIDE_CHI2 = 29.72  # p = 5e-8
-LARGE_EFFECT = 0.01  # of heritability; without it APOE is shrunk like any other variant
 
 
 def fit(view: View, settings: PrsSettings) -> Fitted:
@@ -30,13 +30,12 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
 
         def regression(part: Group) -> MixtureRegression:
             ordered = part.in_store_order()
-            return MixtureRegression(
-                view.genotypes_of(ordered, places), ordered.trait.values, ordered.covariates, pool
-            )
+            matrix = Standardised(view.genotypes_of(ordered, places), ordered.covariates, pool)
+            return MixtureRegression(matrix, ordered.trait.values)
 
         tuning = regression(view.fit)
         expected, noise = _expected_heritability(view, tuning, places, settings.alpha)
-        effects = tuning.fit(expected, noise, PRIORS)
+        effects = tuning.fit(expected, noise, PRIORS).effects
         scores = tuning.predict(view.genotypes_of(view.validation, places), effects)
         trait = view.null.residual(view.validation) / max(view.null.residual(view.fit).std(), 1e-9)
         errors = np.square(residuals(trait[:, None] - scores, view.validation.covariates)).sum(
@@ -46,13 +45,12 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
         blend = softmax(-errors[best] / errors.mean() * len(trait) / 2 / TEMPERATURE)
         del tuning
         final = regression(view.fit.joined(view.validation))
-        effect = (
-            final.fit(expected, noise, [PRIORS[index] for index in best], effects[:, best]) @ blend
-        )
+        priors = [PRIORS[index] for index in best]
+        effect = final.fit(expected, noise, priors, effects[:, best]).effects @ blend
 
     held_out = scores[:, best] @ blend
     intercept, slope = calibrate(view, held_out)
-    weights = linear_weights(final.mean, intercept, slope * effect * final.scale)
+    weights = linear_weights(final.matrix.mean, intercept, slope * effect * final.matrix.scale)
     return Fitted(
         places, weights, Ranking.by_importance(places, np.abs(effect)), intercept + slope * held_out
     )
@@ -62,10 +60,7 @@ def _expected_heritability(
     view: View, regression: MixtureRegression, places: Indices, alpha: float
 ) -> tuple[Floats, float]:
     """Each variant's share of the trait's variance, and the variance of the noise."""
-    frequency = view.variants["frequency"].to_numpy()[places]
-    shares = (frequency * (1 - frequency)) ** (1 + alpha)
-    shares /= shares.sum()
-    probes = view.random("probes").choice([-1, 1], (len(view.fit), PROBES))
-    heritability = regression.heritability(shares, probes[np.argsort(view.fit.people)])
-    large = regression.marginal**2 > GENOME_WIDE_CHI2 * regression.squares.clip(1e-3)
-    return np.maximum(heritability * shares, LARGE_EFFECT * large), 1 - heritability
+    shares = heritability_shares(view.variants["frequency"].to_numpy()[places], alpha)
+    probes = view.random("probes").choice([-1.0, 1.0], (len(view.fit), PROBES))
+    moments = haseman_elston(regression, shares, probes[np.argsort(view.fit.people)])
+    return regression.variances(shares, moments.heritability.h2, moments.marginal)

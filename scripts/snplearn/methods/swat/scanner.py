@@ -120,7 +120,7 @@ def influence(view: View, genome: Genome) -> pd.DataFrame:
     table = table[table["place"] != NO_VARIANT].drop_duplicates("place")
     part = view.fit.in_store_order()
     genotypes = view.genotypes_of(part, table["place"].to_numpy())
-    evidence = single_scans(genotypes, view.null.residual(part), view.threads)[1]
+    evidence = single_scans(genotypes, view.null.residual(part), view.threads).genotypic
     table = table.assign(pis=table["place"].map(pis), evidence=evidence)
     return table.sort_values(["pis", "evidence"], ascending=False, kind="stable")
 

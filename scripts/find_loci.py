@@ -1,6 +1,11 @@
+import numpy as np
+
 from snplearn.workflow.step import start_step
-from snplearn.core.tables import stacked, write_table
+from snplearn.association.null_models import NullModels
+from snplearn.core.tables import read_table, stacked, write_table
 from snplearn.discovery.discover import discover
+from snplearn.discovery.screen import Screened
+from snplearn.discovery.search import Search
 from snplearn.methods.job_files import by_method, read_rankings
 from snplearn.workflow.loading import load_study
 
@@ -8,7 +13,9 @@ inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 study, found = load_study(inputs), {}
 splits = min(params.splits, len(study.participants.splits))
-for snp_set, shared_name in params.snp_sets.items():
+nulls = NullModels.load(inputs.null_models, study)
+additive = read_table(inputs.gwas, ["neg_log_10_p_value"]).iloc[:, 0].to_numpy(float)
+for number, (snp_set, shared_name) in enumerate(params.snp_sets.items()):
     # A ranker that is an explainer too nominates as the explainer.
     folders = (
         by_method(inputs.rankings, shared_name)
@@ -16,6 +23,10 @@ for snp_set, shared_name in params.snp_sets.items():
         | by_method(inputs.explanations, snp_set)
     )
     importance = {method: read_rankings(folders[method]) for method in params.methods}
-    found[snp_set] = discover(study, importance, splits, params.reference, threads)
+    search = Search(
+        study, nulls, additive, np.load(inputs.snp_sets[number]), params.min_maf, threads
+    )
+    screened = Screened(np.load(inputs.dominance[number]), np.load(inputs.pairs[number]))
+    found[snp_set] = discover(search, screened, importance, splits, params.reference)
 for name, path in output.items():
     write_table(stacked({snp_set: each[name] for snp_set, each in found.items()}, "snp_set"), path)

@@ -1,12 +1,12 @@
-"""The one test of every method's nominees, on people that no method saw."""
+"""Every method's nominees, and their tests in people that no method saw."""
 
-import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from snplearn.association.likelihood import LikelihoodTests
-from snplearn.association.loci import best_per_locus, first_clear_of, with_loci
+from snplearn.association.loci import best_per_locus, first_clear_of
 from snplearn.association.null_model import NullModel
 from snplearn.association.units import Unit
 from snplearn.core.parallel import parallel
@@ -18,7 +18,6 @@ MOST_VARIANTS = 100
 MOST_PAIRS = 50
 MOST_PER_LOCUS = 3  # or one strong locus would use up a method's nominees
 LONG_LIST = 2000
-ALPHA = 0.05
 ANY = "any"
 
 
@@ -71,43 +70,30 @@ def retest(study: Study, nominees: pd.DataFrame, threads: int) -> pd.DataFrame:
     splits = [rows for _, rows in distinct.groupby("split")]
     tested = [
         distinct.head(0).assign(neg_log10_p=0.0, tests=0),
-        *parallel(test_split, splits, threads, "confirming"),
+        *parallel(test_split, splits, threads, "held-out tests"),
     ]
     return nominees.merge(pd.concat(tested))
 
 
-def locate(tested: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
-    """Add each nominee's `locus`, strongest first. One set of loci serves all splits, whatever their tags."""
-    strength = tested.drop_duplicates(["split", "unit"]).groupby("unit")["neg_log10_p"].sum()
-    tested = tested.assign(strength=tested["unit"].map(strength)).sort_values(
-        ["strength", "unit"], ascending=[False, True]
-    )
-    units, loci = with_loci(tested["unit"].tolist(), variants)
-    return tested.assign(unit=pd.array(units, object), locus=pd.array(loci, object))
+def by_locus(nominees: pd.DataFrame) -> dict[tuple[str, Unit], dict[str, Any]]:
+    """By method and locus: its first nominee's `unit` and importance, and its held-out evidence.
 
-
-def combine(tested: pd.DataFrame, splits: int) -> pd.DataFrame:
-    """From located nominees, a row per method and locus, with its best unit and `p_confirmed`.
-
-    With k = ceil(splits / 2), that is splits / k times the k-th smallest adjusted p, which
-    controls family-wise error however the splits overlap (Rüger 1978).
+    A split's p is its best nominee's, times their number. `p_held_out` is the median of those.
     """
-    tested = tested.assign(
-        evidence=(tested["neg_log10_p"] - np.log10(tested["tests"])).clip(lower=0)
+    everyone = nominees.drop_duplicates(["split", "unit"]).assign(method=ANY, importance=np.nan)
+    nominees, keys = pd.concat([everyone, nominees]), ["method", "locus"]
+    splits = nominees.groupby([*keys, "split"], sort=False)["neg_log10_p"].agg(["max", "size"])
+    splits["p"] = (10 ** -splits["max"] * splits["size"]).clip(upper=1)
+    table = nominees.groupby([*keys, "unit"], sort=False)["importance"].mean().reset_index()
+    evidence = (
+        splits.reset_index()
+        .groupby(keys, sort=False)
+        .agg(
+            splits_selected=("split", "size"),
+            nominated_in=("split", sorted),
+            p_held_out=("p", "median"),
+        )
     )
-    tested = pd.concat([tested.assign(method=ANY, importance=np.nan), tested])
-    keys, needed = ["method", "locus"], math.ceil(splits / 2)
-    per_split = tested.groupby([*keys, "split"])["evidence"].max().sort_values(ascending=False)
-    by_locus = per_split.groupby(keys)
-    kth = per_split[by_locus.cumcount() == needed - 1].droplevel("split")
-
-    leads = tested.groupby([*keys, "unit"], sort=False).agg(
-        importance=("importance", "mean"), nominated_in=("split", lambda s: sorted(set(s)))
-    )
-    table = leads.reset_index().drop_duplicates(keys).set_index(keys)
-    table["splits_selected"] = by_locus.size()
-    table["neg_log10_p_confirmed"] = (
-        kth.reindex(table.index).fillna(0) - np.log10(splits / needed)
-    ).clip(lower=0)
-    table["p_confirmed"] = 10 ** -table["neg_log10_p_confirmed"]
-    return table.reset_index().sort_values("neg_log10_p_confirmed", ascending=False, kind="stable")
+    table = table.drop_duplicates(keys).merge(evidence.reset_index())
+    rows: list[dict[str, Any]] = table.rename(columns=str).to_dict("records")
+    return {(row["method"], row["locus"]): row for row in rows}

@@ -1,0 +1,63 @@
+"""The null model of every test in all people: one for each chromosome that it leaves out."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from snplearn.association.facts import Kind
+from snplearn.association.likelihood import LikelihoodTests
+from snplearn.association.null_model import NullModel
+from snplearn.core.arrays import Floats, Indices
+from snplearn.traits.study import Study
+from snplearn.traits.trait import Group
+
+
+@dataclass(frozen=True)
+class NullModels:
+    kind: Kind
+    group: Group
+    scores: Floats  # (parts, people). A part is a chromosome, or several small ones.
+    part: Indices  # of each variant
+    # Of each variant's score, over what it would be in unrelated people.
+    variance_ratio: Floats
+    _fitted: dict[int, NullModel] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def plain(cls, study: Study) -> "NullModels":
+        """Covariates alone, in unrelated people."""
+        group, count = NullModel.of_unrelated(study.participants).group, len(study.variants)
+        return cls("plain", group, np.zeros((1, len(group))), np.zeros(count, int), np.ones(count))
+
+    def of_part(self, part: int) -> NullModel:
+        if part not in self._fitted:
+            like = self.of_part(0) if part else None
+            self._fitted[part] = NullModel(self.group, self.scores[part].astype(float), like)
+        return self._fitted[part]
+
+    def at(self, place: int) -> NullModel:
+        return self.of_part(self.part[place])
+
+    def tests_at(self, place: int) -> LikelihoodTests:
+        """For any terms. Relatives share less of those than of a dosage, so no ratio under 1 applies."""
+        return LikelihoodTests(self.at(place), max(self.variance_ratio[place], 1))
+
+    def attenuation(self, places: Indices | int) -> Floats:
+        """The share of an effect that is left once relatives have predicted each other."""
+        share: Floats = np.minimum(self.variance_ratio[places], 1)
+        return share
+
+    def save(self, path: str) -> None:
+        arrays = np.array(self.kind), self.group.people, self.scores.astype(np.float32)
+        np.savez(content := io.BytesIO(), *arrays, self.part, self.variance_ratio)
+        Path(path).write_bytes(content.getbuffer())
+
+    @classmethod
+    def load(cls, path: str | None, study: Study) -> "NullModels":
+        """With no file, as when the mixed model is off, they are the plain ones."""
+        if not path:
+            return cls.plain(study)
+        kind, people, *arrays = np.load(path).values()
+        return cls(cast("Kind", str(kind)), study.participants.group(people), *arrays)

@@ -1,0 +1,14 @@
+"""The config's `association`."""
+
+from snplearn.core.settings import InnerShare, Section, setting
+
+
+class AssociationSettings(Section):
+    mixed_model: bool = setting(
+        True,
+        "Test everyone, beside the rest of the genome and their relatives. "
+        "`false` is plain logistic regression in unrelated people.",
+    )
+    prevalence: InnerShare | None = setting(
+        None, "Of the disease in the population, for heritability on the liability scale."
+    )
