@@ -220,7 +220,10 @@ def toy_ontology(variants):
 
 
 def study_of(calls, status, cohort="all", covariates=None, variants=None, relatives=None):
-    """People in memory, with two splits that each test one half. `relatives` are rows of places and kinship."""
+    """People in memory, with two splits that each test one half.
+
+    A row of `relatives` is two people's places and their kinship.
+    """
     people = pd.DataFrame({"status": status, "cohort": cohort, "sex": "female", "call_rate": 1.0})
     people["sample"] = names = np.array([f"p{number:05d}" for number in people.index])
     first, second, kinship = np.reshape([] if relatives is None else relatives, (-1, 3)).T

@@ -123,7 +123,7 @@ def bench_gemma():
 
 
 SUSIE = """
-x <- as.matrix(read.table("{0}/x")); y <- scan("{0}/y", quiet = TRUE)
+x <- as.matrix(read.table("{0}/x")) + 0; y <- scan("{0}/y", quiet = TRUE)
 cat(susieR::susie(x, y)$pip)
 """
 

@@ -10,6 +10,7 @@ from snplearn.discovery.findings import Findings
 from snplearn.discovery.fine_mapping import credible_sets
 from snplearn.discovery.held_out import ANY, by_locus, nominate, retest
 from snplearn.discovery.hits import describe_hits, name_loci
+from snplearn.discovery.pairs import add_pairs
 from snplearn.discovery.screen import Screened
 from snplearn.discovery.search import Search
 from snplearn.discovery.summaries import family_table, pair_risks, recovery, smallest_odds_ratios
@@ -38,11 +39,9 @@ def discover(
     alone = np.array([unit.places[0] for unit in nominated if not unit.is_pair], int)
     paired = np.array([unit.places for unit in nominated if unit.is_pair], int).reshape(-1, 2)
     singles = variant_tests(search, screened.dominance, alone)
-    pairs = pair_tests(search, np.r_[screened.pairs, paired])
-    findings, tests = (
-        Findings(search, singles, pairs),
-        {each.unit: each for each in singles + pairs},
-    )
+    findings = Findings(search, singles)
+    pairs = add_pairs(search, findings, pair_tests(search, np.r_[screened.pairs, paired]))
+    tests = {each.unit: each for each in singles + pairs}
 
     nominees = _located(retest(study, nominees, search.threads), findings, tests, variants)
     loci = _candidates(search, nominees, findings, tests)

@@ -15,7 +15,6 @@ from snplearn.discovery.search import Search
 
 SLACK = 2.5  # in -log10 p: a quick test this far under the threshold still earns an exact one
 LEAST_DOMINANCE = 4  # chi-square; with less, the additive test has the better corrected p
-BY_COVARIATES = "a member's own effect differs by cohort, ancestry or a covariate"
 
 
 @dataclass
@@ -26,6 +25,13 @@ class Tested:
     strength: float  # -log10 of the corrected p, and negative where that would be above 1
     passes: bool
     reason: str | None = None  # why it is no finding, although it passed
+
+    @classmethod
+    def of(cls, unit: Unit, evidence: str, neg_log10_p: float, search: Search) -> "Tested":
+        family = search.families[evidence]
+        return cls(
+            unit, evidence, neg_log10_p, neg_log10_p - family.cost, neg_log10_p >= family.threshold
+        )
 
     @property
     def place(self) -> int:
@@ -56,7 +62,7 @@ def variant_tests(search: Search, dominance: Floats, wanted: Indices) -> list[Te
         "genotypic",
     )
     tests = [
-        Tested(Unit((place,)), "genotypic", p, p - genotypic.cost, p >= genotypic.threshold)
+        Tested.of(Unit((place,)), "genotypic", p, search)
         for place, p in zip(promising, exact, strict=True)
     ]
     passing = search.places[
@@ -75,20 +81,12 @@ def variant_tests(search: Search, dominance: Floats, wanted: Indices) -> list[Te
 
 def pair_tests(search: Search, pairs: Indices) -> list[Tested]:
     """The promising ones of some (pairs, 2) places. Only common variants are in the family."""
-    family, group = search.families["pair"], search.nulls.group
     pairs = np.unique(pairs[np.isin(pairs, search.common).all(axis=1)], axis=0)
     quick = quick_pair_evidence(search.genotypes, pairs, search.residual, search.threads)
 
     def test(pair: Indices) -> Tested:
-        tests, calls = search.nulls.tests_at(pair[0]), search.genotypes.calls(pair)
-        p = plain = tests.pair(*calls)
-        if plain >= family.threshold and group.covariates.size:
-            # Or a variant whose effect differs by ancestry would pair with every marker of ancestry.
-            p = min(plain, tests.pair(calls[0], calls[1], group.covariates))
-        reason = BY_COVARIATES if plain >= family.threshold > p else None
-        return Tested(
-            Unit(tuple(pair.tolist())), "pair", p, p - family.cost, p >= family.threshold, reason
-        )
+        p = search.nulls.tests_at(pair[0]).pair(*search.genotypes.calls(pair))
+        return Tested.of(Unit(tuple(pair.tolist())), "pair", p, search)
 
-    promising = pairs[quick > 0.8 * family.threshold - SLACK]
+    promising = pairs[quick > 0.8 * search.families["pair"].threshold - SLACK]
     return strongest_first(parallel(test, promising, search.threads, "pairs"))

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from snplearn.association.conditional import beside, both_codes
-from snplearn.association.likelihood import LikelihoodTests, products
 from snplearn.association.units import Unit
 from snplearn.discovery.artefacts import Artefacts
 from snplearn.discovery.evidence import Tested
@@ -18,8 +16,6 @@ EXPLAINED_SHARE = 0.3
 # shows on other chromosomes, through families.
 MAJOR = 0.01
 LINKED_R2 = 0.1
-PAIRED_R2 = 0.01  # above this, two variants' product can stand in for a third that is not typed
-IN_LD = "its members are in LD"
 FOLLOWS = "stronger findings explain it"
 
 
@@ -42,7 +38,7 @@ class Locus:
 class Findings:
     """Takes tests from the strongest down. It gives those that it turns away a `reason`."""
 
-    def __init__(self, search: Search, variants: list[Tested], pairs: list[Tested]) -> None:
+    def __init__(self, search: Search, variants: list[Tested]) -> None:
         self._search, self.artefacts = search, Artefacts(search)
         self.loci: list[Locus] = []
         self.by_locus: dict[Unit, Tested] = {}  # each finding, by the leads of its loci
@@ -55,9 +51,6 @@ class Findings:
                 by_chromosome.setdefault(chromosomes.iat[each.place], []).append(each)
         for waiting in by_chromosome.values():
             self._separate(waiting)
-        for pair in pairs:
-            if pair.passes:
-                self._add_pair(pair)
 
     def signals_beside(self, place: int, without: Locus | None = None) -> list[int]:
         """Those on its chromosome, and the major ones on any."""
@@ -69,7 +62,7 @@ class Findings:
             each.place for each in signals if each.neg_log10_p > major or beside(each.place, place)
         ]
 
-    def _home_of(self, place: int) -> Locus | None:
+    def home_of(self, place: int) -> Locus | None:
         """An untyped cause leaves some signal in its tags, however far they lie, so LD counts too."""
         loci = [locus for locus in self.loci if self._search.on_one_chromosome(locus.lead, place)]
         near = self._search.near(place)
@@ -138,51 +131,9 @@ class Findings:
         return False
 
     def _add_signal(self, test: Tested) -> Locus:
-        if not (locus := self._home_of(test.place)):
+        if not (locus := self.home_of(test.place)):
             self.loci.append(locus := Locus([]))
             self.by_locus[test.unit] = test
         locus.members.append(test.place)
         locus.signals.append(test)
         return locus
-
-    def _add_pair(self, pair: Tested) -> None:
-        first, second = pair.unit.places
-        loci = [self._home_of(place) or Locus([place]) for place in (first, second)]
-        leads = Unit(tuple(sorted(locus.lead for locus in loci)))
-        if self.rejected & {first, second}:
-            pair.reason = "a member shows signs of a genotyping batch"
-        elif loci[0] is loci[1] or self._are_in_ld(first, second):
-            pair.reason = IN_LD
-        elif leads not in self.by_locus and self._is_explained(pair):
-            pair.reason = FOLLOWS
-        else:
-            self.by_locus.setdefault(leads, pair)
-            for locus, place in zip(loci, (first, second), strict=True):
-                self.loci += [locus] * (locus not in self.loci)
-                locus.members += [place] * (place not in locus.members)
-
-    def _are_in_ld(self, first: int, second: int) -> bool:
-        together = self._search.on_one_chromosome(first, second)
-        return together and bool(self._search.r2(first, np.array([second]))[0] > PAIRED_R2)
-
-    def _is_explained(self, pair: Tested) -> bool:
-        """By the signals on its two chromosomes, and the stronger pairs between them."""
-        search, (first, second) = self._search, pair.unit.places
-
-        def codes(*places: int) -> np.ndarray:
-            return both_codes(search.genotypes.exact(np.array(places)))
-
-        signals = {*self.signals_beside(first), *self.signals_beside(second)} - {first, second}
-        terms = [codes(place) for place in sorted(signals)]
-        for stronger in self.by_locus.values():
-            places = stronger.unit.places
-            if stronger.unit.is_pair and all(
-                map(search.on_one_chromosome, places, (first, second))
-            ):
-                terms += [codes(*places), products(codes(places[0]), codes(places[1]))]
-        if not terms:
-            return False
-        null = beside(search.nulls.at(first), np.hstack(terms), np.ones(len(terms[0]), bool))
-        tests = LikelihoodTests(null, max(search.nulls.variance_ratio[first], 1))
-        needed = min(search.families["pair"].threshold, (1 - EXPLAINED_SHARE) * pair.neg_log10_p)
-        return tests.pair(*search.genotypes.calls(np.array([first, second]))) < needed

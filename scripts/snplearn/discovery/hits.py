@@ -8,7 +8,7 @@ import pandas as pd
 from snplearn.association.likelihood import Effect, LikelihoodTests
 from snplearn.association.loci import locus_names
 from snplearn.association.units import Unit
-from snplearn.core.arrays import Calls
+from snplearn.core.arrays import Calls, Indices
 from snplearn.core.parallel import parallel
 from snplearn.discovery.findings import Findings
 from snplearn.discovery.held_out import held_out_tests
@@ -27,11 +27,9 @@ DETAILS = [
 def name_loci(table: pd.DataFrame, variants: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
     """Replace each unit with the names of its variant and any partner, and of their loci."""
 
-    def places_of(column: str, member: int) -> pd.Index:
-        places = [
-            unit.places[member] if member < len(unit.places) else None for unit in table[column]
-        ]
-        return pd.Index(places, dtype="Int64")
+    def places_of(column: str, member: int) -> Indices:
+        """-1 for a variant's partner."""
+        return np.array([(*unit.places, -1)[member] for unit in table[column]], int)
 
     def facts(column: str, member: int) -> pd.DataFrame:
         wanted = ["variant", "id", "gene", "known_locus", "frequency"]
@@ -41,8 +39,8 @@ def name_loci(table: pd.DataFrame, variants: pd.DataFrame, kept: list[str]) -> p
 
     def locus(member: int) -> "pd.Series[str]":
         leads = places_of("locus", member)
-        names = locus_names(variants, leads.fillna(0).to_numpy(int))
-        return pd.Series(names, table.index, "str").mask(leads.isna())
+        names = locus_names(variants, leads)
+        return pd.Series(names, table.index, "str").mask(leads < 0)
 
     own, partner = facts("unit", 0), facts("unit", 1)
     return table[["method"]].assign(
