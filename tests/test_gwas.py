@@ -1,13 +1,17 @@
 """The adjusted GWAS, clumping and outside summary statistics."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 
 from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.gwas import associate
 from snplearn.association.null_model import NullModel
+from snplearn.association.null_models import NullModels
 from snplearn.association.score_test import ScoreTests
 from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
@@ -24,7 +28,8 @@ from support import (
 
 
 def gwas(calls, status, covariates):
-    return associate(study_of(calls, status, "all", covariates), "GRCh38", threads=2)
+    study = study_of(calls, status, "all", covariates)
+    return associate(study, NullModels.plain(study), "GRCh38", threads=2)
 
 
 def test_score_tests_match_statsmodels_in_overlapping_samples(rng):
@@ -55,6 +60,30 @@ def test_refits_match_statsmodels_at_any_scale_of_covariates(rng):
         assert found.n_controls == np.sum((row >= 0) & (status == 0))
 
 
+def test_the_mixed_models_refit_is_the_likelihood_ratio_beside_its_scores(rng):
+    calls, age = random_calls(rng, 4, 3000, missing=0.03), rng.normal(size=(3000, 1))
+    known = rng.normal(size=3000)
+    status = draw_status(rng, known + age[:, 0] + [0.4, 0.5, -0.4, 2] @ calls.clip(0))
+    study = study_of(calls, status, "all", age)
+    nulls = replace(
+        NullModels.plain(study), kind="mixture", scores=known[None], variance_ratio=np.full(4, 0.8)
+    )
+    table = associate(study, nulls, "GRCh38", threads=2)
+    assert set(table["test"]) == {"lrt"}
+    for row, found in zip(calls, table.itertuples(), strict=True):
+        design = sm.add_constant(np.c_[age, row][row >= 0])
+        small, large = (
+            sm.GLM(
+                status[row >= 0], design[:, :terms], sm.families.Binomial(), offset=known[row >= 0]
+            ).fit()
+            for terms in (2, 3)
+        )
+        assert found.beta == pytest.approx(large.params[2] / 0.8, rel=2e-3)
+        z = found.beta / found.standard_error
+        assert z**2 == pytest.approx(2 * (large.llf - small.llf) / 0.8, rel=2e-3)
+        assert found.p_value == pytest.approx(stats.chi2.sf(z**2, 1), rel=1e-3, abs=0)
+
+
 def standardised(columns):
     return (columns - columns.mean(axis=0)) / columns.std(axis=0)
 
@@ -67,6 +96,8 @@ def test_separated_constant_and_overwhelming_variants(rng):
     calls[3] = 2
     table = gwas(calls, status, np.zeros((9000, 0)))
     assert table["test"].str[:4].tolist() == ["firt", "none", "wald", "none"]
+    assert table.loc[1, ["beta", "standard_error", "p_value"]].tolist() == [0, np.inf, 1]
+    assert table.iloc[:, :9].notna().all(axis=None)  # as GWAS-SSF's validator demands
     assert 4 < table["beta"][0] < 8
     assert 308 < table["neg_log_10_p_value"][2] < np.inf
 
@@ -74,7 +105,7 @@ def test_separated_constant_and_overwhelming_variants(rng):
 def test_rare_variants_keep_their_error_rate_in_a_one_to_twenty_cohort(rng):
     status, sex = (np.arange(4200) < 200) * 1.0, rng.integers(2, size=(4200, 1)) * 1.0
     calls = random_calls(rng, 8000, 4200, (0.0003, 0.01))
-    p = gwas(calls, status, sex)["p_value"].dropna()
+    p = gwas(calls, status, sex).query("standard_error < inf")["p_value"]
     assert np.mean(p < 0.01) < 0.014
     assert np.mean(p < 0.001) < 0.002
 

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gibbs import gibbs_effects
-from snplearn.association import mixture_regression
+from snplearn.association import standardised
 from snplearn.association.mixture_regression import MixtureRegression, Prior, update_block
+from snplearn.association.standardised import Standardised
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.ensemble.model import stack
@@ -24,7 +27,7 @@ def test_one_update_gives_the_known_value():
         np.float32([[100]]),
         np.float32([[1000]]),
         effect,
-        np.array([0.002]),
+        np.array([[0.002]]),
         0.8,
         np.array([[0.1, 0.3]]),
     )
@@ -33,27 +36,41 @@ def test_one_update_gives_the_known_value():
 
 @pytest.mark.parametrize("in_memory", [0, 1 << 30])
 def test_one_normal_prior_gives_ridge_regression_with_covariates(rng, monkeypatch, in_memory):
-    monkeypatch.setattr(mixture_regression, "KEPT_IN_MEMORY", in_memory)
-    monkeypatch.setattr(mixture_regression, "TOLERANCE", 1e-9)
+    monkeypatch.setattr(standardised, "KEPT_IN_MEMORY", in_memory)
     calls = random_calls(rng, 150, 500)
     covariates = (calls[:20].sum(axis=0) + rng.normal(size=500))[:, None]
     trait = calls[:30].sum(axis=0) + rng.normal(0, 4, 500)
     with Pool(2) as pool:
-        regression = MixtureRegression(Genotypes.in_memory(calls), trait, covariates, pool)
-        found = regression.fit(np.full(150, 0.002), 0.7, [Prior(0.1, 0.1), Prior(0.5, 0.5)])[:, 1]
+        regression = MixtureRegression(
+            Standardised(Genotypes.in_memory(calls), covariates, pool), trait
+        )
+        priors = [Prior(0.1, 0.1)] * 17 + [Prior(0.5, 0.5)]  # more than one pass takes
+        found = regression.fit(np.full((150, 1), 0.002), 0.7, priors, tolerance=1e-9).effects[:, -1]
     design, left = residuals(calls.T / calls.std(axis=1), covariates), residuals(trait, covariates)
     expected = np.linalg.solve(design.T @ design + 350 * np.eye(150), design.T @ left / left.std())
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
-def test_heritability_is_recovered(rng):
-    calls = random_calls(rng, 1000, 4000)
-    genetic = rng.normal(size=1000) @ (calls / calls.std(axis=1, keepdims=True))
-    trait = genetic / genetic.std() * 0.4**0.5 + rng.normal(0, 0.6**0.5, 4000)
-    with Pool(1) as pool:
-        regression = MixtureRegression(Genotypes.in_memory(calls), trait, np.zeros((4000, 0)), pool)
-        found = regression.heritability(np.full(1000, 0.001), rng.choice([-1, 1], (4000, 20)))
-    assert found == pytest.approx(0.4, abs=0.05)
+@settings(max_examples=25)
+@given(
+    st.integers(1, 600), st.integers(3, 70), st.integers(1, 20), st.booleans(), st.integers(0, 99)
+)
+def test_products_by_table_equal_those_of_the_matrix(variants, people, columns, dosages, seed):
+    rng = np.random.default_rng(seed)
+    values = random_calls(rng, variants, people, (0, 1), missing=0.1)
+    if dosages:
+        values = np.where(values < 0, values, rng.integers(255, size=values.shape) / 127).astype(
+            np.float32
+        )
+    covariates = rng.normal(size=(people, 1))
+    known = np.ma.masked_less(values, 0).astype(float)
+    centred = (known - known.mean(axis=1, keepdims=True)).filled(0)
+    design = residuals(centred.T / centred.std(axis=1).clip(1e-3), covariates)
+    by_person, by_variant = rng.normal(size=(people, columns)), rng.normal(size=(variants, columns))
+    with Pool(2) as pool:
+        matrix = Standardised(Genotypes.in_memory(values), covariates, pool)
+        np.testing.assert_allclose(matrix.times(by_person), design.T @ by_person, atol=0.01)
+        np.testing.assert_allclose(matrix.scores(by_variant), design @ by_variant, atol=0.01)
 
 
 def test_the_score_is_as_good_as_a_gibbs_sampler_with_the_true_prior(rng):

@@ -34,27 +34,32 @@ def assert_near(workflow, variants, peak_id):
 def test_every_kind_of_method_finds_the_albino_locus(tmp_path):
     config, peak = mouse_config("albino", models=["mlp"], scores=["netsnp", "swat"]), "rs6180537"
     config |= {"splits": {"max_kinship": 0.25, "count": 1}, "swat": {"fewest_kept": 2}}
+    config["snp_sets"] = {"some": {"include": [f"{chrom}:1-200000000" for chrom in (5, 7, "X")]}}
     tables = ["metrics", "hits", "scores/netsnp", "scores/swat", "association/fisher_top"]
     mice = Workflow(tmp_path, config).run(*(f"results/{name}.tsv" for name in tables))
     assert_near(mice, mice.table("association/fisher_top.tsv").query("rank == 1")["variant"], peak)
     scores = mice.table("scores/netsnp.tsv")
     assert_near(mice, scores.loc[[scores["dif"].abs().idxmax(), 0], "variant"], peak)
     assert_near(mice, mice.table("scores/swat.tsv")["variant"].head(1), peak)
-    assert_near(mice, mice.table("hits.tsv")["variant"].head(1), peak)
+    assert_near(mice, mice.table("hits.tsv")["variant"], peak)
     assert mice.table("metrics.tsv")["auc"].min() >= 0.98
 
 
-def test_the_black_mice_run_to_their_locus_and_a_report_that_says_how_related_they_are(tmp_path):
+def test_the_black_mice_run_to_their_loci_and_a_report_that_says_how_related_they_are(tmp_path):
     mice = Workflow(
         tmp_path, mouse_config("black", splits={"count": 1}, models=["prs"], scores=[])
     ).run()
     assert (mice.table("splits.tsv")["role"] != "unused").all()
     metrics = mice.table("metrics.tsv").iloc[0]
     assert metrics["auc_adjusted"] > max(0.85, metrics["auc_adjusted_low"])
-    assert_near(mice, mice.table("hits.tsv")["variant"].head(1), "rs6164040")
+    hits = mice.table("hits.tsv").query("method == 'any'")["variant"]
+    assert_near(mice, hits.head(1), "rs6164040")
+    assert [chrom for chrom in position(hits)[0] if chrom in "24"] == ["4", "2"]
+    assert re.search(
+        r"full kinship matrix of the other chromosomes, in (1,6\d\d) of the \1", mice.report()
+    )
     for text in (mice.said, mice.report().partition("How well can")[0]):
         assert re.search(r"nearest relatives across a split have a kinship of 0\.[23]", text)
-        assert re.search(r"The GWAS uses only 1\d\d of 1,6\d\d people", text)
     mice.config["splits"] = {"max_kinship": 0.0884}
     assert "smallest splits.max_kinship that works" in mice.error("split")
 
@@ -76,7 +81,9 @@ def test_snpstats_exercise(tmp_path):
     )
     np.testing.assert_allclose(promising["beta_x"], promising["beta_y"], rtol=0.02)
 
-    study = Workflow(tmp_path, config).run("rank", "gwas")
+    config |= {"models": ["logistic"], "scores": [], "screen": {"pair_budget": 10**6}}
+    study = Workflow(tmp_path, config).run("rank", "discover")
+    assert set(study.table("hits.tsv")["id"]) == {"rs870041"}
     assert study.table("association/gwas.tsv.gz")["n"].max() >= 990
     top = study.table("association/fisher_top.tsv")
     ranks = top.loc[top["id"] == "rs870041", "rank"]

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from snplearn.association import pair_screen
 from snplearn.association.pair_scan import PairScan
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.screen import ranker as screen
@@ -101,5 +102,5 @@ def test_pairing_a_group_of_variants_at_a_time_changes_nothing(planted, monkeypa
     view = planted[0]
     settings = changed(DEFAULTS.screen, pair_budget=5 * len(view.places), pairs=20)
     (whole,) = screen.rank([view], settings, 0)
-    monkeypatch.setattr(screen, "PAIRED_CALLS", 1)
+    monkeypatch.setattr(pair_screen, "PAIRED_CALLS", 1)
     np.testing.assert_equal(vars(screen.rank([view], settings, 0)[0]), vars(whole))

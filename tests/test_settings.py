@@ -31,6 +31,8 @@ GIVEN = {
     "samples.keep": ["keep.txt", None],
     "samples.remove": [None, "remove.txt"],
     "qc.call_rate": [0.9, "auto"],
+    "association.mixed_model": [True, False],
+    "association.prevalence": [0.05, None],
     "clump.p_values": ["outside.tsv"] * 2,
     "splits.by": ["person"] * 2,
     "splits.column": [None, "role"],
@@ -125,7 +127,7 @@ def drawn_config(number, seed):
 
 def write_study(folder, rng):
     simulate(
-        Design(people=300, variants=500, cohorts=2, block_size=2, e4_odds_ratio=8),
+        Design(people=300, variants=700, rare_share=0.1, cohorts=2, block_size=2, e4_odds_ratio=8),
         folder / "g.vcf.gz",
     )
     people, truth = read(folder / "phenotypes.tsv"), read(folder / "truth_variants.tsv")

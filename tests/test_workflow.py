@@ -1,12 +1,14 @@
 """The demo, and what a user sees when something is wrong."""
 
 import gzip
+import hashlib
 import re
 import shutil
 from zipfile import ZipFile
 
 import pandas as pd
 import pytest
+import yaml
 from sklearn.metrics import roc_auc_score
 
 from snplearn.genotypes.store import Store
@@ -33,6 +35,13 @@ def test_the_demo_confirms_apoe_and_nothing_false(demo):
     lead = apoe[apoe["method"] == "any"].iloc[0]
     assert (lead["variant"], lead["gene"], lead["id"]) == (E4, "APOE", "rs429358")
     assert lead["odds_ratio_low"] < 3.2 < lead["odds_ratio_high"]
+    assert (lead["evidence"], lead["genome_wide"], lead["p_held_out"] < 1e-3) == (
+        "additive",
+        True,
+        True,
+    )
+    sets = demo.table("association/credible_sets.tsv").query("locus == 'APOE' and pip > 0.9")
+    assert (lead["signals"], sets["variant"].tolist()) == (2, [E4, "19:44908822:C:T"])
     causal = truth[truth["role"] != "batch"]
     for chrom, pos, *_ in hits["variant"].str.split(":"):
         assert (abs(causal.loc[causal["chrom"] == chrom, "pos"] - int(pos)) < 1000).any()
@@ -80,7 +89,7 @@ def test_swat_peaks_at_apoe_and_its_studies_see_it(demo):
 
 def test_the_report_works_offline_in_a_browser(demo, browser_page):
     browser_page.goto(address := (demo.results / "report.html").as_uri())
-    assert "Confirmed in held-out people: APOE" in browser_page.inner_text(".answer")
+    assert "Confirmed loci: APOE" in browser_page.inner_text(".answer")
     assert re.search(r"snplearn \d.* seed 1\.", browser_page.inner_text("body"))
     assert browser_page.evaluate("[...document.images].every(image => image.naturalWidth)")
     for link in browser_page.locator("figcaption a").evaluate_all(
@@ -92,6 +101,8 @@ def test_the_report_works_offline_in_a_browser(demo, browser_page):
     assert table.locator("tbody tr:visible").count() == 0
     table.get_by_role("searchbox").fill("rs429358")
     assert table.locator("tbody tr:visible").count() == 1
+    table.get_by_role("link", name="APOE").click()
+    assert "Signal 2 has 1 variant" in browser_page.inner_text("figure:target")
     metrics = browser_page.locator(".searchable", has_text="Raw AUC").first
     metrics.get_by_role("button", name="Adjusted AUC").click()
     values = list(map(float, metrics.locator("td:nth-child(3)").all_inner_texts()))
@@ -113,6 +124,15 @@ def test_the_demo_gives_each_output_that_the_table_of_papers_names(demo):
     assert len(figures) > 30
     paths = [*tables, *(f"figures/{name}.pdf" for name in figures)]
     assert [path for path in paths if not (demo.results / path).exists()] == []
+
+
+def test_the_gwas_has_its_metadata(demo):
+    table = demo.results / "association/gwas.tsv.gz"
+    metadata = yaml.safe_load(table.with_name("gwas.tsv.gz-meta.yaml").read_text())
+    assert metadata["data_file_md5sum"] == hashlib.md5(table.read_bytes()).hexdigest()
+    kept = demo.table("qc/samples.tsv").query("kept")
+    assert metadata["samples"][0]["case_count"] == kept["status"].sum()
+    assert demo.table("association/gwas.tsv.gz")["n"].max() == len(kept) > kept["unrelated"].sum()
 
 
 def test_snakemakes_own_report_holds_the_figures(demo, tmp_path):
@@ -241,6 +261,12 @@ def test_cutting_work_into_more_jobs_changes_no_table(tmp_path):
     assert (cut.results / "work/rankings/gwas/_every/2of2").exists()
     for name, table in zip(names, expected, strict=True):
         pd.testing.assert_frame_equal(cut.table(name), table)
+
+    cut.config["association"] = {"mixed_model": False}
+    unrelated = cut.table("qc/samples.tsv")["unrelated"].sum()
+    assert cut.run("gwas").table(names[0])["n"].max() == unrelated < expected[0]["n"].max()
+    assert f"use only {unrelated} of" in cut.said
+    assert not (cut.results / "association/heritability.tsv").exists()
 
 
 def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path):

@@ -46,21 +46,27 @@ def haseman_elston(
     families share besides their genes is not counted.
     """
     matrix, trait = regression.matrix, regression.trait
-    products = matrix.times(np.c_[trait, probes])
-    marginal, probes = products[:, 0].astype(float), matrix.project(probes)
-    images = matrix.scores(shares[:, None] * products[:, 1:])
-    diagonal = max(float(shares @ matrix.squares) / matrix.freedom, 1e-9)
+    columns = matrix.project(np.c_[trait, probes])
+    products = matrix.times(columns)
+    shares = shares / max(float(shares @ matrix.squares) / matrix.freedom, 1e-9)
+    images = matrix.scores(shares[:, None] * products)
+    relatives = csr_array((len(trait),) * 2) if relatives is None else relatives
     # Probing K less its diagonal has far less noise than probing K and subtracting.
-    others, excess = images - diagonal * probes, shares @ marginal**2 - diagonal * len(trait)
-    if relatives is not None and relatives.nnz:
-        close = matrix.project(relatives @ probes)
-        slope = np.vdot(others, close) / max(np.vdot(close, close), 1e-9)
-        others, excess = others - slope * close, excess - slope * trait @ (relatives @ trait)
-    spread = max(float(np.square(others, dtype=float).sum()) / PROBES, 1e-9)
-    h2 = float(diagonal * excess / spread)
-    error = np.sqrt(2 * diagonal**2 / spread + 4 * np.clip(h2, 0, 1) / len(trait))
-    own = np.mean(images * probes, axis=1)
-    return Moments(Heritability(h2, float(error)), marginal, own / max(own.mean(), 1e-9))
+    others, close = (images - columns).astype(float), matrix.project(relatives @ columns)
+    size = max(float(np.square(close[:, 1:], dtype=float).sum()), 1e-9)
+    overlap = np.vdot(others[:, 1:], close[:, 1:]) / size
+    others -= overlap * close
+    spread = max(float(np.square(others[:, 1:]).sum()) / PROBES, 1e-9)
+    h2 = float(trait @ others[:, 0]) / spread
+
+    # That is a quadratic form, whose variance follows from the trait's own covariance (Zhou 2017).
+    image, genetic = others[:, 0], np.clip(h2, 0, 1)
+    shared = max(float(trait @ close[:, 0]) * PROBES / size - genetic * overlap, 0)
+    variance = (1 - genetic) * image @ image + shared * max(image @ (relatives @ image), 0)
+    variance += genetic * shares @ matrix.times(image[:, None])[:, 0] ** 2
+    own = np.mean(images[:, 1:] * columns[:, 1:], axis=1)
+    found = Heritability(h2, float(np.sqrt(2 * variance) / spread))
+    return Moments(found, products[:, 0].astype(float), own / max(own.mean(), 1e-9))
 
 
 def reml(kinship: Floats, trait: Floats, basis: Floats) -> Heritability:

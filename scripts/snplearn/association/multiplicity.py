@@ -64,7 +64,7 @@ def independent_tests(
     if not stretches:
         return others
     sampled = [stretches[index] for index in evenly(len(stretches), MOST_STRETCHES)]
-    r = np.concatenate(list(parallel(best_tags, sampled, threads))).astype(float)
+    r = np.concatenate(list(parallel(best_tags, sampled, threads))).astype(float).round(5)
     # The share is largest at the strictest threshold that could apply, so that one is taken.
     z = -ndtri(ALPHA * (1 - sum(SHARES.values())) / (len(common) + others) / 2)
     added = 2 * owens_t(z, np.sqrt((1 - r) / (1 + r))) / (ndtr(-z) * ndtr(z))

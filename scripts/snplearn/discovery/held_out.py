@@ -83,7 +83,7 @@ def by_locus(nominees: pd.DataFrame) -> dict[tuple[str, Unit], dict[str, Any]]:
     everyone = nominees.drop_duplicates(["split", "unit"]).assign(method=ANY, importance=np.nan)
     nominees, keys = pd.concat([everyone, nominees]), ["method", "locus"]
     splits = nominees.groupby([*keys, "split"], sort=False)["neg_log10_p"].agg(["max", "size"])
-    splits["p"] = (10 ** -splits["max"] * splits["size"]).clip(upper=1)
+    splits["p"] = (10.0 ** -splits["max"] * splits["size"]).clip(upper=1)
     table = nominees.groupby([*keys, "unit"], sort=False)["importance"].mean().reset_index()
     evidence = (
         splits.reset_index()

@@ -1,4 +1,4 @@
-"""The held-out test, and how splits are combined."""
+"""The exact tests of a variant and a pair, and what methods nominate."""
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,9 @@ from snplearn.association.likelihood import LikelihoodTests, neg_log10_chi2
 from snplearn.association.loci import locus_leads
 from snplearn.association.null_model import NullModel
 from snplearn.association.units import Ranking, Unit
-from snplearn.discovery.discover import discover
-from snplearn.discovery.held_out import combine, locate, nominate
+from snplearn.discovery.held_out import by_locus, nominate
 from snplearn.genotypes import apoe
-from support import draw_status, group_of, random_calls, spaced_variants, study_of
+from support import draw_status, group_of, random_calls, spaced_variants
 
 
 def likelihood_tests(status, covariates):
@@ -41,6 +40,17 @@ def test_variant_and_pair_tests_match_statsmodels(rng):
     assert tests.pair(*calls) == pytest.approx(
         oracle(status[both], [age[both], *first, *second], products), rel=1e-4
     )
+
+
+def test_an_offset_and_a_variance_ratio_enter_the_test(rng):
+    calls, offset = random_calls(rng, 1, 1500), rng.normal(size=1500)
+    status = draw_status(rng, offset + 0.5 * calls[0])
+    small, large = (
+        sm.GLM(status, design, sm.families.Binomial(), offset=offset).fit().llf
+        for design in (np.ones(1500), sm.add_constant(calls[0]))
+    )
+    found = LikelihoodTests(NullModel(group_of(status), offset), 1.25).dosage(calls[0])
+    assert found == pytest.approx(-np.log10(stats.chi2.sf(2 * (large - small) / 1.25, 1)), rel=1e-4)
 
 
 def test_a_small_homozygote_class_is_merged_and_no_variation_gives_p_1(rng):
@@ -88,52 +98,12 @@ def test_nominees_are_capped_and_near_pairs_are_skipped():
     assert units[100:] == [(10, 500)]
 
 
-def test_splits_combine_by_the_kth_smallest_adjusted_p():
-    rows = [
-        ("a", 1, 0, 9),
-        ("b", 2, 1, 6),
-        ("a", 3, 0, 3),
-        ("a", 1, 9, 30),
-    ]  # 0 and 1 tag one locus
-    tested = pd.DataFrame(rows, columns=["method", "split", "place", "neg_log10_p"])
-    tested = tested.assign(
-        unit=[Unit((place,)) for place in tested["place"]], tests=100, importance=1.0
+def test_a_locus_takes_the_median_of_its_splits_best_held_out_p_times_its_nominees():
+    rows = [("a", 1, 0, 9), ("b", 1, 1, 2), ("b", 2, 1, 6), ("a", 3, 0, 3)]  # 0 and 1 tag one locus
+    nominees = pd.DataFrame(rows, columns=["method", "split", "place", "neg_log10_p"])
+    units = [Unit((place,)) for place in nominees["place"]]
+    found = by_locus(nominees.assign(unit=units, locus=[units[0]] * 4, importance=1.0))
+    assert {method: row["p_held_out"] for (method, _), row in found.items()} == pytest.approx(
+        {"any": 1e-6, "a": (1e-9 + 1e-3) / 2, "b": (1e-2 + 1e-6) / 2}
     )
-    found = combine(locate(tested, spaced_variants(10, gap=400_000)), splits=4).set_index(
-        ["method", "locus"]
-    )
-    expected = {("any", 0): 2e-4, ("a", 0): 0.2, ("b", 0): 1, ("any", 9): 1, ("a", 9): 1}
-    found = found.rename(lambda locus: locus.places[0], level="locus")
-    assert found["p_confirmed"].to_dict() == pytest.approx(expected)
-    assert found.at[("any", 0), "splits_selected"] == 3
-
-
-def test_planted_loci_are_confirmed_confounded_ones_are_not_and_batches_are_flagged(rng):
-    calls, site = random_calls(rng, 60, 6000, (0.45, 0.5)), rng.integers(2, size=6000)
-    calls[4] = rng.binomial(2, 0.2 + 0.5 * site)
-    pair = 0.8 * (calls[2] - 1) * (calls[3] - 1)
-    status = draw_status(rng, 0.5 * calls[0] + 0.8 * (calls[1] == 1) + pair + 1.5 * site)
-    calls[5, (site == 1) & (status == 1) & (rng.random(6000) < 0.5)] = 0
-    calls[0, (status == 1) & (rng.random(6000) < 0.04)] = -9
-    nominees = Ranking.by_importance(np.arange(60), np.ones(60)).with_pairs(
-        np.array([[2, 3], [10, 11]]), np.ones(2)
-    )
-    study = study_of(calls, status, site.astype(str), site[:, None] * 1.0)
-
-    def hits_from(ranking):
-        return discover(study, {"mine": {1: ranking, 2: ranking}}, 2, "mine", threads=2)["hits"]
-
-    hits = hits_from(nominees).query("method == 'any'")
-    hits = hits.set_index(
-        hits["variant"].map(dict(zip(study.variants["variant"], range(60), strict=True)))
-    )
-    assert hits["flags"].fillna("").to_dict() == {
-        0: "missing calls differ by status",
-        1: "",
-        2: "",
-        5: "effect differs between cohorts",
-    }
-    assert hits.at[2, "partner"] == study.variants["variant"][3]
-    assert hits.at[0, "odds_ratio_low"] < np.exp(0.5) < hits.at[0, "odds_ratio_high"]
-    assert hits.at[1, "odds_ratio_het"] > 1.7 > hits.at[1, "odds_ratio_hom"]
-    assert hits_from(nominees.among(np.arange(60) > 20)).empty
+    assert found["any", units[0]]["nominated_in"] == [1, 2, 3]
