@@ -53,7 +53,7 @@ rule find_loci:
         ENVIRONMENT
     threads: THREADS
     resources:
-        **step_request("confirm"),
+        **step_request("find_loci"),
     params:
         **tracked(
             "find_loci",

@@ -10,7 +10,7 @@ rule replicate_hits:
     conda:
         ENVIRONMENT
     resources:
-        **step_request("confirm"),
+        **step_request("find_loci"),
     params:
         **tracked("replicate", build=settings.build),
     script:
@@ -31,7 +31,7 @@ rule enrich_terms:
     conda:
         ENVIRONMENT
     resources:
-        **step_request("confirm"),
+        **step_request("find_loci"),
     params:
         **tracked("enrich_terms", snp_sets=SEARCHED),
     script:
@@ -52,7 +52,7 @@ rule enrich_sets:
     conda:
         ENVIRONMENT
     resources:
-        **step_request("confirm"),
+        **step_request("find_loci"),
     params:
         **tracked("enrich_sets", snp_sets=SEARCHED, seed=settings.seed),
     script:
@@ -72,7 +72,7 @@ rule find_interactions:
         ENVIRONMENT
     threads: THREADS
     resources:
-        **step_request("confirm"),
+        **step_request("find_loci"),
     params:
         **tracked("find_interactions", snp_sets=SEARCHED, top=settings.interactions.top),
     script:

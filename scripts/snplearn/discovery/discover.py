@@ -17,7 +17,15 @@ from snplearn.discovery.summaries import family_table, pair_risks, recovery, sma
 from snplearn.methods.running import Rankings
 
 _NOMINATION = ["importance", "splits_selected"]
-_TEST = ["p_confirmed", "neg_log10_p_confirmed", "evidence", "p_value", "genome_wide", "p_held_out"]
+_TEST = [
+    "p_confirmed",
+    "neg_log10_p_confirmed",
+    "evidence",
+    "p_value",
+    "neg_log10_p",
+    "genome_wide",
+    "p_held_out",
+]
 
 
 def discover(

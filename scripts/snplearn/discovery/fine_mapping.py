@@ -19,6 +19,7 @@ MOST_VARIANTS = 2000
 MOST_CALLS = 1 << 27  # held at once, as floats
 FEWEST_VARIANTS = 250
 JUDGED_FOR_PURITY = 100
+FALSE_SIGNAL = 0.01  # the chance of any false second signal, shared between the loci's variants
 COLUMNS = {"locus": "str", "signal": "int", "variant": "str", "pip": "float", "purity": "float"}
 
 
@@ -81,10 +82,11 @@ def _of_additive(
     effects = fit_single_effects(
         rows @ trait / math.sqrt(ratio), correlation, round(trait @ trait / ratio)
     )
+    within_loci = math.log10(len(places) * len(findings.loci) / FALSE_SIGNAL)
     causes: list[int] = []
     for chances in effects.chances:
         best = int(places[chances.argmax()])
-        needed = search.threshold(np.array([best]), False)[0]
+        needed = min(search.threshold(np.array([best]), False)[0], within_loci)
         if not causes or search.given(best, others + causes).exact(best, False) >= needed:
             causes.append(best)
             yield chances, effects.pip

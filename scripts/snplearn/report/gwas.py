@@ -6,15 +6,13 @@ from matplotlib.axes import Axes
 from scipy.special import chdtri
 
 from snplearn.association.multiplicity import GENOME_WIDE
-from snplearn.core.arrays import Floats
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, short
 from snplearn.report.results import Results
 
 INFLATED = 1.1
 MODELS = {
-    "mixture": "A logistic mixed model, with a polygenic score from the other chromosomes and a term for "
-    "relatives,",
+    "mixture": "A logistic mixed model, with a polygenic score from the other chromosomes,",
     "full kinship": "A logistic mixed model, with the full kinship matrix of the other chromosomes,",
     "plain": "Logistic regression with no mixed model,",
 }
@@ -49,8 +47,8 @@ def describe_gwas(page: Page, results: Results) -> None:
         )
     caption = (
         "Left: each variant's evidence along the genome; the dashed line is 5e-8, and the dotted one is "
-        f"this study's threshold of {threshold:.2g}. The strongest findings are named, also where "
-        "another test found them. Right: the same "
+        f"this study's threshold of {threshold:.2g}. The strongest findings are named. Orange "
+        "ones are at the p of the genotypic or pair test that found them. Right: the same "
         "p-values against chance. A tail that leaves the diagonal is signal; a line that is too "
         "steep from the start is inflation."
     )
@@ -63,7 +61,7 @@ def describe_gwas(page: Page, results: Results) -> None:
         results.genome.draw(along, np.arange(len(gwas)), evidence)
         along.axhline(GENOME_WIDE, ls="--", color=CASE, lw=1)
         along.axhline(-np.log10(threshold), ls=":", color=GREY, lw=1)
-        _name_findings(along, results, evidence)
+        _name_findings(along, results)
         along.set(ylabel="-log10 p")
         observed = np.sort(evidence[np.isfinite(evidence)])[::-1]
         ranks = np.unique(np.geomspace(1, max(len(observed), 1), 400).astype(int))[: len(observed)]
@@ -73,11 +71,20 @@ def describe_gwas(page: Page, results: Results) -> None:
         qq.set(xlabel="Expected -log10 p", ylabel="Observed -log10 p")
 
 
-def _name_findings(axis: Axes, results: Results, evidence: Floats) -> None:
-    members = results.findings[["variant", "own_name", "partner", "partner_name"]].to_numpy()
-    named = pd.DataFrame(members.reshape(-1, 2)).dropna().drop_duplicates(1)
-    places = results.genome.places_of(named[0])
-    results.genome.label(axis, places, evidence[places], [short(name, 16) for name in named[1]])
+def _name_findings(axis: Axes, results: Results) -> None:
+    columns = ["evidence", "neg_log10_p"]
+    members = results.findings[
+        ["variant", "own_name", *columns, "partner", "partner_name", *columns]
+    ]
+    named = pd.DataFrame(members.to_numpy().reshape(-1, 4), columns=["variant", "name", *columns])
+    named = named.dropna().drop_duplicates("name")
+    places, heights = (
+        results.genome.places_of(named["variant"]),
+        named["neg_log10_p"].to_numpy(float),
+    )
+    others = (named["evidence"] != "additive").to_numpy()
+    results.genome.draw(axis, places[others], heights[others], [CASE] * 2, size=14)
+    results.genome.label(axis, places, heights, [short(name, 16) for name in named["name"]])
 
 
 def _heritability(page: Page, results: Results) -> None:

@@ -70,30 +70,30 @@ def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
         "snp_set": "SNP set",
         "own_name": "Locus",
         "partner_name": "With",
-        "variant": "Variant",
-        "partner": "Partner",
-        "id": "ID",
-        "known_locus": "Known locus",
         "evidence": "Evidence",
-        "p": "p",
+        "neg_log10_p": "\u2212log10\u00a0p",
         "effect": "Odds ratio (95% interval)",
         "odds_ratio_het": "Het",
         "odds_ratio_hom": "Hom",
         "signals": "Signals",
+        "id": "ID",
+        "variant": "Variant",
+        "partner": "Partner",
+        "known_locus": "Known locus",
         "p_held_out": "Held-out p",
         "odds_ratio_held_out": "Held-out odds ratio",
         "methods": "Nominated by",
         "flags": "Flags",
     }
     caption = (
-        "Every finding. A locus is named for its nearest gene, and leads to its plot. The odds ratio is per "
-        "ALT allele; Het and Hom compare each genotype with no ALT allele. For a pair, it is per product "
-        "of the two ALT counts. Near the threshold it tends to be too large. The held-out columns are "
-        "from the test people of the splits in which a method nominated the locus from training people."
+        "Every finding. A locus's name leads to its plot, and is its nearest gene if that is known. "
+        "The odds ratio is per ALT allele; Het and Hom compare each genotype with no ALT allele. For "
+        "a pair, it is per product of the two ALT counts. Near the threshold it tends to be too "
+        "large. The held-out columns are from the test people of the splits in which a method "
+        "nominated the locus from training people."
     )
     shown = loci.assign(
         snp_set=loci["snp_set"] if len(results.snp_sets) > 1 else None,
-        p=loci["p_value"].clip(lower=1e-300),
         effect=[
             f"{middle:.2f} ({low:.2f} to {high:.2f})"
             for middle, low, high in loci[

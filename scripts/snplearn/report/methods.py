@@ -156,7 +156,9 @@ def _methods(results: Results) -> list[str]:
 def _association(results: Results) -> list[str]:
     model = {
         "mixture": "a logistic mixed model, whose offset was a leave-one-chromosome-out polygenic score "
-        "(Loh et al. 2015) and relatives' status",
+        "(Loh et al. 2015)"
+        + " and relatives' status"
+        * (not results.participants.samples["unrelated"].all()),
         "full kinship": "a logistic mixed model, whose offset came from a leave-one-chromosome-out "
         "kinship matrix",
         "plain": "logistic regression, with no relatives",

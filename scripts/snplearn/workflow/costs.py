@@ -83,7 +83,7 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
             return Cost(2.5 * billions + 6 * millions, 200 * millions, 60 * millions)
         case "report":
             return Cost(8 + 4 * millions, 400 * millions, 10)
-        case "confirm":
+        case "find_loci":
             return Cost(
                 (2 + plan.discovery_splits(config)) * (0.5 + 0.3 * thousands),
                 min(40 * thousands, 1500) + 5 * thousands,

@@ -24,7 +24,7 @@ def forecast(setup: Setup) -> str:
         "rank": methods(rankers) * ranked_sets,
         "gwas": steps("fit_mixed_model") * config.association.mixed_model + steps("associate"),
         "evaluate": methods(config.model_names) * len(config.snp_sets) + steps("per_score") * 2,
-        "discover": (methods(explainers) + steps("screen_everyone", "confirm"))
+        "discover": (methods(explainers) + steps("screen_everyone", "find_loci"))
         * len(plan.discovery_sets(config)),
         "studies": [analysis_cost(setup, name) for name in config.studies],
         "report": steps("report"),

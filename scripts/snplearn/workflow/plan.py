@@ -115,7 +115,7 @@ def discovery_splits(config: Config) -> int:
 
 
 def splits_of(config: Config, name: str) -> int:
-    """Explainers, and rankers that only nominate, are spared the splits that confirmation leaves."""
+    """Explainers, and rankers that only nominate, are spared the splits beyond `discover.splits`."""
     spec = config.instance(name).spec
     selected = any(each.ranker == name for each in _selections(config, config.model_names))
     everywhere = spec.fits or selected or (spec.ranks and spec.ranks.table)
