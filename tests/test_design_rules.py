@@ -16,7 +16,8 @@ from support import Workflow, read, simulated_annotation, simulated_config
 
 QUICK = {"xgboost": {"draws": 3, "top": 100}, "forest": {"trees": 20}, "boruta": {"rounds": 8}}
 QUICK |= {"swat": {"fewest_kept": 1, "window": 20}, "cnn": {"top": 100}, "gennet": {"epochs": 10}}
-NOT_THE_WORKFLOW = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench", "__pycache__")
+# The compiled kernels are copied too.
+NOT_THE_WORKFLOW = shutil.ignore_patterns(".*", "tests", "docs", "demo", "bench")
 
 
 @pytest.fixture(scope="module")
