@@ -95,6 +95,8 @@ def _by_mixture(
         )
     # Each further relative says less.
     family = relatives @ residual / (1 + 0.2 * relatives.sum(axis=1))
+    # What fitting the covariates leaves of a genotype's variance.
+    unfitted = 1 - np.average(base.leverage, weights=base.weights)
 
     def null_part(score: Floats) -> tuple[Floats, float]:
         terms = np.c_[score * residual.std(), family]
@@ -102,7 +104,8 @@ def _by_mixture(
         fitted = NullModel(base.group, offset, like=base).score
         left = base.trait.residual(fitted)
         # Given the residuals, a variant's score varies as its genotypes do, however relatives are alike.
-        return fitted, (left @ left + left @ (relatives @ left)) / base.trait.variance(fitted).sum()
+        variance = left @ left + left @ (relatives @ left)
+        return fitted, variance / (unfitted * base.trait.variance(fitted).sum())
 
     scores, ratios = map(np.array, zip(*parallel(null_part, scores.T, threads), strict=True))
     return NullModels(

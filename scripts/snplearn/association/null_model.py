@@ -74,6 +74,12 @@ class NullModel:
         """Its product with a whitened term of length 1 is the score test's z."""
         return (self.trait.residual(self.score) / np.sqrt(self.weights)).astype(np.float32)
 
+    @property
+    def leverage(self) -> Floats:
+        """How far each person's fitted value follows their own."""
+        leverage: Floats = np.square(self._whitening[1], dtype=float).sum(axis=1)
+        return leverage
+
     @cached_property
     def _whitening(self) -> tuple[Array, Array]:
         root = np.sqrt(self.weights)
