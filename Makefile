@@ -1,6 +1,7 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+INSTALLED := .venv/installed
 READY := .venv/ready
 
 .PHONY: setup demo test test-cluster fuzz lint format bench constraints
@@ -8,18 +9,22 @@ READY := .venv/ready
 setup: $(READY)
 
 # compileall is faster than pip, as it uses every core. Some libraries hold files for other Pythons.
-$(READY): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	-$(BIN)/python -m compileall -qq -j 0 .venv/lib scripts/snplearn
+	touch $@
+
+$(READY): $(INSTALLED)
 	$(BIN)/python -m snplearn.workflow.warm_up
 	touch $@
 
 demo: $(READY)
 	$(BIN)/snplearn run --demo --directory demo --cores $(CORES)
 
-test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup -ra --ignore tests/cluster
+# A workflow often waits, so three workers keep two cores busy.
+test: lint $(READY)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup -ra --ignore tests/cluster
 
 # As root, with Debian's slurm-wlm, munge and iproute2. The cluster lives in its own namespaces.
 test-cluster: $(READY)
@@ -29,7 +34,7 @@ SECONDS ?= 600
 fuzz: $(READY)
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=bench/checked $(BIN)/python tests/fuzz_scanner.py $(SECONDS)
 
-lint: $(READY)
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -133,7 +133,7 @@ def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path, ed
 
 def test_a_step_that_lacks_an_input_fails(baseline, tmp_path):
     root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=NOT_THE_WORKFLOW)
-    rules = root / "rules/discover.smk"
+    rules = root / "rules/association.smk"
     rules.write_text(rules.read_text().replace("design=DESIGN,", "", 1))
     done = Workflow(
         shutil.copytree(baseline.folder, tmp_path / "study"), baseline.config, root

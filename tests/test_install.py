@@ -73,6 +73,7 @@ def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
     )
     with open(tmp_path / "study/config.yaml", "a") as config:
         config.write("splits: {max_kinship: 0.25, count: 1}\nmodels: [logistic]\nscores: []\n")
+        config.write("snp_sets: {seventh: {include: [7:1-100000000]}}\n")
     if origin == "git":  # pip builds the same wheel from it
         run(venv / "bin/snplearn", "run", "check", cwd=tmp_path / "study")
         assert "1,814 samples" in (tmp_path / "study/results/check.txt").read_text()

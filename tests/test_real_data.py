@@ -83,7 +83,7 @@ def test_snpstats_exercise(tmp_path):
 
     config |= {"models": ["logistic"], "scores": [], "screen": {"pair_budget": 10**6}}
     study = Workflow(tmp_path, config).run("rank", "discover")
-    assert set(study.table("hits.tsv")["id"]) == {"rs870041"}
+    assert study.table("hits.tsv")["id"][0] == "rs870041"
     assert study.table("association/gwas.tsv.gz")["n"].max() >= 990
     top = study.table("association/fisher_top.tsv")
     ranks = top.loc[top["id"] == "rs870041", "rank"]

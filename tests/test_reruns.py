@@ -151,7 +151,9 @@ def test_a_partial_run_removes_what_it_outdates(study):
     (study.results / "notes.txt").write_text("mine")
     study.config["splits"] = {"count": 2}
     assert "results/hits.tsv" in study.run("split").said.partition("Removed")[2]
+    assert not (study.results / "association/credible_sets.tsv").exists()
     assert {name.partition("/")[0] for name in public_results(study)} == {
+        "association",  # the GWAS, which knows no split
         "check.txt",
         "genotypes",
         "qc",
