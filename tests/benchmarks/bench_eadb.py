@@ -103,7 +103,6 @@ def bench_prs():
     """8,400 training people x 20,000 variants x 22 covariates, tuning included."""
     workflow = one_split("prs", POLYGENIC, 8400)
     ours = step(workflow, "results/work/fits/prs/all/1of1", "fit_model")
-    yield "snplearn, s", ours.seconds
     if peers.installed("ldak"):
         yield from versus(ours, peers.bolt_predict_seconds(workflow), "LDAK")
 

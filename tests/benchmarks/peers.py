@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import subprocess
+import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +12,7 @@ import pandas as pd
 from benchmarks.timing import THREADS, cost
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(THREADS)
+PATIENCE = 300  # seconds
 
 
 def installed(name):
@@ -65,14 +69,20 @@ def kvik(workflow):
 
 
 def bolt_seconds(workflow):
-    """BOLT-LMM's default. Simulated variants have no reference LD scores, so it takes their own."""
+    """BOLT-LMM's default, stopped at PATIENCE. Simulated variants have no LD scores but their own."""
     folder, covariates = export_people(workflow)
-    return cost(
-        *["bolt", "--bfile", folder / "genotypes", "--lmm", "--LDscoresUseChip"],
-        *["--phenoFile", folder / "trait", "--phenoCol", "status"],
-        *["--covarFile", folder / "covariates", *(f"--qCovarCol={name}" for name in covariates)],
-        *["--numThreads", THREADS, "--statsFile", folder / "bolt"],
-    ).seconds
+    command = ["bolt", "--bfile", folder / "genotypes", "--lmm", "--LDscoresUseChip"]
+    command += ["--phenoFile", folder / "trait", "--phenoCol", "status"]
+    command += [
+        "--covarFile",
+        folder / "covariates",
+        *(f"--qCovarCol={name}" for name in covariates),
+    ]
+    command += ["--numThreads", str(THREADS), "--statsFile", folder / "bolt"]
+    start = time.perf_counter()
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run(command, check=True, capture_output=True, timeout=PATIENCE)
+    return time.perf_counter() - start
 
 
 def gemma(folder, genotypes, trait):

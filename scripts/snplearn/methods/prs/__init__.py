@@ -13,9 +13,11 @@ def _model() -> Model[PrsSettings]:
 
 
 def _cost(work: Workload, _settings: PrsSettings) -> Cost:
-    memory = 2000 * min(work.billion_calls, 0.5) + 1000 * work.million_variants
+    memory = (
+        250 * min(work.billion_calls, 4) + 3 * work.thousand_samples + 1000 * work.million_variants
+    )
     return Cost(
-        work.splits * 22 * work.billion_calls, memory, work.splits * 60 * work.million_variants
+        work.splits * 14 * work.billion_calls, memory, work.splits * 60 * work.million_variants
     )
 
 
