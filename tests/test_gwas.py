@@ -97,7 +97,9 @@ def test_separated_constant_and_overwhelming_variants(rng):
     table = gwas(calls, status, np.zeros((9000, 0)))
     assert table["test"].str[:4].tolist() == ["firt", "none", "wald", "none"]
     assert table.loc[1, ["beta", "standard_error", "p_value"]].tolist() == [0, np.inf, 1]
-    assert table.iloc[:, :9].notna().all(axis=None)  # as GWAS-SSF's validator demands
+    # GWAS-SSF's validator demands both.
+    assert table.iloc[:, :9].notna().all(axis=None)
+    assert table["neg_log_10_p_value"].min() > 0
     assert 4 < table["beta"][0] < 8
     assert 308 < table["neg_log_10_p_value"][2] < np.inf
 

@@ -113,6 +113,7 @@ def test_a_slurm_run_survives_a_killed_job_and_gives_the_local_tables(slurm, tmp
     assert "Trying to restart job" in (tmp_path / "run.log").read_text()
     assert (folder / "results/work/scans/swat/_every/3/2of2").is_dir()
     tables = [path.relative_to(local.results) for path in local.results.rglob("*.tsv*")]
+    tables = [name for name in tables if name.suffix != ".yaml"]  # its checksum follows the shards
     assert len(tables) > 20
     for name in tables:
         pd.testing.assert_frame_equal(

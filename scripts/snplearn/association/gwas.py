@@ -7,6 +7,7 @@ import pandas as pd
 
 from snplearn.association.facts import GwasFacts
 from snplearn.association.likelihood import AdditiveTest, LikelihoodTests
+from snplearn.association.multiplicity import NO_EVIDENCE
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
 from snplearn.association.score_test import ScoreTests, neg_log10_p
@@ -98,7 +99,7 @@ def _table(
     """GWAS-SSF allows no blank, so an untested variant has no effect, an infinite error and p = 1."""
     tested = np.isfinite(results).all(axis=1, keepdims=True)
     effect, error, chi2, test = np.where(tested, results, [0, np.inf, 0, -1]).T
-    evidence = neg_log10_p(chi2)
+    evidence = neg_log10_p(chi2).clip(NO_EVIDENCE)
     called, alt = sizes - counts[:, NO_CALL], counts[:, HET] + 2 * counts[:, HOM_ALT]
     with np.errstate(invalid="ignore"):
         frequency = alt / (2 * called)

@@ -16,6 +16,7 @@ from snplearn.stats.linear import orthonormal_basis
 
 ALPHA = 0.05
 GENOME_WIDE = -math.log10(5e-8)
+NO_EVIDENCE = 1e-300  # the -log10 p of an untested variant; the GWAS Catalog refuses 0
 SHARES = {"genotypic": 0.10, "pair": 0.15}  # the additive tests have the rest
 STRETCH = 256  # variants among which each one's best earlier tag is sought
 MOST_STRETCHES = 200

@@ -10,7 +10,13 @@ import pandas as pd
 from snplearn.annotation.genes import LOCUS_REACH
 from snplearn.association.conditional import beside, both_codes, score_evidence
 from snplearn.association.likelihood import LikelihoodTests
-from snplearn.association.multiplicity import GENOME_WIDE, Family, families, independent_tests
+from snplearn.association.multiplicity import (
+    GENOME_WIDE,
+    NO_EVIDENCE,
+    Family,
+    families,
+    independent_tests,
+)
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
 from snplearn.core.arrays import Array, Flags, Floats, Indices, nearest_calls
@@ -54,7 +60,7 @@ class Search:
 
     @cached_property
     def families(self) -> dict[str, Family]:
-        tested = self.places[self.additive[self.places] > 0]
+        tested = self.places[self.additive[self.places] > NO_EVIDENCE]
         common = common_among(self.variants, tested, GENOME_WIDE_MAF)
         count = independent_tests(
             self.genotypes, self.nulls.of_part(0), common, len(tested) - len(common), self.threads
