@@ -22,9 +22,8 @@ $(READY): $(INSTALLED)
 demo: $(READY)
 	$(BIN)/snplearn run --demo --directory demo --cores $(CORES)
 
-# A workflow often waits, so three workers keep two cores busy.
 test: lint $(READY)
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup -ra --ignore tests/cluster
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -ra --ignore tests/cluster
 
 # As root, with Debian's slurm-wlm, munge and iproute2. The cluster lives in its own namespaces.
 test-cluster: $(READY)
