@@ -24,9 +24,8 @@ rule all:
     default_target: True
     input:
         "results/check.txt",
-        "results/splits.tsv",
-        rules.require_common.output,
-        "results/models",
+        "results/qc/samples.tsv",
+        each_trait(f"{OUT}/splits.tsv", *rules.require_common.output, f"{OUT}/models"),
         "results/report.html",
 
 
@@ -50,50 +49,46 @@ rule qc:
             "results/qc/{table}",
             table=["samples.tsv", "variants.tsv.gz", "kinship.tsv", "pcs.tsv"],
         ),
-        DESIGN,
+        each_trait(DESIGN),
 
 
 rule split:
     input:
         rules.qc.input,
         "results/check.txt",
-        "results/splits.tsv",
+        each_trait(f"{OUT}/splits.tsv"),
 
 
 rule rank:
     input:
         rules.split.input,
-        tables.ranking_tables().values(),
+        each_trait(lambda trait: tables.ranking_tables(trait.config).values()),
 
 
 rule gwas:
     input:
         rules.join_gwas.output,
-        only_if(MIXED_MODEL, tables.HERITABILITY),
+        only_if(MIXED_MODEL, rules.fit_mixed_model.output.heritability),
 
 
 rule evaluate:
     input:
         rules.split.input,
-        rules.require_common.output,
-        "results/models",
-        "results/metrics.tsv",
-        "results/classifier/comparisons.tsv",
+        each_trait(*rules.require_common.output, f"{OUT}/models", f"{OUT}/metrics.tsv"),
+        each_trait(lambda trait: only_if(trait.config.kind.has_cases, rules.assess_calls.output)),
 
 
 rule discover:
     input:
         rules.split.input,
-        rules.require_common.output,
         rules.gwas.input,
-        rules.find_loci.output,
-        [tables.explainer_tables(name).values() for name in plan.explainers(settings)],
-        tables.follow_up_tables(settings).values(),
+        each_trait(*rules.require_common.output, *rules.find_loci.output),
+        each_trait(lambda trait: tables.discovery_tables(trait.config).values()),
 
 
 rule predict:
     input:
-        rules.score_new_people.output,
+        each_trait(*rules.score_new_people.output),
 
 
 rule family_risk:

@@ -5,13 +5,16 @@ build: GRCh38
 phenotypes:
   file: simulated/phenotypes.tsv
   id: IID
-  status: diagnosis
-  case: AD
-  control: CN
   cohort: site
   covariates: [sex]
   onset_age: onset
   pathology: braak
+traits:
+  ad: {status: diagnosis, case: AD, control: CN}
+  # These two run fewer methods, to keep the demo short.
+  tau: {value: tau, models: [stepwise, prs], scores: [], studies: []}
+  onset:
+    {time: age, event: diagnosis, case: AD, control: CN, models: [stepwise, prs], scores: [], studies: []}
 splits:
   count: 3
 snp_sets:

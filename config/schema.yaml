@@ -19,7 +19,7 @@ properties:
   phenotypes:
     additionalProperties: false
     properties:
-      file: {description: 'A table with a header and one row per person: text or .xlsx.', minLength: 1,
+      file: {description: 'A table with a header and one row per person or visit: text or .xlsx.', minLength: 1,
         type: string}
       id: {default: IID, description: The column of sample IDs., minLength: 1, type: string}
       cohort:
@@ -29,6 +29,18 @@ properties:
         type: array
       sex: {description: 'The column of sex. If unset: a column named sex or gender, or else the .fam
           or .psam.', minLength: 1, type: string}
+      visit:
+        additionalProperties: false
+        properties:
+          order: {description: 'For a table with a row per visit: the column of dates or numbers that
+              orders them.', minLength: 1, type: string}
+          take:
+            default: last
+            description: Which of the visits that have a trait gives it. A time to event uses them all.
+            enum: [first, last]
+            type: string
+        required: [order]
+        type: object
       status: {description: The column that says who is a case., minLength: 1, type: string}
       case:
         description: The value, or values, that mean a case.
@@ -42,15 +54,62 @@ properties:
         type: array
       covariates:
         default: []
-        description: Columns to adjust for. Text makes categories.
+        description: Columns to adjust every trait for. Text makes categories.
         items: {minLength: 1, type: string}
         type: array
       onset_age: {description: The column of age at onset., minLength: 1, type: string}
       pathology: {description: 'The column of a numeric measure of pathology, such as Braak stage.', minLength: 1,
         type: string}
-      apoe: {description: 'The column of lab-typed APOE genotypes, such as e3/e4. They fill the two APOE
-          variants.', minLength: 1, type: string}
-    required: [file, status, case, control]
+      apoe: {description: 'The column of lab-typed APOE genotypes, such as e3/e4, or of the count of e4.
+          They fill the APOE variants.', minLength: 1, type: string}
+    required: [file]
+    type: object
+  traits:
+    default: {}
+    description: 'Named traits, in place of `phenotypes.status`: each a `status`, a `value`, or a `time`
+      and an `event`. Their results lie under results/by_trait/NAME/.'
+    maxProperties: 100
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        additionalProperties: false
+        properties:
+          status: {description: The column that says who is a case., minLength: 1, type: string}
+          case:
+            description: The value, or values, that mean a case.
+            items: {minLength: 1, type: string}
+            minItems: 1
+            type: array
+          control:
+            description: The value, or values, that mean a control.
+            items: {minLength: 1, type: string}
+            minItems: 1
+            type: array
+          value: {description: The column of a quantitative trait., minLength: 1, type: string}
+          time: {description: 'The column of the time of an event, or else of the last visit, such as
+              age.', minLength: 1, type: string}
+          event: {description: 'With `time`: the column whose `case` is the event, and whose `control`
+              is none.', minLength: 1, type: string}
+          entry: {description: 'With `time`: the column of the time from which a person was at risk.',
+            minLength: 1, type: string}
+          covariates:
+            default: []
+            description: Columns to adjust this trait for, beside `phenotypes.covariates`.
+            items: {minLength: 1, type: string}
+            type: array
+          models:
+            description: This trait's, in place of `models`.
+            items: {type: string}
+            minItems: 1
+            type: array
+          scores:
+            description: This trait's, in place of `scores`.
+            items: {type: string}
+            type: array
+          studies:
+            description: This trait's, in place of `studies`.
+            items: {type: string}
+            type: array
+        type: object
     type: object
   samples:
     additionalProperties: false
@@ -124,7 +183,7 @@ properties:
         enum: [person, cohort]
         type: string
       balance: {default: false, description: Train on as many cases as controls in each cohort. Cohorts
-          too small or too one-sided for that are left out., type: boolean}
+          too small or too one-sided for that are left out. Other kinds of trait ignore it., type: boolean}
       max_kinship:
         anyOf:
         - {exclusiveMinimum: 0, le: 0.5, type: number}
@@ -191,9 +250,9 @@ properties:
     additionalProperties: false
     properties:
       mixed_model: {default: true, description: 'Test everyone, beside the rest of the genome and their
-          relatives. `false` is plain logistic regression in unrelated people.', type: boolean}
-      prevalence: {description: 'Of the disease in the population, for heritability on the liability scale.',
-        exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+          relatives. `false` is plain regression in unrelated people.', type: boolean}
+      prevalence: {description: 'Of the disease in the population, for a case-control trait''s heritability
+          on the liability scale.', exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
     type: object
   discover:
     additionalProperties: false
@@ -225,8 +284,8 @@ properties:
       ontology: {description: The Gene Ontology as an OBO file., minLength: 1, type: string}
       gene_terms: {description: A GAF file of genes and their terms., minLength: 1, type: string}
       gene_sets: {description: 'A GMT file of gene sets, such as cell types.', minLength: 1, type: string}
-      replication: {description: An outside GWAS-SSF file in which to look the hits up., minLength: 1,
-        type: string}
+      replication: {description: 'An outside GWAS-SSF file in which to look the hits up. With `traits`,
+          those of the first.', minLength: 1, type: string}
       download: {default: false, description: 'Download `genes`, `ontology` and `gene_terms` where they
           are unset.', type: boolean}
       urls:

@@ -1,15 +1,16 @@
+# Each job here serves every trait.
 MIXED_MODEL = settings.association.mixed_model
-NULL_MODELS = only_if(MIXED_MODEL, f"{WORK}/trait/null_models.npz")
+NULL_MODELS = only_if(MIXED_MODEL, f"{OWN}/trait/null_models.npz")
 GWAS_SHARDS = jobs.shards(jobs.job_count(setup, costs.step_cost(setup, "associate")))
+EVERY_STUDY = STUDY | dict(participants=each_trait(PARTICIPANTS), design=each_trait(DESIGN))
 
 
 rule fit_mixed_model:
     input:
-        **STUDY | {"relatives": ALL_RELATIVES},
-        design=DESIGN,
+        **EVERY_STUDY | {"relatives": ALL_RELATIVES},
     output:
-        null_models=f"{WORK}/trait/null_models.npz",
-        heritability=tables.HERITABILITY,
+        null_models=each_trait(f"{OWN}/trait/null_models.npz"),
+        heritability=each_trait(f"{OUT}/{tables.HERITABILITY}"),
     log:
         "logs/fit_mixed_model.log",
     conda:
@@ -25,12 +26,11 @@ rule fit_mixed_model:
 
 rule associate:
     input:
-        **STUDY,
-        design=DESIGN,
-        null_models=NULL_MODELS,
+        **EVERY_STUDY,
+        null_models=NULL_MODELS and each_trait(NULL_MODELS),
     output:
-        table=temp(f"{WORK}/gwas/{{shard}}.tsv.gz"),
-        facts=temp(f"{WORK}/gwas/{{shard}}.json"),
+        tables=temp(each_trait(f"{OWN}/gwas/{{shard}}.tsv.gz")),
+        facts=temp(each_trait(f"{OWN}/gwas/{{shard}}.json")),
     log:
         "logs/associate/{shard}.log",
     conda:
@@ -46,13 +46,13 @@ rule associate:
 
 rule join_gwas:
     input:
-        tables=[f"{WORK}/gwas/{shard}.tsv.gz" for shard in GWAS_SHARDS],
-        facts=f"{WORK}/gwas/{GWAS_SHARDS[0]}.json",
-        design_facts=f"{WORK}/trait/design.json",
+        tables=[path for shard in GWAS_SHARDS for path in each_trait(f"{OWN}/gwas/{shard}.tsv.gz")],
+        facts=each_trait(f"{OWN}/gwas/{GWAS_SHARDS[0]}.json"),
+        design_facts=each_trait(f"{OWN}/trait/design.json"),
     output:
-        table="results/association/gwas.tsv.gz",
-        metadata="results/association/gwas.tsv.gz-meta.yaml",
-        facts=f"{WORK}/trait/gwas.json",
+        tables=each_trait(f"{OUT}/association/gwas.tsv.gz"),
+        metadata=each_trait(f"{OUT}/association/gwas.tsv.gz-meta.yaml"),
+        facts=each_trait(f"{OWN}/trait/gwas.json"),
     log:
         "logs/join_gwas.log",
     localrule: True
@@ -61,6 +61,6 @@ rule join_gwas:
     resources:
         **step_request("light"),
     params:
-        **tracked("join_gwas", build=settings.build, trait=phenotypes and phenotypes.status),
+        **tracked("join_gwas", build=settings.build, traits=list(settings.traits) or [phenotypes and phenotypes.status]),
     script:
         "../scripts/join_gwas.py"

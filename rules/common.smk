@@ -1,4 +1,5 @@
 import os
+import re
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
 from snplearn.predict.settings import ValidationSettings
 from snplearn.samples.settings import CallSettings, SheetSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
-from snplearn.traits.settings import DesignSettings, TraitSettings
 from snplearn.workflow import costs, history, jobs, plan, tables
 from snplearn.workflow.code import code_of, method_code, presentation_code
 from snplearn.workflow.forecast import forecast
@@ -60,6 +60,7 @@ onerror:
 
 
 wildcard_constraints:
+    trait="|".join(map(re.escape, settings.traits)) or "none",
     part="[^/]+",
     snp_set="[^/]+",
     ranker="|".join(RANKERS),
@@ -94,25 +95,50 @@ def variants_of(snp_set):
     return f"{WORK}/snp_sets/{plan.shared_name(settings, snp_set)}.npy"
 
 
-def fits_of(models, snp_sets=settings.snp_sets):
-    return jobs.fit_folders(setup, models, snp_sets)
+def of(wildcards):
+    """The setup of a job's trait."""
+    return setup.of_trait(wildcards.get("trait", settings.trait_names[0]))
 
 
-def ranking_for(selection, snp_set):
-    return jobs.ranking_folders(setup, [selection.ranker] if selection else [], [snp_set])
+def own(files):
+    """An input that follows from the setup of a job's trait."""
+    return lambda wildcards: files(of(wildcards))
 
 
-def method_inputs(name, snp_set):
+def each_trait(*files):
+    """The files of every trait, from patterns or from functions of a trait's setup."""
+    return [
+        path.replace("{trait}", name)
+        for name in settings.trait_names
+        for each in files
+        for path in (each(setup.of_trait(name)) if callable(each) else [each])
+    ]
+
+
+def fits_of(trait, snp_sets=settings.snp_sets):
+    return jobs.fit_folders(trait, trait.config.model_names, snp_sets)
+
+
+def ranking_for(trait, selection, snp_set):
+    return jobs.ranking_folders(trait, [selection.ranker] if selection else [], [snp_set])
+
+
+def method_inputs(wildcard):
     """What a method's spec and settings add to the study. A method gets nothing that it would not use."""
-    spec = settings.instance(name).spec
-    return dict(
-        design=only_if(not spec.ranks or spec.ranks.adjusted, DESIGN),
-        variant_genes=only_if(spec.explains or spec.needs_ontology, VARIANT_GENES),
-        ontology=only_if(spec.needs_ontology, ONTOLOGY),
-        ranking=ranking_for(plan.selection(settings, name, snp_set), snp_set),
-        members=fits_of(plan.members(settings, name), [snp_set]),
-        snp_set=variants_of(snp_set),
-    )
+
+    def inputs(wildcards):
+        trait, name, snp_set = of(wildcards), wildcards[wildcard], wildcards.snp_set
+        spec = trait.config.instance(name).spec
+        return dict(
+            design=only_if(not spec.ranks or spec.ranks.adjusted, DESIGN),
+            variant_genes=only_if(spec.explains or spec.needs_ontology, VARIANT_GENES),
+            ontology=only_if(spec.needs_ontology, ONTOLOGY),
+            ranking=ranking_for(trait, plan.selection(trait.config, name, snp_set), snp_set),
+            members=jobs.fit_folders(trait, plan.members(trait.config, name), [snp_set]),
+            snp_set=variants_of(snp_set),
+        )
+
+    return unpack(inputs)
 
 
 def snp_set_inputs(wildcards):
@@ -124,6 +150,8 @@ def snp_set_inputs(wildcards):
     )
 
 
+# A trait's own folders. With `traits`, they hold a wildcard.
+OUT, OWN, LOGS = settings.folder(), settings.folder(WORK), settings.folder("logs")
 phenotypes, annotation = settings.phenotypes, settings.annotation
 GENOTYPES = needed("genotypes", [brought(path) for path in setup.parts.values()])
 PHENOTYPES = needed("phenotypes", phenotypes and brought(phenotypes.file))
@@ -147,9 +175,9 @@ MARKERS = f"{WORK}/qc/markers.parquet"
 RELATIVES = "results/qc/kinship.tsv"
 ALL_RELATIVES = f"{WORK}/qc/all_relatives.tsv"
 PCS = f"{WORK}/qc/pcs.parquet"
-PARTICIPANTS = f"{WORK}/trait/participants.parquet"
-DESIGN = f"{WORK}/trait/design.npy"
-ROLES = f"{WORK}/trait/roles.npy"
+PARTICIPANTS = f"{OWN}/trait/participants.parquet"
+DESIGN = f"{OWN}/trait/design.npy"
+ROLES = f"{OWN}/trait/roles.npy"
 GENES = only_if(annotation.genes, f"{WORK}/annotation/genes.parquet")
 VARIANT_GENES = only_if(annotation.genes, f"{WORK}/annotation/variant_genes.parquet")
 ONTOLOGY = f"{WORK}/annotation/ontology"
@@ -158,7 +186,7 @@ NEW_VARIANTS = f"{WORK}/new_variants.parquet"
 PEOPLE = dict(participants=PARTICIPANTS, relatives=RELATIVES)
 STUDY = dict(**PEOPLE, store=STORE, variants=VARIANTS)
 
-MODEL_NAMES, SNP_SETS = settings.model_names, list(settings.snp_sets)
+SNP_SETS = list(settings.snp_sets)
 SEARCHED = plan.discovery_sets(settings)
 
 
@@ -168,18 +196,31 @@ SEARCHED = plan.discovery_sets(settings)
 def tracked(script, *code, **values):
     """Params that reach the script as they are, and a `version` that changes with them or with the code.
 
-    Snakemake would take braces in text for wildcards, and does not see a change in a typed value.
+    A value may be a function of the config of the job's trait. Snakemake would take braces in text
+    for wildcards, and does not see a change in a typed value.
     """
 
-    def constant(value):
-        return lambda wildcards: value
+    def param(value):
+        return lambda wildcards: value(of(wildcards).config) if callable(value) else value
 
-    version = [code_of(script, *code), repr(values)]
-    return {name: constant(value) for name, value in (values | {"version": version}).items()}
+    params, digest = {name: param(value) for name, value in values.items()}, code_of(script, *code)
+    return params | {
+        "version": lambda wildcards: [digest, repr({name: each(wildcards) for name, each in params.items()})]
+    }
 
 
-def phenotype_part(kind):
-    return phenotypes and phenotypes.only(kind)
+def shown(category, labels, **more):
+    """Where a file stands in Snakemake's own report."""
+    by_trait = {"subcategory": "{trait}"} if settings.traits else {}
+    return dict(caption=CAPTION, category=category, labels=labels, **by_trait, **more)
+
+
+def bare_trait(config):
+    """With no covariates, so that an edit to those reruns no step that takes it."""
+    return config.phenotypes and config.trait._replace(covariates=())
+
+
+SHEET = phenotypes and phenotypes.only(SheetSettings)
 
 
 # Resources.
@@ -196,15 +237,15 @@ def growing(request):
 def step_request(step, shared_by=1):
     return growing(
         lambda wildcards: jobs.request(
-            costs.step_cost(setup, step, wildcards.get("part")), shared_by
+            costs.step_cost(of(wildcards) if wildcards.get("trait") else setup, step, wildcards.get("part")), shared_by
         )
     )
 
 
 def method_request(wildcard):
     def request(wildcards):
-        name = wildcards[wildcard]
-        return jobs.request(costs.method_cost(setup, name), jobs.method_job_count(setup, name))
+        trait, name = of(wildcards), wildcards[wildcard]
+        return jobs.request(costs.method_cost(trait, name), jobs.method_job_count(trait, name))
 
     return growing(request)
 

@@ -4,10 +4,10 @@ rule screen_everyone:
         design=DESIGN,
         snp_set=f"{WORK}/snp_sets/{{snp_set}}.npy",
     output:
-        dominance=f"{WORK}/screens/{{snp_set}}/dominance.npy",
-        pairs=f"{WORK}/screens/{{snp_set}}/pairs.npy",
+        dominance=f"{OWN}/screens/{{snp_set}}/dominance.npy",
+        pairs=f"{OWN}/screens/{{snp_set}}/pairs.npy",
     log:
-        "logs/screen_everyone/{snp_set}.log",
+        f"{LOGS}/screen_everyone/{{snp_set}}.log",
     conda:
         ENVIRONMENT
     threads: jobs.threads_for(costs.step_cost(setup, "screen_everyone"))
@@ -28,27 +28,27 @@ rule find_loci:
         design=DESIGN,
         roles=ROLES,
         null_models=NULL_MODELS,
-        gwas="results/association/gwas.tsv.gz",
+        gwas=f"{OUT}/association/gwas.tsv.gz",
         snp_sets=[variants_of(name) for name in SEARCHED],
-        dominance=[f"{WORK}/screens/{name}/dominance.npy" for name in SHARED_NAMES.values()],
-        pairs=[f"{WORK}/screens/{name}/pairs.npy" for name in SHARED_NAMES.values()],
+        dominance=[f"{OWN}/screens/{name}/dominance.npy" for name in SHARED_NAMES.values()],
+        pairs=[f"{OWN}/screens/{name}/pairs.npy" for name in SHARED_NAMES.values()],
         variant_genes=VARIANT_GENES,
-        rankings=jobs.ranking_folders(setup, plan.rankers(settings), SEARCHED),
-        fits=fits_of(MODEL_NAMES, SEARCHED),
-        explanations=jobs.explanation_folders(setup, plan.explainers(settings)),
+        rankings=own(lambda trait: jobs.ranking_folders(trait, plan.rankers(trait.config), SEARCHED)),
+        fits=own(lambda trait: fits_of(trait, SEARCHED)),
+        explanations=own(lambda trait: jobs.explanation_folders(trait, plan.explainers(trait.config))),
     output:
         hits=report(
-            "results/hits.tsv", caption=CAPTION, category="Tables", labels={"table": "hits"}
+            f"{OUT}/hits.tsv", **shown("Tables", {"table": "hits"})
         ),
-        credible_sets="results/association/credible_sets.tsv",
-        families="results/discovery/families.tsv",
-        candidates="results/discovery/candidates.tsv.gz",
-        nominees="results/discovery/nominees.tsv.gz",
-        recovery="results/discovery/recovery.tsv",
-        pair_risks="results/discovery/pair_risks.tsv",
-        power="results/discovery/power.tsv",
+        credible_sets=f"{OUT}/association/credible_sets.tsv",
+        families=f"{OUT}/discovery/families.tsv",
+        candidates=f"{OUT}/discovery/candidates.tsv.gz",
+        nominees=f"{OUT}/discovery/nominees.tsv.gz",
+        recovery=f"{OUT}/discovery/recovery.tsv",
+        pair_risks=f"{OUT}/discovery/pair_risks.tsv",
+        power=f"{OUT}/discovery/power.tsv",
     log:
-        "logs/find_loci.log",
+        f"{LOGS}/find_loci.log",
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -60,7 +60,7 @@ rule find_loci:
             splits=plan.discovery_splits(settings),
             snp_sets=SHARED_NAMES,
             min_maf=settings.section("screen").min_maf,
-            methods=plan.nominators(settings),
+            methods=plan.nominators,
             reference=plan.reference_ranker(),
         ),
     script:
@@ -72,19 +72,19 @@ rule list_regions:
         **STUDY,
         variant_genes=VARIANT_GENES,
         genes=GENES,
-        hits="results/hits.tsv",
-        credible_sets="results/association/credible_sets.tsv",
-        gwas="results/association/gwas.tsv.gz",
-        tracks=tables.track_tables(settings).values(),
+        hits=f"{OUT}/hits.tsv",
+        credible_sets=f"{OUT}/association/credible_sets.tsv",
+        gwas=f"{OUT}/association/gwas.tsv.gz",
+        tracks=own(lambda trait: list(tables.track_tables(trait.config).values())),
     output:
-        table="results/association/regions.tsv.gz",
+        table=f"{OUT}/association/regions.tsv.gz",
     log:
-        "logs/list_regions.log",
+        f"{LOGS}/list_regions.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("report"),
     params:
-        **tracked("list_regions", tracks=list(tables.track_tables(settings))),
+        **tracked("list_regions", tracks=lambda config: list(tables.track_tables(config))),
     script:
         "../scripts/list_regions.py"

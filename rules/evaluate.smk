@@ -3,47 +3,43 @@ rule measure_models:
         **PEOPLE,
         design=DESIGN,
         roles=ROLES,
-        fits=fits_of(MODEL_NAMES),
+        fits=own(fits_of),
     output:
-        predictions="results/predictions.tsv.gz",
+        predictions=f"{OUT}/predictions.tsv.gz",
         metrics=report(
-            "results/metrics.tsv", caption=CAPTION, category="Tables", labels={"table": "metrics"}
+            f"{OUT}/metrics.tsv", **shown("Tables", {"table": "metrics"})
         ),
-        by_group="results/metrics_by_group.tsv",
+        by_group=f"{OUT}/metrics_by_group.tsv",
+        comparisons=f"{OUT}/classifier/comparisons.tsv",
+        parts=f"{OUT}/classifier/parts.tsv",
     log:
-        "logs/measure_models.log",
+        f"{LOGS}/measure_models.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("per_score"),
     params:
-        **tracked("measure", order=[MODEL_NAMES, SNP_SETS]),
+        **tracked("measure", order=lambda config: [config.model_names, SNP_SETS]),
     script:
         "../scripts/measure.py"
 
 
-rule compare_models:
+rule assess_calls:
     input:
         **PEOPLE,
-        design=DESIGN,
-        roles=ROLES,
-        fits=fits_of(MODEL_NAMES),
-        predictions="results/predictions.tsv.gz",
+        fits=own(fits_of),
     output:
-        comparisons="results/classifier/comparisons.tsv",
-        parts="results/classifier/parts.tsv",
-        quantiles="results/classifier/accuracy_by_quantile.tsv",
-        predictive_values="results/classifier/predictive_values.tsv",
+        **tables.call_tables(settings),
     log:
-        "logs/compare_models.log",
+        f"{LOGS}/assess_calls.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("per_score"),
     params:
-        **tracked("compare_models", cost_ratio=settings.cost_ratio, order=[MODEL_NAMES, SNP_SETS]),
+        **tracked("assess_calls", cost_ratio=settings.cost_ratio, order=lambda config: [config.model_names, SNP_SETS]),
     script:
-        "../scripts/compare_models.py"
+        "../scripts/assess_calls.py"
 
 
 rule regress_outcomes:
@@ -53,13 +49,13 @@ rule regress_outcomes:
         pcs=PCS,
         variants=VARIANTS,
         snp_sets=[variants_of(name) for name in SNP_SETS],
-        fits=fits_of(MODEL_NAMES[:1]),
-        explanations=jobs.explanation_folders(setup, plan.predicting_explainers(settings)),
+        fits=own(lambda trait: jobs.fit_folders(trait, trait.config.model_names[:1], SNP_SETS)),
+        explanations=own(lambda trait: jobs.explanation_folders(trait, plan.predicting_explainers(trait.config))),
     output:
-        slopes="results/traits/slopes.tsv",
-        boxes="results/traits/boxes.tsv",
+        slopes=f"{OUT}/traits/slopes.tsv",
+        boxes=f"{OUT}/traits/boxes.tsv",
     log:
-        "logs/regress_outcomes.log",
+        f"{LOGS}/regress_outcomes.log",
     conda:
         ENVIRONMENT
     resources:
@@ -67,7 +63,7 @@ rule regress_outcomes:
     params:
         **tracked(
             "regress_outcomes",
-            sheet=phenotype_part(SheetSettings),
+            sheet=SHEET,
             outcomes=phenotypes and phenotypes.outcomes,
             snp_sets=SNP_SETS,
         ),
@@ -83,18 +79,18 @@ rule run_side_analysis:
         variant_genes=VARIANT_GENES,
         snp_set=variants_of(SNP_SETS[0]),
         ranking=lambda wildcards: ranking_for(
-            plan.side_selection(settings, wildcards.analysis), SNP_SETS[0]
+            of(wildcards), plan.side_selection(of(wildcards).config, wildcards.analysis), SNP_SETS[0]
         ),
     output:
-        table="results/studies/{analysis}.tsv",
+        table=f"{OUT}/studies/{{analysis}}.tsv",
     log:
-        "logs/studies/{analysis}.log",
+        f"{LOGS}/studies/{{analysis}}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
         **analysis_request(),
     params:
-        task=lambda wildcards: plan.side_task(settings, wildcards.analysis),
+        task=lambda wildcards: plan.side_task(of(wildcards).config, wildcards.analysis),
     script:
         "../scripts/side_analysis.py"

@@ -1,12 +1,12 @@
 rule replicate_hits:
     input:
-        hits="results/hits.tsv",
+        hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         statistics=needed("annotation.replication", brought(annotation.replication)),
     output:
-        table="results/biology/replication.tsv",
+        table=f"{OUT}/biology/replication.tsv",
     log:
-        "logs/replicate_hits.log",
+        f"{LOGS}/replicate_hits.log",
     conda:
         ENVIRONMENT
     resources:
@@ -19,15 +19,15 @@ rule replicate_hits:
 
 rule enrich_terms:
     input:
-        hits="results/hits.tsv",
+        hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         variant_genes=needed("annotation.genes", VARIANT_GENES),
         ontology=ONTOLOGY,
         snp_sets=[variants_of(name) for name in SEARCHED],
     output:
-        table="results/biology/go_enrichment.tsv",
+        table=f"{OUT}/biology/go_enrichment.tsv",
     log:
-        "logs/enrich_terms.log",
+        f"{LOGS}/enrich_terms.log",
     conda:
         ENVIRONMENT
     resources:
@@ -40,15 +40,15 @@ rule enrich_terms:
 
 rule enrich_sets:
     input:
-        hits="results/hits.tsv",
+        hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         genes=needed("annotation.genes", GENES),
         gene_sets=needed("annotation.gene_sets", brought(annotation.gene_sets)),
         snp_sets=[variants_of(name) for name in SEARCHED],
     output:
-        table="results/biology/set_enrichment.tsv",
+        table=f"{OUT}/biology/set_enrichment.tsv",
     log:
-        "logs/enrich_sets.log",
+        f"{LOGS}/enrich_sets.log",
     conda:
         ENVIRONMENT
     resources:
@@ -63,11 +63,11 @@ rule find_interactions:
     input:
         **STUDY,
         design=DESIGN,
-        candidates="results/discovery/candidates.tsv.gz",
+        candidates=f"{OUT}/discovery/candidates.tsv.gz",
     output:
-        table="results/scores/interactions.tsv",
+        table=f"{OUT}/scores/interactions.tsv",
     log:
-        "logs/find_interactions.log",
+        f"{LOGS}/find_interactions.log",
     conda:
         ENVIRONMENT
     threads: THREADS

@@ -24,7 +24,7 @@ rule check_inputs:
             build=settings.build,
             phenotypes=phenotypes,
             lists=settings.samples,
-            splits=settings.splits,
+            traits=phenotypes and {name: (each.config.trait, each.config.splits) for name, each in zip(settings.trait_names, setup.each_trait)},
             seed=settings.seed,
             new_phenotypes=settings.predict.phenotypes,
             forecast=forecast(setup),
@@ -71,7 +71,7 @@ rule fill_apoe:
         **tracked(
             "fill_apoe",
             build=settings.build,
-            sheet=phenotype_part(SheetSettings),
+            sheet=SHEET,
             column=phenotypes and phenotypes.apoe,
             order=list(setup.parts),
         ),

@@ -23,76 +23,75 @@ rule require_common:
         variants=VARIANTS,
         snp_sets=[variants_of(name) for name in SEARCHED],
     output:
-        done=f"{WORK}/snp_sets/checked",
+        done=f"{OWN}/trait/checked",
     log:
-        "logs/require_common.log",
+        f"{LOGS}/require_common.log",
     priority: 100
     conda:
         ENVIRONMENT
     resources:
         **step_request("light"),
     params:
-        **tracked("require_common", snp_sets=SEARCHED, lowest=plan.lowest_mafs(settings)),
+        **tracked("require_common", snp_sets=SEARCHED, lowest=plan.lowest_mafs),
     script:
         "../scripts/require_common.py"
 
 
 rule scan_variants:
     input:
-        unpack(lambda wildcards: method_inputs(wildcards.ranker, wildcards.snp_set)),
+        method_inputs("ranker"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(
-            setup, wildcards.ranker, wildcards.snp_set, int(wildcards.step)
+        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.ranker, wildcards.snp_set, int(wildcards.step)
         ),
     output:
-        folder=directory(f"{WORK}/scans/{{ranker}}/{{snp_set}}/{{step}}/{{shard}}"),
+        folder=directory(f"{OWN}/scans/{{ranker}}/{{snp_set}}/{{step}}/{{shard}}"),
     log:
-        "logs/scan/{ranker}/{snp_set}/{step}_{shard}.log",
+        f"{LOGS}/scan/{{ranker}}/{{snp_set}}/{{step}}_{{shard}}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
         **method_request("ranker"),
     params:
-        task=lambda wildcards: plan.ranker_task(settings, "scan", wildcards.ranker),
+        task=lambda wildcards: plan.ranker_task(of(wildcards).config, "scan", wildcards.ranker),
     script:
         "../scripts/scan.py"
 
 
 rule rank_variants:
     input:
-        unpack(lambda wildcards: method_inputs(wildcards.ranker, wildcards.snp_set)),
+        method_inputs("ranker"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(setup, wildcards.ranker, wildcards.snp_set),
+        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.ranker, wildcards.snp_set),
     output:
-        folder=directory(f"{WORK}/rankings/{{ranker}}/{{snp_set}}/{{shard}}"),
+        folder=directory(f"{OWN}/rankings/{{ranker}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/rank/{ranker}/{snp_set}/{shard}.log",
+        f"{LOGS}/rank/{{ranker}}/{{snp_set}}/{{shard}}.log",
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
         **method_request("ranker"),
     params:
-        task=lambda wildcards: plan.ranker_task(settings, "rank", wildcards.ranker),
+        task=lambda wildcards: plan.ranker_task(of(wildcards).config, "rank", wildcards.ranker),
     script:
         "../scripts/rank.py"
 
 
-for name, table in tables.ranking_tables().items():
+for name, table in tables.ranking_tables(settings, RANKERS).items():
 
     rule:
         name:
             f"list_{name}"
         input:
-            ranking=jobs.ranking_folders(setup, [name], [plan.EVERY_VARIANT]),
+            ranking=own(partial(jobs.ranking_folders, rankers=[name], snp_sets=[plan.EVERY_VARIANT])),
             variants=VARIANTS,
         output:
             table=table,
         log:
-            f"logs/list_{name}.log",
+            f"{LOGS}/list_{name}.log",
         conda:
             ENVIRONMENT
         resources:
@@ -105,20 +104,20 @@ for name, table in tables.ranking_tables().items():
 
 rule fit_model:
     input:
-        unpack(lambda wildcards: method_inputs(wildcards.model, wildcards.snp_set)),
+        method_inputs("model"),
         **STUDY,
         roles=ROLES,
     output:
-        folder=directory(f"{WORK}/fits/{{model}}/{{snp_set}}/{{shard}}"),
+        folder=directory(f"{OWN}/fits/{{model}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/fit/{model}/{snp_set}/{shard}.log",
+        f"{LOGS}/fit/{{model}}/{{snp_set}}/{{shard}}.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards: jobs.method_threads(setup, wildcards.model)
+    threads: lambda wildcards: jobs.method_threads(of(wildcards), wildcards.model)
     resources:
         **method_request("model"),
     params:
-        task=lambda wildcards: plan.model_task(settings, wildcards.model, wildcards.snp_set),
+        task=lambda wildcards: plan.model_task(of(wildcards).config, wildcards.model, wildcards.snp_set),
         build=settings.build,
     script:
         "../scripts/fit.py"
@@ -126,39 +125,39 @@ rule fit_model:
 
 rule explain_variants:
     input:
-        unpack(lambda wildcards: method_inputs(wildcards.explainer, wildcards.snp_set)),
+        method_inputs("explainer"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(setup, wildcards.explainer, wildcards.snp_set),
+        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.explainer, wildcards.snp_set),
     output:
-        folder=directory(f"{WORK}/explanations/{{explainer}}/{{snp_set}}/{{shard}}"),
+        folder=directory(f"{OWN}/explanations/{{explainer}}/{{snp_set}}/{{shard}}"),
     log:
-        "logs/explain/{explainer}/{snp_set}/{shard}.log",
+        f"{LOGS}/explain/{{explainer}}/{{snp_set}}/{{shard}}.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards: jobs.method_threads(setup, wildcards.explainer)
+    threads: lambda wildcards: jobs.method_threads(of(wildcards), wildcards.explainer)
     resources:
         **method_request("explainer"),
     params:
-        task=lambda wildcards: plan.explainer_task(settings, wildcards.explainer, wildcards.snp_set),
+        task=lambda wildcards: plan.explainer_task(of(wildcards).config, wildcards.explainer, wildcards.snp_set),
     script:
         "../scripts/explain.py"
 
 
-for name in plan.explainers(settings):
+for name in dict.fromkeys(name for trait in setup.each_trait for name in plan.explainers(trait.config)):
 
     rule:
         name:
             f"summarise_{name}"
         input:
-            explanations=jobs.explanation_folders(setup, [name]),
+            explanations=own(partial(jobs.explanation_folders, explainers=[name])),
             variants=VARIANTS,
             variant_genes=VARIANT_GENES,
             participants=PARTICIPANTS,
         output:
-            **tables.explainer_tables(name),
+            **tables.explainer_tables(settings, name),
         log:
-            f"logs/summarise_{name}.log",
+            f"{LOGS}/summarise_{name}.log",
         conda:
             ENVIRONMENT
         resources:

@@ -1,10 +1,12 @@
-VALIDATION = settings.predict.phenotypes and ValidationSettings(
-    phenotype_part(DesignSettings),
-    settings.predict.phenotypes,
-    settings.predict.absent,
-    settings.pcs,
-    settings.splits.max_kinship,
-)
+VALIDATES = bool(settings.predict.phenotypes)
+OWN_MODELS = plan.scores_own_models(settings)
+
+
+def validation(config):
+    return VALIDATES and ValidationSettings(
+        config.phenotypes and config.trait, len(settings.traits) > 1, config.predict.phenotypes, config.predict.absent, config.pcs, config.splits.max_kinship
+    )
+
 
 # Without a study, results/models is something that the user brought.
 if setup.parts:
@@ -15,18 +17,18 @@ if setup.parts:
             roles=ROLES,
             store=STORE,
             loadings=f"{WORK}/qc/loadings.parquet",
-            fits=fits_of(MODEL_NAMES),
+            fits=own(fits_of),
         output:
-            models=directory("results/models"),
+            models=directory(f"{OUT}/models"),
         log:
-            "logs/publish_models.log",
+            f"{LOGS}/publish_models.log",
         conda:
             ENVIRONMENT
         threads: THREADS
         resources:
             **step_request("per_score"),
         params:
-            **tracked("publish_models", exported=plan.exported_models(settings)),
+            **tracked("publish_models", exported=plan.exported_models),
         script:
             "../scripts/publish_models.py"
 
@@ -71,17 +73,17 @@ rule check_overlap:
 rule score_new_people:
     input:
         genotypes=NEW_GENOTYPES,
-        models=needed("predict.models", brought(settings.predict.models)),
-        phenotypes=brought(VALIDATION and VALIDATION.new.file),
-        store=only_if(VALIDATION, STORE),
-        participants=only_if(VALIDATION, PARTICIPANTS),
-        markers=only_if(VALIDATION, MARKERS),
-        hits=only_if(VALIDATION, "results/hits.tsv"),
+        models=f"{OUT}/models" if OWN_MODELS else needed("predict.models", brought(settings.predict.models)),
+        phenotypes=brought(VALIDATES and settings.predict.phenotypes.file),
+        store=only_if(VALIDATES, STORE),
+        participants=only_if(VALIDATES, PARTICIPANTS),
+        markers=only_if(VALIDATES, MARKERS),
+        hits=only_if(VALIDATES, f"{OUT}/hits.tsv"),
     output:
-        touch(f"results/new_samples/{made_from_config(NEW_SAMPLES)}"),
+        touch(f"{tables.new_samples_folder(settings)}/{made_from_config(NEW_SAMPLES)}"),
         **tables.new_sample_tables(settings),
     log:
-        "logs/score_new_people.log",
+        f"{LOGS if OWN_MODELS else 'logs'}/score_new_people.log",
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -93,7 +95,7 @@ rule score_new_people:
             *plan.scoring_code(settings),
             settings=settings.predict,
             masks=settings.masks,
-            validation=VALIDATION,
+            validation=validation,
             order=setup.new_genotypes,
         ),
     script:

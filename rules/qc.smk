@@ -19,7 +19,7 @@ rule match_samples:
         **tracked(
             "match_samples",
             build=settings.build,
-            sheet=phenotype_part(SheetSettings),
+            sheet=SHEET,
             lists=settings.samples,
             order=list(setup.parts),
         ),
@@ -105,3 +105,23 @@ rule find_pcs:
         **tracked("find_pcs", pcs=settings.pcs),
     script:
         "../scripts/find_pcs.py"
+
+
+# With one trait, `define_trait` writes this table with that trait in it.
+if settings.traits:
+
+    rule list_samples:
+        input:
+            samples=f"{WORK}/qc/samples.parquet",
+        output:
+            table="results/qc/samples.tsv",
+        log:
+            "logs/list_samples.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            **step_request("light"),
+        params:
+            **tracked("list_samples"),
+        script:
+            "../scripts/list_samples.py"

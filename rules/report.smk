@@ -1,58 +1,76 @@
 rule write_report:
     input:
+        unpack(own(lambda trait: tables.optional_tables(trait.config))),
         **PEOPLE,
-        **tables.optional_tables(settings),
-        **{Path(table).stem: table for table in tables.ranking_tables().values()},
         design=DESIGN,
         roles=ROLES,
         variants=VARIANTS,
         genes=GENES,
         all_pcs=PCS,
-        covariates=f"{WORK}/trait/covariates.parquet",
+        covariates=f"{OWN}/trait/covariates.parquet",
         qc_facts=f"{WORK}/qc/calls.json",
         kinship_facts=f"{WORK}/qc/kinship.json",
-        design_facts=f"{WORK}/trait/design.json",
-        sample_qc="results/qc/samples.tsv",
+        design_facts=f"{OWN}/trait/design.json",
+        sample_qc=f"{OUT}/qc/samples.tsv",
         variant_qc="results/qc/variants.tsv.gz",
         pcs="results/qc/pcs.tsv",
-        gwas="results/association/gwas.tsv.gz",
-        gwas_facts=f"{WORK}/trait/gwas.json",
-        credible_sets="results/association/credible_sets.tsv",
-        candidates="results/discovery/candidates.tsv.gz",
-        families="results/discovery/families.tsv",
-        regions="results/association/regions.tsv.gz",
-        hits="results/hits.tsv",
-        nominees="results/discovery/nominees.tsv.gz",
-        recovery="results/discovery/recovery.tsv",
-        pair_risks="results/discovery/pair_risks.tsv",
-        power="results/discovery/power.tsv",
-        predictions="results/predictions.tsv.gz",
-        metrics="results/metrics.tsv",
-        metrics_by_group="results/metrics_by_group.tsv",
-        parts="results/classifier/parts.tsv",
-        comparisons="results/classifier/comparisons.tsv",
-        quantiles="results/classifier/accuracy_by_quantile.tsv",
-        predictive_values="results/classifier/predictive_values.tsv",
+        gwas=f"{OUT}/association/gwas.tsv.gz",
+        gwas_facts=f"{OWN}/trait/gwas.json",
+        credible_sets=f"{OUT}/association/credible_sets.tsv",
+        candidates=f"{OUT}/discovery/candidates.tsv.gz",
+        families=f"{OUT}/discovery/families.tsv",
+        regions=f"{OUT}/association/regions.tsv.gz",
+        hits=f"{OUT}/hits.tsv",
+        nominees=f"{OUT}/discovery/nominees.tsv.gz",
+        recovery=f"{OUT}/discovery/recovery.tsv",
+        pair_risks=f"{OUT}/discovery/pair_risks.tsv",
+        power=f"{OUT}/discovery/power.tsv",
+        predictions=f"{OUT}/predictions.tsv.gz",
+        metrics=f"{OUT}/metrics.tsv",
+        metrics_by_group=f"{OUT}/metrics_by_group.tsv",
+        parts=f"{OUT}/classifier/parts.tsv",
+        comparisons=f"{OUT}/classifier/comparisons.tsv",
     output:
-        report=report(
-            "results/report.html", caption=CAPTION, category="Report", labels={"file": "report"}
-        ),
+        report=report(f"{OUT}/report.html", **shown("Report", {"file": "report"})),
         figures=report(
-            directory("results/figures"),
-            patterns=["{name}.png"],
-            caption=CAPTION,
-            category="Figures",
-            labels={"figure": "{name}"},
+            directory(f"{OUT}/figures"), **shown("Figures", {"figure": "{name}"}, patterns=["{name}.png"])
         ),
+        summary=f"{OWN}/trait/summary.json",
     log:
-        "logs/write_report.log",
+        f"{LOGS}/write_report.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("report"),
     params:
         **tracked(
-            "report", *presentation_code(), settings=plan.report_settings(settings, setup.notes)
+            "report", *presentation_code(), settings=partial(plan.report_settings, notes=setup.notes)
         ),
     script:
         "../scripts/report.py"
+
+
+if settings.traits:
+
+    rule compare_traits:
+        input:
+            variants=VARIANTS,
+            variant_genes=VARIANT_GENES,
+            summaries=each_trait(f"{OWN}/trait/summary.json"),
+            hits=each_trait(f"{OUT}/hits.tsv"),
+            gwas=each_trait(f"{OUT}/association/gwas.tsv.gz"),
+            reports=each_trait(f"{OUT}/report.html"),
+        output:
+            **tables.ACROSS_TRAITS,
+            report=report("results/report.html", caption=CAPTION, category="Report", labels={"file": "report"}),
+            figures=directory("results/figures"),
+        log:
+            "logs/compare_traits.log",
+        conda:
+            ENVIRONMENT
+        resources:
+            **step_request("report"),
+        params:
+            **tracked("compare_traits", title=settings.title, names=list(settings.traits), snp_set=SEARCHED[0]),
+        script:
+            "../scripts/compare_traits.py"

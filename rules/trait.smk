@@ -4,16 +4,16 @@ rule define_trait:
         samples=f"{WORK}/qc/samples.parquet",
         relatives=RELATIVES,
     output:
-        table="results/qc/samples.tsv",
+        table=f"{OUT}/qc/samples.tsv",
         participants=PARTICIPANTS,
     log:
-        "logs/define_trait.log",
+        f"{LOGS}/define_trait.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("light"),
     params:
-        **tracked("define_trait", trait=phenotype_part(TraitSettings)),
+        **tracked("define_trait", trait=bare_trait),
     script:
         "../scripts/define_trait.py"
 
@@ -27,16 +27,16 @@ rule make_design:
         qc_facts=f"{WORK}/qc/calls.json",
     output:
         design=DESIGN,
-        facts=f"{WORK}/trait/design.json",
-        covariates=f"{WORK}/trait/covariates.parquet",
+        facts=f"{OWN}/trait/design.json",
+        covariates=f"{OWN}/trait/covariates.parquet",
     log:
-        "logs/make_design.log",
+        f"{LOGS}/make_design.log",
     conda:
         ENVIRONMENT
     resources:
         **step_request("light"),
     params:
-        **tracked("make_design", design=phenotype_part(DesignSettings)),
+        **tracked("make_design", trait=lambda config: config.phenotypes and config.trait),
     script:
         "../scripts/make_design.py"
 
@@ -46,10 +46,10 @@ rule draw_splits:
         **PEOPLE,
         phenotypes=PHENOTYPES,
     output:
-        table="results/splits.tsv",
+        table=f"{OUT}/splits.tsv",
         roles=ROLES,
     log:
-        "logs/draw_splits.log",
+        f"{LOGS}/draw_splits.log",
     conda:
         ENVIRONMENT
     resources:
@@ -57,8 +57,8 @@ rule draw_splits:
     params:
         **tracked(
             "draw_splits",
-            sheet=phenotype_part(SheetSettings),
-            splits=settings.splits,
+            trait=bare_trait,
+            splits=lambda config: config.splits,
             seed=settings.seed,
         ),
     script:

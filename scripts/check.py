@@ -3,8 +3,7 @@ from pathlib import Path
 from snplearn.workflow.step import log, start_step
 from snplearn.annotation.gene_sets import read_gene_sets
 from snplearn.annotation.summary_statistics import read_header
-from snplearn.predict.new_sheet import open_new_sheet
-from snplearn.traits.status import read_status
+from snplearn.predict.new_sheet import check_new_sheet
 from snplearn.workflow.check import check_inputs
 
 inputs = start_step(snakemake)
@@ -14,10 +13,10 @@ if inputs.gene_sets:
 for path in inputs.statistics:
     read_header(Path(path))
 if params.new_phenotypes:
-    read_status(*open_new_sheet(params.phenotypes, params.new_phenotypes))
+    check_new_sheet([trait for trait, _ in params.traits.values()], params.new_phenotypes)
 genotypes = list(map(Path, inputs.genotypes))
 summary = check_inputs(
-    genotypes, params.build, params.phenotypes, params.lists, params.splits, params.seed
+    genotypes, params.build, params.phenotypes, params.traits, params.lists, params.seed
 )
 log.info(summary := summary + params.forecast)
 Path(output.summary).write_text(summary, encoding="utf-8")

@@ -1,12 +1,14 @@
 from snplearn.workflow.step import start_step
 from snplearn.association.heritability import heritability_table
-from snplearn.association.mixed_model import fit_mixed_model
+from snplearn.association.mixed_model import fit_mixed_models
 from snplearn.core.tables import write_table
-from snplearn.workflow.loading import load_study
+from snplearn.workflow.loading import load_studies
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
-nulls, heritability = fit_mixed_model(load_study(inputs, roles=False, genes=False), threads)
-nulls.save(output.null_models)
-case_share = nulls.group.trait.values.mean()
-write_table(heritability_table(heritability, case_share, params.prevalence), output.heritability)
+fitted = fit_mixed_models(load_studies(inputs), threads)
+for (nulls, heritability), models, table in zip(
+    fitted, output.null_models, output.heritability, strict=True
+):
+    nulls.save(models)
+    write_table(heritability_table(heritability, nulls.group.trait, params.prevalence), table)

@@ -8,10 +8,14 @@ from snplearn.traits.facts import DesignFacts
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
-with open(output.table, "wb") as joined:
-    for shard in inputs.tables:
-        with open(shard, "rb") as part:
-            shutil.copyfileobj(part, joined)
-facts, design = GwasFacts.load(inputs.facts), DesignFacts.load(inputs.design_facts)
-facts.save(output.facts)
-write_metadata(Path(output.metadata), Path(output.table), facts, design, params.build, params.trait)
+for number, trait in enumerate(params.traits):
+    with open(table := output.tables[number], "wb") as joined:
+        for shard in inputs.tables[number :: len(params.traits)]:
+            with open(shard, "rb") as part:
+                shutil.copyfileobj(part, joined)
+    facts, design = (
+        GwasFacts.load(inputs.facts[number]),
+        DesignFacts.load(inputs.design_facts[number]),
+    )
+    facts.save(output.facts[number])
+    write_metadata(Path(output.metadata[number]), Path(table), facts, design, params.build, trait)

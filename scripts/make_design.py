@@ -7,11 +7,13 @@ from snplearn.samples.facts import QcFacts
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import design_matrix, read_covariates, with_sex
 from snplearn.traits.facts import DesignFacts
+from snplearn.traits.reading import read_trait
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
 samples = pd.read_parquet(inputs.participants)
-covariates = read_covariates(SampleSheet(params.design), params.design, samples["sample"])
+sheet = read_trait(SampleSheet(params.trait.sheet), params.trait).sheet
+covariates = read_covariates(sheet, params.trait, samples["sample"])
 covariates = with_sex(covariates, samples, pd.read_parquet(inputs.variants, columns=["chrom"]))
 if QcFacts.load(inputs.qc_facts).selective:
     covariates["call rate"] = samples["call_rate"].to_numpy()

@@ -16,7 +16,12 @@ facts = (
     DesignFacts.load(inputs.design_facts),
     GwasFacts.load(inputs.gwas_facts),
 )
-results = Results(vars(inputs), params.settings, load_participants(inputs), *facts)
+results = Results(
+    vars(inputs), Path(output.report).parent, params.settings, load_participants(inputs), *facts
+)
 report = Path(output.report)
-report.write_text(build_report(results, Path(output.figures)), encoding="utf-8")
-log.info(f"The report is {report.absolute()}")
+page, summary = build_report(results, Path(output.figures))
+report.write_text(page, encoding="utf-8")
+summary.save(output.summary)
+if not params.settings.is_one_of_several:
+    log.info(f"The report is {report.absolute()}")

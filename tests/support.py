@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from snplearn.traits.status import trait_of
 
 from snplearn.annotation.ontology import Ontology
 from snplearn.association.gwas import associate
@@ -33,7 +34,6 @@ from snplearn.simulate.study import simulate
 from snplearn.stats.coding import mean_dosage
 from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import FIT, TEST
-from snplearn.traits.status import trait_of
 from snplearn.traits.study import Participants, Study
 from snplearn.traits.trait import Group
 from snplearn.workflow.config import parse_config

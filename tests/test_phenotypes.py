@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from snplearn.traits.status import read_status, with_status
 
 from snplearn.core.errors import InputError
 from snplearn.core.tables import read_table, write_table
@@ -14,7 +15,6 @@ from snplearn.samples.settings import SampleLists
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import design_matrix, read_covariates
 from snplearn.traits.settings import PhenotypeSettings
-from snplearn.traits.status import read_status, with_status
 
 CLEAN = "IID\tdx\tsite\tage\n007\tAD\tx\t71.5\nNA\tCN\ty\t80\n1e5\tAD\ty\tNA\nA_B_1\tCN\tx\t66\n"
 SAMPLES = pd.DataFrame({"sample": ["1e5", "007", "NA", "A_B_1"], "sex": ["1", "2", "0", "2"]})

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from snplearn.traits.status import sample_table
 
 from snplearn.annotation.settings import SnpFilter
 from snplearn.annotation.snp_sets import snp_set_places
@@ -15,7 +16,6 @@ from snplearn.samples.markers import choose_markers
 from snplearn.samples.qc import filter_calls
 from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
-from snplearn.traits.status import sample_table
 from support import DEFAULTS, changed, program, random_calls, spaced_variants
 
 PEOPLE = 600

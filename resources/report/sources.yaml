@@ -1,6 +1,8 @@
 # What the report lists under each citation that its methods paragraph holds.
 Bracher-Smith et al. 2025: Machine learning in Alzheimer's disease genetics. Nature Communications. doi:10.1038/s41467-025-61650-z
 DeLong et al. 1988: "Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics 44:837-845."
+Efron 1977: The efficiency of Cox's likelihood function for censored data. Journal of the American Statistical Association 72:557-565.
+Harrell et al. 1982: Evaluating the yield of medical tests. JAMA 247:2543-2546.
 Hunter 1976: An upper bound for the probability of a union. Journal of Applied Probability 13:597-603.
 Janes and Pepe 2009: Adjusting for covariate effects on classification accuracy using the covariate-adjusted receiver operating characteristic curve. Biometrika 96:371-382.
 Jo et al. 2022: "Deep learning-based identification of genetic variants: application to Alzheimer's disease classification. Briefings in Bioinformatics 23:bbac022."

@@ -35,7 +35,8 @@ class AnnotationSettings(Section):
     gene_terms: File | None = setting(None, "A GAF file of genes and their terms.")
     gene_sets: File | None = setting(None, "A GMT file of gene sets, such as cell types.")
     replication: File | None = setting(
-        None, "An outside GWAS-SSF file in which to look the hits up."
+        None,
+        "An outside GWAS-SSF file in which to look the hits up. With `traits`, those of the first.",
     )
     download: bool = setting(
         False, "Download `genes`, `ontology` and `gene_terms` where they are unset."

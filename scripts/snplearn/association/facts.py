@@ -4,10 +4,14 @@ from typing import Literal
 
 from snplearn.core.facts import Facts
 
-Kind = Literal["mixture", "full kinship", "plain"]
+ModelKind = Literal["mixture", "full kinship", "plain"]
 
 
 class GwasFacts(Facts, frozen=True):
-    kind: Kind
-    cases: int
-    controls: int
+    kind: ModelKind
+    counts: dict[str, int]  # such as cases and controls
+    rank_normalised: bool
+
+    @property
+    def people(self) -> int:
+        return sum(self.counts.values())

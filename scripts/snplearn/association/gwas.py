@@ -1,6 +1,7 @@
 """The additive test of every variant, as a GWAS-SSF table."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,80 +11,146 @@ from snplearn.association.likelihood import AdditiveTest, LikelihoodTests
 from snplearn.association.multiplicity import NO_EVIDENCE
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
+from snplearn.association.refits import Refits
 from snplearn.association.score_test import ScoreTests, neg_log10_p
-from snplearn.core.arrays import Array, Floats, Indices, nearest_calls
+from snplearn.core.arrays import Array, Flags, Floats, Indices, nearest_calls
 from snplearn.core.parallel import parallel, spans
 from snplearn.stats.bits import HET, HOM_ALT, NO_CALL, GroupCounter
-from snplearn.traits.case_control import cases_of
-from snplearn.traits.study import Study
+from snplearn.traits.study import Studies
 
 # Wald's test, which is plink2's, replaces the score test from p = 0.02. Others do from 0.001.
 WALD_CHI2 = 5.4
 REFIT_CHI2 = 10.8
 UNTESTED = "none: no variation beyond the covariates"
-_TESTS = ["score", "wald", "lrt", "firth", UNTESTED]
+_TESTS = ["score", "wald", "lrt", "firth", "t", UNTESTED]
 _SSF_CHROMOSOMES = {"X": "23", "Y": "24", "MT": "25"}
 
 
 def associate(
-    study: Study, nulls: NullModels, build: str, threads: int, share: slice = slice(None)
-) -> pd.DataFrame:
-    """Test a `share` of the variants. The column `test` says where each p comes from."""
-    places, is_case = np.arange(len(study.variants))[share], cases_of(nulls.group.trait)
-    genotypes, counter = (
-        study.genotypes.for_people(nulls.group.people),
-        GroupCounter(np.array([is_case, ~is_case])),
+    studies: Studies,
+    traits: list[NullModels],
+    build: str,
+    threads: int,
+    share: slice = slice(None),
+) -> list[pd.DataFrame]:
+    """Test a `share` of the variants against each trait, in one pass. `test` says where each p comes from."""
+    variants, places = studies.variants, np.arange(len(studies.variants))[share]
+    members = [
+        columns[each.group.people] for columns, each in zip(studies.columns, traits, strict=True)
+    ]
+    people = np.unique(np.concatenate(members))
+    genotypes, members = (
+        studies.genotypes.for_people(people),
+        [np.searchsorted(people, each) for each in members],
     )
-    results, counts = np.empty((len(places), 4)), np.empty((len(places), 3, 2), np.int32)
-    refit: AdditiveTest = "wald" if nulls.kind == "plain" else "lrt"
+    groups = [each.group.trait.groups for each in traits]
+    counter = GroupCounter(
+        np.array(
+            [
+                np.isin(np.arange(len(people)), own[flags])
+                for own, each in zip(members, groups, strict=True)
+                for flags in each.values()
+            ]
+        )
+    )
+    columns = np.split(np.arange(len(counter.sizes)), np.cumsum(list(map(len, groups)))[:-1])
+    results = np.empty((len(traits), len(places), 4))
+    counts = np.empty((len(places), 3, len(counter.sizes)), np.int32)
 
     @lru_cache(threads + 1)
-    def tests_of(part: int) -> _Tests:
-        return _Tests(nulls.of_part(part), counter, refit)
+    def tests_of(part: int) -> tuple[ScoreTests, list[_Refiner]]:
+        nulls = [each.of_part(min(part, len(each.scores) - 1), keep=False) for each in traits]
+        refiners = [
+            _Refiner(null, Refits(null), own, each.kind == "plain")
+            for null, own, each in zip(nulls, members, traits, strict=True)
+        ]
+        return ScoreTests(len(people), nulls, members), refiners
 
     def test(rows: Indices) -> None:
-        own = places[rows]
-        results[rows], counts[rows] = tests_of(nulls.part[own[0]]).run(
-            genotypes.exact(own), nulls.variance_ratio[own]
-        )
+        (tests, refiners), values = tests_of(parts[rows[0]]), genotypes.exact(places[rows])
+        found, counts[rows] = tests.test(values), counter.count(nearest_calls(values))
+        for index, refiner in enumerate(refiners):
+            scored = np.c_[
+                found.effect[:, index],
+                found.error[:, index],
+                found.chi2[:, index],
+                np.zeros(len(rows)),
+            ]
+            ratio, own = (
+                traits[index].variance_ratio[places[rows]],
+                counts[rows][..., columns[index]],
+            )
+            results[index, rows] = refiner.refine(values, scored, found.few[:, index], ratio, own)
 
-    parts = pd.Series(places).groupby(nulls.part[places]).indices.values()
-    blocks = [rows[span] for rows in parts for span in spans(len(rows), genotypes.block)]
-    list(parallel(test, blocks, threads, "GWAS"))
-    ratio = nulls.variance_ratio[places]
-    results[:, :2] /= nulls.attenuation(places)[:, None]
-    results[:, 1:3] *= np.c_[np.sqrt(ratio), 1 / ratio]
-    return _table(study.variants[share], results, counts, counter.sizes, build)
+    # Traits share their parts, but for one with no mixed model, which has a single part.
+    parts = np.max([each.part[places] for each in traits], axis=0)
+    by_part = pd.Series(places).groupby(parts).indices.values()
+    list(
+        parallel(
+            test,
+            [rows[span] for rows in by_part for span in spans(len(rows), genotypes.block)],
+            threads,
+            "GWAS",
+        )
+    )
+    for nulls, own in zip(traits, results, strict=True):
+        ratio = nulls.variance_ratio[places]
+        own[:, :2] *= nulls.group.trait.unit / nulls.attenuation(places)[:, None]
+        own[:, 1:3] *= np.c_[np.sqrt(ratio), 1 / ratio]
+    return [
+        _table(variants[share], own, counts[..., chosen], nulls.group.trait.counts, build)
+        for nulls, own, chosen in zip(traits, results, columns, strict=True)
+    ]
 
 
 def gwas_facts(nulls: NullModels) -> GwasFacts:
-    cases = int(cases_of(nulls.group.trait).sum())
-    return GwasFacts(kind=nulls.kind, cases=cases, controls=len(nulls.group) - cases)
+    trait = nulls.group.trait
+    return GwasFacts(kind=nulls.kind, counts=trait.counts, rank_normalised=trait.is_ranked)
 
 
-class _Tests:
-    """The score test of each variant against one null model, and a refit of the promising ones."""
+class _Refiner(NamedTuple):
+    """Puts a better test in the place of the score test: for promising variants, or where an exact one is cheap."""
 
-    def __init__(self, null: NullModel, counter: GroupCounter, refit: AdditiveTest) -> None:
-        self._null, self._counter, self._refit = null, counter, refit
-        self._scores = ScoreTests(len(null.group), [null])
+    null: NullModel
+    refits: Refits
+    members: Indices  # the columns of its people
+    is_plain: bool
 
-    def run(self, values: Array, variance_ratio: Floats) -> tuple[Floats, Array]:
-        """Each variant's effect, its error, chi-square and test, and its genotype counts."""
-        scores = self._scores.test(values)
-        chi2, few = scores.chi2[:, 0], scores.few[:, 0]
-        results = np.c_[scores.effect, scores.error, chi2, np.zeros(len(chi2))]
-        counts = self._counter.count(nearest_calls(values))
-        least = np.where(few | (self._refit != "wald"), REFIT_CHI2, WALD_CHI2)
-        promising = np.flatnonzero(chi2 / variance_ratio > least)
-        refits = self._scores.refit(values[promising], wald=self._refit == "wald")
-        for row, *refit in zip(promising, *refits, strict=True):
-            firth = few[row] or _is_separated(counts[row], self._counter.sizes)
-            test: AdditiveTest = "firth" if firth else self._refit
+    def refine(
+        self, values: Array, results: Floats, few: Flags, ratio: Floats, counts: Array
+    ) -> Floats:
+        """`results` holds each variant's effect, its error, chi-square and test."""
+        trait, usual = self.null.trait, self.is_plain & ~few
+        chi2 = results[:, 2] / ratio
+
+        def own(rows: Indices) -> Array:
+            return (
+                values[rows]
+                if len(self.members) == values.shape[1]
+                else values[rows].take(self.members, axis=1)
+            )
+
+        if trait.family == "normal":
+            if len(rows := np.flatnonzero(chi2 >= (0 if self.is_plain else REFIT_CHI2))):
+                results[rows, :3], results[rows, 3] = (
+                    np.transpose(self.refits.linear(own(rows))),
+                    _TESTS.index("t"),
+                )
+            return results
+        if trait.family == "poisson" and len(rows := np.flatnonzero(usual & (chi2 >= 0))):
+            results[rows, :3] = np.transpose(self.refits.at_null(own(rows)))
+            chi2 = results[:, 2] / ratio
+        if not len(rows := np.flatnonzero(chi2 > np.where(usual, WALD_CHI2, REFIT_CHI2))):
+            return results
+        promising, sizes = own(rows), np.array(list(trait.counts.values()))
+        refits = self.refits.newton(promising, wald=self.is_plain)
+        for row, dosages, *refit in zip(rows, promising, *refits, strict=True):
+            firth = few[row] or _is_separated(counts[row], sizes)
+            test: AdditiveTest = "firth" if firth else "wald" if self.is_plain else "lrt"
             if firth or np.isnan(refit[0]):
-                refit = list(LikelihoodTests(self._null).additive(values[row], test))
+                refit = list(LikelihoodTests(self.null).additive(dosages, test))
             results[row] = *refit, _TESTS.index(test)
-        return results, counts
+        return results
 
 
 def _is_separated(counts: Array, sizes: Array) -> bool:
@@ -94,13 +161,16 @@ def _is_separated(counts: Array, sizes: Array) -> bool:
 
 
 def _table(
-    variants: pd.DataFrame, results: Floats, counts: Array, sizes: Array, build: str
+    variants: pd.DataFrame, results: Floats, counts: Array, groups: dict[str, int], build: str
 ) -> pd.DataFrame:
     """GWAS-SSF allows no blank, so an untested variant has no effect, an infinite error and p = 1."""
     tested = np.isfinite(results).all(axis=1, keepdims=True)
     effect, error, chi2, test = np.where(tested, results, [0, np.inf, 0, -1]).T
     evidence = neg_log10_p(chi2).clip(NO_EVIDENCE)
-    called, alt = sizes - counts[:, NO_CALL], counts[:, HET] + 2 * counts[:, HOM_ALT]
+    called, alt = (
+        list(groups.values()) - counts[:, NO_CALL],
+        counts[:, HET] + 2 * counts[:, HOM_ALT],
+    )
     with np.errstate(invalid="ignore"):
         frequency = alt / (2 * called)
     return pd.DataFrame(
@@ -121,7 +191,8 @@ def _table(
             **{
                 f"{name}_{group}": values[:, index]
                 for name, values in {"n": called, "alt_count": alt, "frequency": frequency}.items()
-                for index, group in enumerate(["cases", "controls"])
+                for index, group in enumerate(groups)
+                if len(groups) > 1
             },
             "id": variants["id"].mask(variants["id"] == "."),
         }

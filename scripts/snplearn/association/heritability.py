@@ -9,6 +9,7 @@ from scipy.special import ndtri
 
 from snplearn.association.mixture_regression import MixtureRegression
 from snplearn.core.arrays import Array, Floats
+from snplearn.traits.trait import Trait
 
 PROBES = 15  # with the trait, they fill one pass
 _GRID = np.linspace(0, 0.99, 199)
@@ -83,9 +84,9 @@ def reml(kinship: Floats, trait: Floats, basis: Floats) -> Heritability:
     return Heritability(float(_GRID[best]), float(max(information, 1e-9) ** -0.5))
 
 
-def heritability_table(
-    found: Heritability, case_share: float, prevalence: float | None
-) -> pd.DataFrame:
-    liability = found.on_liability_scale(case_share, prevalence or np.nan)
+def heritability_table(found: Heritability, trait: Trait, prevalence: float | None) -> pd.DataFrame:
+    if not trait.kind.has_cases:
+        return pd.DataFrame([found])
+    liability = found.on_liability_scale(trait.values.mean(), prevalence or np.nan)
     names = ["h2", "standard_error", "prevalence", "h2_liability", "standard_error_liability"]
     return pd.DataFrame([[*found, prevalence, *liability]], columns=names, dtype=float)

@@ -1,17 +1,16 @@
-"""Likelihood-ratio tests and odds ratios of single variants and pairs, with covariates."""
+"""Likelihood-ratio tests and effects of single variants and pairs, with covariates."""
 
 import math
-from collections.abc import Callable
-from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, log_ndtr
 
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Array, Calls, Flags, Floats, nearest_calls
-from snplearn.stats.linear import independent_columns
-from snplearn.stats.logistic import RIDGE, Regression
+from snplearn.stats.linear import chi2_of_t, independent_columns
+from snplearn.stats.regression import RIDGE, Regression
+from snplearn.traits.trait import Trait
 
 SMALLEST_HOMOZYGOTE_CLASS = 10
 FIRTH_BELOW_CARRIERS = 20
@@ -20,7 +19,7 @@ AdditiveTest = Literal["wald", "lrt", "firth"]
 
 
 class Effect(NamedTuple):
-    log_odds_ratio: float
+    size: float
     standard_error: float
 
 
@@ -53,11 +52,36 @@ class LikelihoodTests:
         """
         called = (first >= 0) & (second >= 0)
         one, other = genotype_classes(first[called]), genotype_classes(second[called])
-        given = np.hstack([one, other])
+        given, terms = np.hstack([one, other]), products(one, other)
+        few = bool(
+            np.sum(carriers(first[called]) & carriers(second[called])) < FIRTH_BELOW_CARRIERS
+        )
         if modifiers is not None:
             given = np.hstack([given, products(given, modifiers[called])])
-        few = np.sum(carriers(first[called]) & carriers(second[called])) < FIRTH_BELOW_CARRIERS
-        return self.test(products(one, other), given, called, firth=bool(few))
+        return self.test(terms, given, called, firth=few)
+
+    def pair_on_any_scale(self, first: Calls, second: Calls) -> float:
+        """As `pair`, where the link may be wrong and the noise may grow with the score.
+
+        Powers of the score with both main effects are given too (Tukey 1949), and the statistic is
+        scaled by the residuals' own size where the interaction lies.
+        """
+        called = (first >= 0) & (second >= 0)
+        one, other = genotype_classes(first[called]), genotype_classes(second[called])
+        main = np.hstack([one, other])
+        score = self._model(main, None, called).score()
+        score = (score - score.mean()) / max(float(score.std()), 1e-9)
+        model = self._model(products(one, other), np.c_[main, score**2, score**3], called)
+        if not (added := int(model.kept.sum())):
+            return 0.0
+        null, full = model.regress(held_at_zero=added), model.regress()
+        trait, before, after = self.null.trait.take(called), model.score(null), model.score(full)
+        change = np.square(
+            after - before - np.average(after - before, weights=trait.variance(before))
+        )
+        spread = change @ trait.residual(after) ** 2 / (change @ trait.variance(after) + 1e-300)
+        statistic = 2 * (full.log_likelihood - null.log_likelihood)
+        return neg_log10_chi2(statistic / max(float(spread), self._variance_ratio), added)
 
     def test(
         self,
@@ -68,68 +92,83 @@ class LikelihoodTests:
         firth: bool = False,
     ) -> float:
         """-log10 p for adding `terms`. The degrees of freedom are the gain in rank."""
-        statistic, added = self._likelihood_ratio(terms, given, called, firth)
-        return neg_log10_chi2(statistic / self._variance_ratio, added) if added else 0.0
-
-    def _likelihood_ratio(
-        self, terms: Floats, given: Floats | None, called: Flags | None, firth: bool
-    ) -> tuple[float, int]:
-        regress, kept = self._model(terms, given, called)
-        if not (added := int(kept.sum())):
-            return 0.0, 0
-        null = regress(firth=firth, held_at_zero=added)
-        full = regress(firth=firth, start=null.coefficients)
-        return max(2 * (full.log_likelihood - null.log_likelihood), 0), added
+        model = self._model(terms, given, called)
+        if not (added := int(model.kept.sum())):
+            return 0.0
+        return neg_log10_chi2(model.likelihood_ratio(firth)[0] / self._variance_ratio, added)
 
     def additive(self, values: Array, test: AdditiveTest) -> tuple[float, float, float]:
-        """Log odds per ALT allele, its error and the chi-square, with no variance ratio."""
+        """The effect per ALT allele, its error and the chi-square, with no variance ratio."""
         called = values >= 0
-        dosage = (values[called, None] - values[called].mean()).astype(float)
-        regress, kept = self._model(dosage, None, called)
-        if not kept.any():
+        model = self._model(
+            (values[called, None] - values[called].mean()).astype(float), None, called
+        )
+        if not model.kept.any():
             return np.nan, np.nan, np.nan
-        fit = regress(firth=test == "firth", tolerance=1e-6)
-        effect, error = fit.coefficients[-1], fit.standard_errors[-1]
         if test == "wald":
+            fit = model.regress(tolerance=1e-6)
+            effect, error = fit.coefficients[-1], fit.standard_errors[-1]
             return effect, error, (effect / error) ** 2
-        chi2 = self._likelihood_ratio(dosage, None, called, test == "firth")[0]
+        chi2, fit = model.likelihood_ratio(test == "firth")
+        effect = fit.coefficients[-1]
         # As in REGENIE, the error is the one that gives this p, so that beta over it is the z.
-        return effect, abs(effect) / math.sqrt(chi2) if chi2 else error, chi2
+        return effect, abs(effect) / math.sqrt(chi2) if chi2 else fit.standard_errors[-1], chi2
 
     def product(self, calls: Calls) -> tuple[float, float, float]:
         """The coefficient of two variants' product beside their dosages, its error and Wald's p."""
         called = calls.min(axis=0) >= 0
         dosages = calls[:, called].T.astype(float)
-        regress, kept = self._model(dosages.prod(axis=1, keepdims=True), dosages, called)
-        if not kept.any():
+        model = self._model(dosages.prod(axis=1, keepdims=True), dosages, called)
+        if not model.kept.any():
             return np.nan, np.nan, np.nan
-        fit = regress()
+        fit = model.regress()
         effect, error = fit.coefficients[-1], fit.standard_errors[-1]
-        return effect, error, chdtrc(1, (effect / error) ** 2)
+        unit = self.null.trait.unit
+        return unit * effect, unit * error, chdtrc(1, chi2_of_t(effect / error, fit.freedom))
 
     def effects(
         self, terms: Floats, given: Floats | None = None, called: Flags | None = None
     ) -> list[Effect]:
         """Each term's effect by Firth's method, or NaN where the term adds nothing."""
-        regress, kept = self._model(terms, given, called)
+        model = self._model(terms, given, called)
         effects = np.full((terms.shape[1], 2), np.nan)
-        if kept.any():
-            fit = regress(firth=True)
+        if (kept := model.kept).any():
+            fit = model.regress(firth=True)
             effects[kept] = np.column_stack([fit.coefficients, fit.standard_errors])[-kept.sum() :]
         return [Effect(*row) for row in effects]
 
-    def _model(
-        self, terms: Floats, given: Floats | None, called: Flags | None
-    ) -> tuple[Callable[..., Regression], Flags]:
-        """What fits the model with these terms last, and which of the terms add anything."""
+    def _model(self, terms: Floats, given: Floats | None, called: Flags | None) -> "_Model":
         rows = slice(None) if called is None else called
         basis, trait = self.null.basis[rows], self.null.trait.take(rows)
         extra = terms if given is None else np.hstack([given, terms])
-        kept = independent_columns(extra, basis) & (trait.values != trait.values[:1]).any()
+        kept = independent_columns(extra, basis) & (trait.informative > 0)
         start = np.r_[self.null.fit.coefficients, np.zeros(kept.sum())]
         design, offset = np.hstack([basis, extra[:, kept]]), self.null.mixed_score_of(rows)
-        regress = partial(trait.regress, design, offset=offset, ridge=RIDGE, start=start)
-        return regress, kept[len(kept) - terms.shape[1] :]
+        return _Model(trait, design, offset, start, kept[len(kept) - terms.shape[1] :])
+
+
+class _Model(NamedTuple):
+    """A regression whose last terms are tested."""
+
+    trait: Trait
+    design: Floats
+    offset: Floats
+    start: Floats
+    kept: Flags  # which of those terms add anything, and so are in the design
+
+    def regress(self, **options: Any) -> Regression:
+        usual = {"offset": self.offset, "ridge": RIDGE, "start": self.start}
+        return self.trait.regress(self.design, **usual | options)
+
+    def score(self, fit: Regression | None = None) -> Floats:
+        score: Floats = self.offset + self.design @ (fit or self.regress()).coefficients
+        return score
+
+    def likelihood_ratio(self, firth: bool) -> tuple[float, Regression]:
+        """The statistic, and the fit with the terms."""
+        null = self.regress(firth=firth, held_at_zero=int(self.kept.sum()))
+        full = self.regress(firth=firth, start=null.coefficients)
+        return max(2 * (full.log_likelihood - null.log_likelihood), 0), full
 
 
 def products(one: Floats, other: Floats) -> Floats:

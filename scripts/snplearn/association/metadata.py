@@ -16,13 +16,15 @@ def write_metadata(
 ) -> None:
     with open(table, "rb") as file:
         checksum = file_digest(file, "md5").hexdigest()
-    people = {"sample_size": gwas.cases + gwas.controls, "case_control_study": True}
+    people = {"sample_size": gwas.people, "case_control_study": "cases" in gwas.counts}
+    if "cases" in gwas.counts:
+        people |= {"case_count": gwas.counts["cases"], "control_count": gwas.counts["controls"]}
     metadata = {
         "date_metadata_last_modified": date.today(),
         "trait_description": [trait],
         "genome_assembly": "NR" if build == "other" else build,
         "coordinate_system": "1-based",
-        "samples": [people | {"case_count": gwas.cases, "control_count": gwas.controls}],
+        "samples": [people],
         "data_file_name": table.name,
         "file_type": "GWAS-SSF v1.0",
         "data_file_md5sum": checksum,

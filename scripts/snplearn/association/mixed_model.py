@@ -1,6 +1,6 @@
-"""The mixed model: each person's log odds, given the rest of the genome and everyone else's trait.
+"""The mixed model: each person's score, given the rest of the genome and everyone else's trait.
 
-That prediction is an offset in logistic regression. For a normal trait, the score test beside it is
+That prediction is an offset in the trait's regression. For a normal trait, the score test beside it is
 the linear mixed model's, once its variance allows for relatives having predicted each other.
 """
 
@@ -21,13 +21,13 @@ from snplearn.core.arrays import Floats, Indices
 from snplearn.core.parallel import Pool, parallel
 from snplearn.core.seeds import stream
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.sites import is_autosomal
+from snplearn.genotypes.sites import common_among, is_autosomal
 from snplearn.samples.markers import evenly
 from snplearn.samples.relatives import pairs_among
 from snplearn.stats.coding import centred, mean_dosage
 from snplearn.stats.graphs import linked_groups
-from snplearn.stats.linear import orthonormal_basis, residuals, with_intercept
-from snplearn.traits.study import Study
+from snplearn.stats.linear import orthonormal_basis, with_intercept
+from snplearn.traits.study import Studies, Study
 
 MIN_MAF = 0.01
 FEWEST_MARKERS = 500  # off the largest chromosome
@@ -39,12 +39,14 @@ CONNECTED_SHARE = 0.25  # of the people in one family, from which they count as 
 LEAST_RATIO = 0.2
 
 
+def fit_mixed_models(studies: Studies, threads: int) -> list[tuple[NullModels, Heritability]]:
+    return [fit_mixed_model(study, threads) for study in studies.each]
+
+
 def fit_mixed_model(study: Study, threads: int) -> tuple[NullModels, Heritability]:
     """With too few markers it is the plain null model, with no heritability."""
     variants, people = study.variants, study.participants
-    common = np.flatnonzero(
-        is_autosomal(variants) & variants["frequency"].between(MIN_MAF, 1 - MIN_MAF)
-    )
+    common = common_among(variants, np.flatnonzero(is_autosomal(variants)), MIN_MAF)
     sizes = variants["chrom"].iloc[common].value_counts(sort=False)
     if sizes.sum() - sizes.to_numpy().max(initial=0) < FEWEST_MARKERS:
         return NullModels.plain(study), Heritability(np.nan, np.nan)
@@ -52,7 +54,7 @@ def fit_mixed_model(study: Study, threads: int) -> tuple[NullModels, Heritabilit
     # Variants off these chromosomes are in the last part, which leaves nothing out.
     numbers = sizes.index.get_indexer(variants["chrom"])
     part = np.where(numbers < 0, min(len(sizes), MOST_PARTS), numbers % MOST_PARTS)
-    base = NullModel(people.group(np.arange(len(people.samples))))
+    base = NullModel(people.everyone.for_tests())
     markers = _thinned(study.genotypes, common, base, threads)
     first, second, kinship = pairs_among(people.relatives, people.samples["sample"])
     count = len(base.group)
@@ -117,7 +119,7 @@ def _on_full_kinship(
     genotypes: Genotypes, base: NullModel, markers: Indices, part: Indices, threads: int
 ) -> tuple[NullModels, Heritability]:
     covariates = base.group.covariates
-    residual = residuals(base.trait.values, covariates)
+    residual = base.residual(base.group)
     kinship = FullKinship(
         genotypes.take(markers), part[markers], residual, orthonormal_basis(covariates), threads
     )
@@ -152,7 +154,7 @@ def _variance_ratios(
 
 
 def _slopes(base: NullModel, terms: Floats, steepest: float) -> Floats:
-    """The log odds per unit of (people, k) predicted residuals: from 0 to `steepest` times the theory's."""
+    """The score per unit of (people, k) predicted residuals: from 0 to `steepest` times the theory's."""
     ridge = np.r_[1e-8, np.full(terms.shape[1], base.weights.mean() ** 2)]
     fit = base.trait.regress(with_intercept(terms), offset=base.score, ridge=ridge, tolerance=1e-4)
     slopes: Floats = fit.coefficients[1:].clip(0, steepest / base.weights.mean())

@@ -7,7 +7,7 @@ import numpy as np
 
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.linear import orthonormal_basis, with_intercept
-from snplearn.stats.logistic import RIDGE, Regression
+from snplearn.stats.regression import RIDGE, Regression
 from snplearn.traits.study import Participants
 from snplearn.traits.trait import Group, Trait
 
@@ -19,13 +19,16 @@ class NullModel:
     group: Group
     mixed_score: Floats | float = 0.0  # each person's by a mixed model, as an offset
     like: "NullModel | None" = None  # one of the same group, whose work this one starts from
+    is_fitted: bool = False  # whether that offset holds the covariates' part already
 
     @classmethod
     def of_unrelated(cls, participants: Participants, among: Indices | None = None) -> "NullModel":
         """In a set with no relatives, as its tests need: of everyone, or of some people."""
         if among is None:
-            return cls(participants.group(np.flatnonzero(participants.samples["unrelated"])))
-        return cls(participants.group(among[participants.unrelated_among(among)]))
+            people: Indices = np.flatnonzero(participants.samples["unrelated"])
+        else:
+            people = among[participants.unrelated_among(among)]
+        return cls(participants.group(people).for_tests())
 
     @property
     def people(self) -> Indices:
@@ -52,6 +55,8 @@ class NullModel:
     @cached_property
     def score(self) -> Floats:
         """Each person's, by that fit."""
+        if self.is_fitted:
+            return self.mixed_score_of(slice(None))
         score: Floats = self.mixed_score + self.basis @ self.fit.coefficients
         return score
 
@@ -64,7 +69,7 @@ class NullModel:
 
     def whitened(self, terms: Array) -> Array:
         """(terms, people), weighted and with the covariates removed, so that least squares applies."""
-        root, basis = self._whitening
+        root, basis = self.whitening
         weighted = terms.astype(np.float32, copy=False) * root
         left: Array = weighted - weighted @ basis @ basis.T
         return left
@@ -77,13 +82,16 @@ class NullModel:
     @property
     def leverage(self) -> Floats:
         """How far each person's fitted value follows their own."""
-        leverage: Floats = np.square(self._whitening[1], dtype=float).sum(axis=1)
+        leverage: Floats = np.square(self.whitening[1], dtype=float).sum(axis=1)
         return leverage
 
     @cached_property
-    def _whitening(self) -> tuple[Array, Array]:
+    def whitening(self) -> tuple[Array, Array]:
+        """The root of each person's weight, and orthonormal columns that span the basis times it."""
         root = np.sqrt(self.weights)
-        basis = np.linalg.qr(self.basis * root[:, None]).Q
+        weighted = self.basis * root[:, None]
+        gram = weighted.T @ weighted + RIDGE * np.eye(weighted.shape[1])
+        basis = weighted @ np.linalg.inv(np.linalg.cholesky(gram)).T
         return root.astype(np.float32), basis.astype(np.float32)
 
     def offset(self, group: Group) -> Floats:
@@ -92,11 +100,14 @@ class NullModel:
         return offset
 
     def residual(self, group: Group) -> Floats:
-        """Any group's values, less what covariates predict by least squares."""
+        """Any group's values, or martingale residuals, less what covariates predict by least squares."""
         residual: Floats = (
-            group.trait.values - with_intercept(group.covariates) @ self._least_squares
+            self._response(group) - with_intercept(group.covariates) @ self._least_squares
         )
         return residual
+
+    def _response(self, group: Group) -> Floats:
+        return group.trait.response(self.offset(group))
 
     @cached_property
     def _shrunk(self) -> Floats:
@@ -106,4 +117,6 @@ class NullModel:
 
     @cached_property
     def _least_squares(self) -> Floats:
-        return np.linalg.lstsq(with_intercept(self.group.covariates), self.trait.values, 1e-8)[0]
+        return np.linalg.lstsq(
+            with_intercept(self.group.covariates), self._response(self.group), 1e-8
+        )[0]

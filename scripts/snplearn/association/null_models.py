@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from snplearn.association.facts import Kind
+from snplearn.association.facts import ModelKind
 from snplearn.association.likelihood import LikelihoodTests
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Floats, Indices
@@ -17,7 +17,7 @@ from snplearn.traits.trait import Group
 
 @dataclass(frozen=True)
 class NullModels:
-    kind: Kind
+    kind: ModelKind
     group: Group
     scores: Floats  # (parts, people). A part is a chromosome, or several small ones.
     part: Indices  # of each variant
@@ -31,18 +31,19 @@ class NullModels:
         group, count = NullModel.of_unrelated(study.participants).group, len(study.variants)
         return cls("plain", group, np.zeros((1, len(group))), np.zeros(count, int), np.ones(count))
 
-    def of_part(self, part: int) -> NullModel:
-        if part not in self._fitted:
-            like = self.of_part(0) if part else None
-            self._fitted[part] = NullModel(self.group, self.scores[part].astype(float), like)
-        return self._fitted[part]
+    def of_part(self, part: int, keep: bool = True) -> NullModel:
+        if part in self._fitted:
+            return self._fitted[part]
+        like = self.of_part(0) if part else None
+        null = NullModel(self.group, self.scores[part].astype(float), like, self.kind != "plain")
+        return self._fitted.setdefault(part, null) if keep or not part else null
 
     def at(self, place: int) -> NullModel:
         return self.of_part(self.part[place])
 
-    def tests_at(self, place: int) -> LikelihoodTests:
+    def tests_at(self, place: int, null: NullModel | None = None) -> LikelihoodTests:
         """For any terms. Relatives share less of those than of a dosage, so no ratio under 1 applies."""
-        return LikelihoodTests(self.at(place), max(self.variance_ratio[place], 1))
+        return LikelihoodTests(null or self.at(place), max(self.variance_ratio[place], 1))
 
     def attenuation(self, places: Indices | int) -> Floats:
         """The share of an effect that is left once relatives have predicted each other."""
@@ -60,4 +61,6 @@ class NullModels:
         if not path:
             return cls.plain(study)
         kind, people, *arrays = np.load(path).values()
-        return cls(cast("Kind", str(kind)), study.participants.group(people), *arrays)
+        return cls(
+            cast("ModelKind", str(kind)), study.participants.group(people).for_tests(), *arrays
+        )

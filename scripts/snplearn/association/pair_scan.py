@@ -1,4 +1,4 @@
-"""All pairs of variants against status, from 3 x 3 tables counted in bits."""
+"""All pairs of variants against two groups of people, from 3 x 3 tables counted in bits."""
 
 import numpy as np
 from numba import njit

@@ -14,6 +14,7 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.pair_cells import pair_cells
 from snplearn.stats.cells import moments
 from snplearn.stats.coding import Coding
+from snplearn.traits.trait import Trait
 
 SHORTLIST = 5  # times the pairs that are kept
 PAIRED_CALLS = 1 << 30  # held at once beside the anchors', at two bits each
@@ -29,7 +30,7 @@ def anchors_within(budget: int, evidence: Floats) -> Indices:
 def best_pairs(
     genotypes: Genotypes,
     variants: pd.DataFrame,
-    is_case: Flags,
+    trait: Trait,
     residual: Floats,
     *,
     anchors: Indices,
@@ -37,7 +38,9 @@ def best_pairs(
     threads: int,
 ) -> tuple[Indices, Floats]:
     """The (pairs, 2) rows of the best pairs of an anchor with any variant, and their -log10 p."""
-    pairs = _shortlist(genotypes, variants, is_case, anchors, SHORTLIST * keep, threads)
+    high, low = trait.contrast(residual)
+    compared = genotypes.for_people(np.flatnonzero(high | low))
+    pairs = _shortlist(compared, variants, high[high | low], anchors, SHORTLIST * keep, threads)
     evidence = quick_pair_evidence(genotypes, pairs, residual, threads)
     best = np.argsort(-evidence, kind="stable")[:keep]
     return pairs[best], evidence[best]

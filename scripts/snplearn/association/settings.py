@@ -7,8 +7,9 @@ class AssociationSettings(Section):
     mixed_model: bool = setting(
         True,
         "Test everyone, beside the rest of the genome and their relatives. "
-        "`false` is plain logistic regression in unrelated people.",
+        "`false` is plain regression in unrelated people.",
     )
     prevalence: InnerShare | None = setting(
-        None, "Of the disease in the population, for heritability on the liability scale."
+        None,
+        "Of the disease in the population, for a case-control trait's heritability on the liability scale.",
     )

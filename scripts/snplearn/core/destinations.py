@@ -8,14 +8,14 @@ from snplearn.core.errors import InputError
 
 # Each group of files, with the header by which a table is known. The first stands for them all.
 NEW_SAMPLES = {
-    "predictions.tsv": "model snp_set sample score probability percentile prevalence "
-    "probability_at_prevalence( outside_ancestry)?",
-    "predictions_by_split.tsv.gz": "model snp_set split sample score probability",
+    "predictions.tsv": "model snp_set sample score( probability| hazard_ratio)? percentile"
+    "( prevalence probability_at_prevalence)?( outside_ancestry)?",
+    "predictions_by_split.tsv.gz": "model snp_set split sample score( probability| hazard_ratio)?",
     "samples.tsv": r"sample( outside_ancestry)?( PC\d+)*( validates reason)?",
     "variants.tsv.gz": "variant matched outcome",
     "overlap.tsv": "model snp_set variants matched share scored",
-    "metrics.tsv": "model snp_set auc auc_low .*",
-    "hits.tsv": "snp_set variant partner locus gene study_odds_ratio .*",
+    "metrics.tsv": "model snp_set (auc|r2|c_index) \\1_low .*",
+    "hits.tsv": "snp_set variant partner locus gene study_(odds_ratio|beta|hazard_ratio) .*",
 }
 VALIDATION_TABLES = ("metrics.tsv", "hits.tsv")
 FAMILY_RISK = {

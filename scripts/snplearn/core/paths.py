@@ -9,7 +9,7 @@ ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 RESOURCES = ROOT / "resources"
 PRESETS = ROOT / "config" / "presets"
 
-WORK = "results/work"
+RESULTS, WORK, BY_TRAIT = "results", "results/work", "by_trait"
 
 
 def as_path(typed: str) -> Path:

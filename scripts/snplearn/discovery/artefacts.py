@@ -14,7 +14,6 @@ from snplearn.genotypes.sites import is_autosomal
 from snplearn.samples.ancestry import robust_sd
 from snplearn.samples.markers import evenly
 from snplearn.stats.coding import centred, mean_dosage
-from snplearn.traits.case_control import cases_of
 
 UNSHARED = "its neighbours in LD do not share its signal"
 HARDY_WEINBERG = "a Hardy-Weinberg departure that its own effect cannot explain"
@@ -37,7 +36,7 @@ class Sharing(NamedTuple):
 
 class Artefacts:
     def __init__(self, search: Search) -> None:
-        self._search, self._is_case = search, cases_of(search.nulls.group.trait)
+        self._search, self._is_case = search, search.nulls.group.trait.affected
         self._samples = search.study.participants.samples.iloc[search.nulls.group.people]
         self._autosomal = is_autosomal(search.variants).to_numpy()
 
@@ -90,6 +89,8 @@ class Artefacts:
             short = self._shortage(calls, females)[:, 0] if diploid else np.zeros(1)
         if short.min() > CLEAR_Z or short.max() < -CLEAR_Z:
             return HARDY_WEINBERG
+        if self._is_case.all() or not self._is_case.any():
+            return None
         # Dropout in cases alone leaves controls in equilibrium. It shows as heterozygotes that
         # seem safer than both homozygotes, with no excess of them among controls to match.
         safer = self._heterozygotes_safer(place, calls[0])

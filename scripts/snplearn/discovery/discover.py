@@ -12,7 +12,7 @@ from snplearn.discovery.hits import describe_hits, name_loci
 from snplearn.discovery.pairs import add_pairs
 from snplearn.discovery.screen import Screened
 from snplearn.discovery.search import Search
-from snplearn.discovery.summaries import family_table, pair_risks, recovery, smallest_odds_ratios
+from snplearn.discovery.summaries import family_table, pair_risks, recovery, smallest_effects
 from snplearn.methods.running import Rankings
 
 _TEST = ["p_confirmed", "neg_log10_p_confirmed", "evidence", "p_value", "neg_log10_p"]
@@ -63,5 +63,5 @@ def discover(
         "families": family_table(search),
         "recovery": recovery(listed, variants, splits, reference),
         "pair_risks": pair_risks(study, found),
-        "power": smallest_odds_ratios(search),
+        "power": smallest_effects(search),
     }

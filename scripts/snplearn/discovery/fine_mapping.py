@@ -75,13 +75,12 @@ def _of_additive(
     others = findings.signals_beside(locus.lead, without=locus)
     tests = search.given(locus.lead, others)
     rows, trait = _unit_dosages(tests, places), tests.null.whitened_trait.astype(float)
-    ratio = np.mean(search.nulls.variance_ratio[places]) * np.mean(trait**2)
+    # A variance ratio under 1 stands for so many more people.
+    people = len(trait) / np.mean(search.nulls.variance_ratio[places])
+    spread = np.average(trait**2, weights=tests.null.weights) * len(trait) / people
     correlation = (rows @ rows.T).astype(float)
     np.fill_diagonal(correlation, 1)
-    # A variance ratio under 1 stands for so many more people.
-    effects = fit_single_effects(
-        rows @ trait / math.sqrt(ratio), correlation, round(trait @ trait / ratio)
-    )
+    effects = fit_single_effects(rows @ trait / math.sqrt(spread), correlation, round(people))
     within_loci = math.log10(len(places) * len(findings.loci) / FALSE_SIGNAL)
     causes: list[int] = []
     for chances in effects.chances:

@@ -15,6 +15,7 @@ from snplearn.core.parallel import parallel
 from snplearn.discovery.enrichment import with_bh
 from snplearn.discovery.held_out import ANY
 from snplearn.genotypes import apoe
+from snplearn.traits.kinds import kind_in
 from snplearn.traits.study import Study
 
 SEPARATED_ERROR = 10
@@ -59,15 +60,15 @@ def interactions(study: Study, places: Indices, threads: int) -> pd.DataFrame:
 
 def replicate(hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str) -> pd.DataFrame:
     """Each confirmed variant in an outside GWAS. It replicates at BH 0.05, in the same direction."""
-    own = hits[(hits["method"] == ANY) & hits["partner"].isna()]
+    own, kind = hits[(hits["method"] == ANY) & hits["partner"].isna()], kind_in(hits)
     outside = (
         match_statistics(path, variants, build)
         .set_axis(variants["variant"])
         .loc[own["variant"]]
         .set_axis(own.index)
     )
-    table = own[["snp_set", "variant", "locus", "gene", "novel", "odds_ratio"]].assign(
-        outside_odds_ratio=np.exp(outside["beta"]), p=10 ** -outside["neg_log10_p"]
+    table = own[["snp_set", "variant", "locus", "gene", "novel", kind.effect]].assign(
+        **{f"outside_{kind.effect}": kind.shown(outside["beta"])}, p=10 ** -outside["neg_log10_p"]
     )
     table = pd.concat(
         [
@@ -75,7 +76,9 @@ def replicate(hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str
             *(with_bh(rows) for _, rows in table.groupby("snp_set", sort=False)),
         ]
     )
-    opposite = np.log(table["odds_ratio"]) * np.log(table["outside_odds_ratio"]) < 0
+    opposite = (table[[kind.effect, f"outside_{kind.effect}"]] - kind.no_effect).prod(
+        axis=1, skipna=False
+    ) < 0
     return table.assign(outcome=replication_outcome(table["p_bh"], opposite))
 
 

@@ -14,14 +14,9 @@ from snplearn.discovery.findings import Findings
 from snplearn.discovery.held_out import held_out_tests
 from snplearn.discovery.search import Search
 from snplearn.stats.roc import Z_95
-from snplearn.traits.case_control import cases_of
 
 FLAG_P = 1e-3
 SMALLEST_COHORT_COMPARED = 50
-DETAILS = [
-    *["frequency_cases", "frequency_controls", "odds_ratio", "odds_ratio_low", "odds_ratio_high"],
-    *["odds_ratio_het", "odds_ratio_hom", "flags", "odds_ratio_held_out"],
-]
 
 
 def name_loci(table: pd.DataFrame, variants: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
@@ -56,21 +51,27 @@ def name_loci(table: pd.DataFrame, variants: pd.DataFrame, kept: list[str]) -> p
 
 
 def describe_hits(search: Search, findings: Findings, hits: pd.DataFrame) -> pd.DataFrame:
-    """DETAILS in all people. The last is in the test people of the splits that nominated the locus."""
-    held_out = cache(lambda split: held_out_tests(search.study, split))
-    is_case = cases_of(search.nulls.group.trait)
+    """Frequencies, effects and flags in all people. The last effect is in the test people of the
+    splits that nominated the locus.
+    """
+    held_out, trait = (
+        cache(lambda split: held_out_tests(search.study, split)),
+        search.nulls.group.trait,
+    )
+    groups, effect = trait.groups if len(trait.groups) > 1 else {}, trait.kind.effect
+    columns = [f"frequency_{name}" for name in groups] + [
+        effect + end for end in ("", "_low", "_high", "_het", "_hom")
+    ]
 
     def in_everyone(unit: Unit) -> list[object]:
         place, calls = unit.places[0], search.genotypes.calls(np.array(unit.places))
         called, tests = calls.min(axis=0) >= 0, search.nulls.tests_at(place)
-        frequencies = [
-            pd.Series(calls[0, called & each]).mean() / 2 for each in (is_case, ~is_case)
-        ]
+        frequencies = [pd.Series(calls[0, called & each]).mean() / 2 for each in groups.values()]
         ratio = search.nulls.variance_ratio[place].clip(int(unit.is_pair))
-        effect, error, het, hom = np.array(effects_of(tests, calls)) / min(ratio, 1)
+        size, error, het, hom = np.array(effects_of(tests, calls)) / min(ratio, 1)
         margin = Z_95 * error * np.sqrt(ratio)
-        ratios = np.exp([effect, effect - margin, effect + margin, het, hom])
-        return [*frequencies, *ratios, _flags(search, findings, unit, calls)]
+        shown = trait.kind.shown(np.array([size, size - margin, size + margin, het, hom]))
+        return [*frequencies, *shown, _flags(search, findings, unit, calls)]
 
     @cache
     def effect_in(unit: Unit, split: int) -> float:
@@ -82,25 +83,27 @@ def describe_hits(search: Search, findings: Findings, hits: pd.DataFrame) -> pd.
     rows = [
         [
             *details[unit],
-            np.exp(pd.Series([effect_in(unit, split) for split in splits], dtype=float).mean()),
+            trait.kind.shown(
+                pd.Series([effect_in(unit, split) for split in splits], dtype=float).mean()
+            ),
         ]
         for unit, splits in hits[["unit", "nominated_in"]].to_numpy()
     ]
-    return pd.DataFrame(rows, index=hits.index, columns=DETAILS).astype({"flags": "str"})
+    return pd.DataFrame(
+        rows, index=hits.index, columns=[*columns, "flags", f"{effect}_held_out"]
+    ).astype({"flags": "str"})
 
 
 def effects_of(tests: LikelihoodTests, calls: Calls, classes: bool = True) -> list[float]:
-    """Log odds per ALT allele (for a pair, per product of them) with its error, then het and hom."""
+    """The effect per ALT allele (for a pair, per product of them) with its error, then het and hom."""
     called = calls.min(axis=0) >= 0
-    dosages = calls[:, called].T.astype(float)
-    if len(calls) == 2:
-        (effect,) = tests.effects(dosages.prod(axis=1, keepdims=True), dosages, called)
-        return [*effect, np.nan, np.nan]
-    (effect,) = tests.effects(dosages, called=called)
-    genotypes = [Effect(np.nan, np.nan)] * 2
-    if classes and (dosages == 0).any():
+    dosages, genotypes = calls[:, called].T.astype(float), [Effect(np.nan, np.nan)] * 2
+    (effect,) = tests.effects(
+        dosages.prod(axis=1, keepdims=True), dosages if len(calls) == 2 else None, called
+    )
+    if classes and len(calls) == 1 and (dosages == 0).any():
         genotypes = tests.effects((dosages == [1, 2]).astype(float), called=called)
-    return [*effect, *(each.log_odds_ratio for each in genotypes)]
+    return [tests.null.trait.unit * each for each in (*effect, *(each.size for each in genotypes))]
 
 
 def _flags(search: Search, findings: Findings, unit: Unit, calls: Calls) -> str | None:
@@ -115,7 +118,9 @@ def _flags(search: Search, findings: Findings, unit: Unit, calls: Calls) -> str 
     given = np.hstack([dosages, dosages == 1, effect])
     differs = search.nulls.tests_at(place).test(by_cohort, given, called) > -np.log10(FLAG_P)
     flags = [findings.doubts[member] for member in unit.places if member in findings.doubts]
-    flags += ["missing calls differ by status"] * findings.artefacts.missing_calls_follow_trait(
-        place, called
-    )
+    flags += [
+        "missing calls differ by status"
+        if search.kind.has_cases
+        else "missing calls follow the trait"
+    ] * findings.artefacts.missing_calls_follow_trait(place, called)
     return "; ".join(flags + ["effect differs between cohorts"] * bool(differs)) or None

@@ -16,6 +16,7 @@ MOST_SIGNALS, MOST_PAIRS = 20, 5  # of other chromosomes, that a pair is tested 
 PAIRED_R2 = 0.01  # above this, two variants' product can stand in for a third that is not typed
 IN_LD = "its members are in LD"
 BY_COVARIATES = "a member's own effect differs by cohort, ancestry or a covariate"
+BY_SCALE = "the scale of the trait could explain it"
 BAD_MEMBER = "a member shows signs of a genotyping batch"
 
 
@@ -46,10 +47,14 @@ def _add(search: Search, findings: Findings, pair: Tested) -> Tested:
             return replace(pair, reason=FOLLOWS if alone.passes else None)
         # A variant whose effect differs by ancestry would pair with every marker of ancestry.
         adjusted = tests.pair(calls[0], calls[1], search.nulls.group.covariates)
-        if adjusted < min(
-            search.families["pair"].threshold, (1 - EXPLAINED_SHARE) * pair.neg_log10_p
-        ):
+        needed = search.families["pair"].threshold
+        if adjusted < min(needed, (1 - EXPLAINED_SHARE) * pair.neg_log10_p):
             return replace(Tested.of(pair.unit, "pair", adjusted, search), reason=BY_COVARIATES)
+        if (
+            not tests.null.trait.kind.has_cases
+            and (robust := tests.pair_on_any_scale(*calls)) < needed
+        ):
+            return replace(Tested.of(pair.unit, "pair", robust, search), reason=BY_SCALE)
         findings.by_locus[leads] = pair
     for locus, place in zip(loci, places, strict=True):
         findings.loci += [locus] * (locus not in findings.loci)
@@ -80,4 +85,4 @@ def _given_stronger(search: Search, findings: Findings, pair: Unit) -> Likelihoo
         if terms
         else search.nulls.at(first)
     )
-    return LikelihoodTests(null, max(search.nulls.variance_ratio[first], 1))
+    return search.nulls.tests_at(first, null)

@@ -10,7 +10,6 @@ from snplearn.association.scans import single_scans
 from snplearn.core.arrays import Floats, Indices
 from snplearn.genotypes.sites import common_among
 from snplearn.methods.screen.settings import ScreenSettings
-from snplearn.traits.case_control import cases_of
 from snplearn.traits.study import Study
 
 
@@ -22,7 +21,7 @@ class Screened(NamedTuple):
 def screen_everyone(
     study: Study, places: Indices, settings: ScreenSettings, threads: int
 ) -> Screened:
-    everyone = study.participants.group(np.arange(len(study.participants.samples)))
+    everyone = study.participants.everyone.for_tests()
     common, dominance = (
         common_among(study.variants, places, settings.min_maf),
         np.zeros(len(study.variants)),
@@ -35,7 +34,7 @@ def screen_everyone(
     pairs, _ = best_pairs(
         genotypes,
         study.variants.iloc[common],
-        cases_of(everyone.trait),
+        everyone.trait,
         residual,
         anchors=anchors_within(settings.pair_budget, scans.genotypic),
         keep=settings.pairs,

@@ -25,6 +25,7 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import common_among
 from snplearn.samples.markers import evenly
 from snplearn.stats.linear import orthonormal_basis
+from snplearn.traits.kinds import Kind
 from snplearn.traits.study import Study
 
 PEOPLE_FOR_LD = 5000
@@ -43,6 +44,10 @@ class Search:
     @property
     def variants(self) -> pd.DataFrame:
         return self.study.variants
+
+    @property
+    def kind(self) -> Kind:
+        return self.nulls.group.trait.kind
 
     @cached_property
     def genotypes(self) -> Genotypes:
@@ -145,7 +150,7 @@ class Given(NamedTuple):
     def exact(self, place: int, genotypic: bool, values: Array | None = None) -> float:
         """-log10 p by the likelihood ratio, of a variant or of other `values` in its place."""
         values = self.genotypes.exact(np.array([place]))[0] if values is None else values
-        ratio = self.search.nulls.variance_ratio[place]
+        nulls = self.search.nulls
         if genotypic:
-            return LikelihoodTests(self.null, max(ratio, 1)).variant(nearest_calls(values))
-        return LikelihoodTests(self.null, ratio).dosage(values)
+            return nulls.tests_at(place, self.null).variant(nearest_calls(values))
+        return LikelihoodTests(self.null, nulls.variance_ratio[place]).dosage(values)

@@ -25,27 +25,31 @@ def family_table(search: Search) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["evidence", "tests", "share", "threshold"])
 
 
-def smallest_odds_ratios(search: Search) -> pd.DataFrame:
-    """By frequency, the additive odds ratio that is found with 80% power."""
+def smallest_effects(search: Search) -> pd.DataFrame:
+    """By frequency, the additive effect that is found with 80% power."""
     threshold = chdtri(1, 10 ** -search.families["additive"].threshold)
     needed = chndtrinc(threshold, 1, 1 - POWER)
     ratio, null = np.median(search.nulls.variance_ratio), search.nulls.of_part(0)
     frequency = np.array(FREQUENCIES)
     information = null.weights.sum() * min(ratio, 1 / ratio) * 2 * frequency * (1 - frequency)
     return pd.DataFrame(
-        {"frequency": frequency, "odds_ratio": np.exp(np.sqrt(needed / information))}
+        {
+            "frequency": frequency,
+            search.kind.effect: search.kind.shown(null.trait.unit * np.sqrt(needed / information)),
+        }
     )
 
 
 def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
-    """For each confirmed pair, the people and the share of cases in its nine genotypes."""
+    """For each confirmed pair, the people and the trait's mean in its nine genotypes."""
     units = hits.loc[hits["method"] == ANY, "unit"]
     pairs = np.array([unit.places for unit in units if unit.is_pair], int).reshape(-1, 2)
-    counts, cases, _ = pair_cells(
+    trait = study.participants.trait
+    counts, totals, _ = pair_cells(
         study.genotypes,
         pairs[:, 0],
         pairs[:, 1],
-        moments(study.participants.trait.values),
+        moments(trait.response(np.zeros(len(trait.values)))),
         1,
     )
     pair, copies, partner_copies = np.indices(counts.shape).reshape(3, -1)
@@ -57,7 +61,9 @@ def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:
             "copies": copies,
             "partner_copies": partner_copies,
             "people": counts.ravel().astype(int),
-            "case_share": np.where(counts >= SMALLEST_CELL, cases / counts.clip(1), np.nan).ravel(),
+            trait.kind.mean: np.where(
+                counts >= SMALLEST_CELL, totals / counts.clip(1), np.nan
+            ).ravel(),
         }
     )
 

@@ -5,16 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Flags, Floats, Indices
-from snplearn.genotypes.apoe import allele_count
 from snplearn.stats.linear import residual_score
-from snplearn.stats.roc import auc_interval
 from snplearn.traits.roles import TEST, VALIDATION
 from snplearn.traits.study import Participants
-from snplearn.traits.trait import Group
+from snplearn.traits.trait import Adjustment, Group, Trait, beside_score
 
 KEYS = ["model", "snp_set", "split"]
 STRATA, FEWEST_IN_STRATUM = 20, 10
@@ -23,6 +20,7 @@ WIDEST_STRATUM = 0.5  # in log odds
 
 def risk_strata(group: Group) -> Indices:
     """Number the sets of these people whose covariates, cohort and PCs predict the same risk."""
+    group = group.for_training(np.arange(len(group)))
     risk = np.round(NullModel(group).offset(group), 8)
     count = np.clip(len(group) // FEWEST_IN_STRATUM, 1, STRATA)
     quantile = np.searchsorted(np.quantile(risk, np.arange(1, count) / count), risk)
@@ -37,21 +35,22 @@ def risk_strata(group: Group) -> Indices:
 class Evaluation:
     """People in whom scores are measured."""
 
-    group: Group
-    strata: Indices
+    trait: Trait
+    given: Adjustment
     unrelated: Flags
 
     @classmethod
     def among(cls, participants: Participants, people: Indices) -> "Evaluation":
         group = participants.group(people)
-        return cls(group, risk_strata(group), participants.unrelated_among(people))
+        given = Adjustment(group.covariates, risk_strata(group))
+        return cls(group.trait, given, participants.unrelated_among(people))
 
     def adjusted(self, score: Floats) -> float:
         """The headline measure."""
-        return self.group.trait.discrimination(score, self.strata)
+        return self.trait.discrimination(score, self.given)
 
     def measure(self, score: Floats) -> dict[str, float]:
-        return self.group.trait.metrics(score, self.group.covariates, self.strata, self.unrelated)
+        return self.trait.metrics(score, self.given, self.unrelated)
 
 
 def measure_scores(participants: Participants, people: Indices, score: Floats) -> dict[str, float]:
@@ -59,7 +58,7 @@ def measure_scores(participants: Participants, people: Indices, score: Floats) -
     return Evaluation.among(participants, people).measure(score)
 
 
-def _by_split(participants: Participants, role: int) -> dict[int, Evaluation]:
+def by_split(participants: Participants, role: int) -> dict[int, Evaluation]:
     return {
         split: Evaluation.among(participants, participants.members(split, role))
         for split in participants.splits
@@ -70,16 +69,16 @@ def predict_test_people(scores: pd.DataFrame, participants: Participants) -> pd.
     """The predictions table, with each row's `person`."""
     table = scores[scores["role"] == TEST].drop(columns="role").reset_index(drop=True)
     samples = participants.samples.take(table["person"].to_numpy()).reset_index(drop=True)
-    score, testing = table["score"].to_numpy(), _by_split(participants, TEST)
+    score, testing = table["score"].to_numpy(), by_split(participants, TEST)
     residual, unrelated, strata = (np.empty(len(table), kind) for kind in (float, bool, int))
     for (*_, split), rows in table.groupby(KEYS).indices.items():
-        residual[rows] = residual_score(score[rows], testing[split].group.covariates)
-        unrelated[rows], strata[rows] = testing[split].unrelated, testing[split].strata
+        residual[rows] = residual_score(score[rows], testing[split].given.covariates)
+        unrelated[rows], strata[rows] = testing[split].unrelated, testing[split].given.strata
     return table[KEYS].assign(
         sample=samples["sample"],
-        status=samples["status"].astype(int),
+        **samples[list(participants.trait.kind.columns)],
         score=score,
-        probability=expit(score),
+        **beside_score(participants.trait.kind, score),
         score_adjusted=residual,
         unrelated=unrelated,
         stratum=strata + 1,
@@ -88,9 +87,10 @@ def predict_test_people(scores: pd.DataFrame, participants: Participants) -> pd.
 
 
 def metrics_table(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    """`auc_covariates` uses no variants. `auc_validation` is adjusted, and there to choose a model by."""
-    testing, tuning = _by_split(participants, TEST), _by_split(participants, VALIDATION)
-    baseline = {split: _covariate_auc(participants, split) for split in participants.splits}
+    """The covariates' measure uses no variants. The validation people's is adjusted, and there to choose a model by."""
+    testing, tuning = by_split(participants, TEST), by_split(participants, VALIDATION)
+    measure = participants.trait.kind.measure
+    baseline = {split: _by_covariates(participants, split) for split in participants.splits}
     rows = []
     for (model, snp_set, split), table in scores.groupby(KEYS, sort=False):
         test, validation = (
@@ -100,42 +100,47 @@ def metrics_table(scores: pd.DataFrame, participants: Participants) -> pd.DataFr
             {"model": model, "snp_set": snp_set, "split": split}
             | testing[split].measure(test)
             | {
-                "auc_covariates": baseline[split],
-                "auc_validation": tuning[split].adjusted(validation),
+                f"{measure}_covariates": baseline[split],
+                f"{measure}_validation": tuning[split].adjusted(validation),
             }
         )
     return pd.DataFrame(rows)
 
 
-def _covariate_auc(participants: Participants, split: int) -> float:
+def _by_covariates(participants: Participants, split: int) -> float:
     test = participants.roles[split - 1] == TEST
     outside = participants.covariates[~test]
-    effects = np.linalg.lstsq(
-        outside - outside.mean(axis=0), participants.trait.values[~test], 1e-8
-    )[0]
+    response = participants.trait.take(~test).response(np.zeros(len(outside)))
+    effects = np.linalg.lstsq(outside - outside.mean(axis=0), response, 1e-8)[0]
     return participants.trait.take(test).discrimination(participants.covariates[test] @ effects)
 
 
 def metrics_by_group(predictions: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    """AUC within each cohort, sex and e4 count."""
-    groups = list(_groups(participants.samples))
+    """The raw measure within each cohort, sex and e4 count."""
+    groups, trait = list(_groups(participants.samples)), participants.trait
     rows = []
     for key, test in predictions.groupby(KEYS, sort=False):
         person, score, unrelated = (
             test[name].to_numpy() for name in ("person", "score", "unrelated")
         )
-        is_case = test["status"].to_numpy() == 1
         for grouping, group, members in groups:
             if (chosen := members[person]).any():
-                interval = auc_interval(score[chosen], is_case[chosen], unrelated[chosen])
-                cases = int(is_case[chosen].sum())
-                rows.append((*key, grouping, group, cases, int(chosen.sum()) - cases, *interval))
-    columns = ["grouping", "group", "cases", "controls", "auc", "auc_low", "auc_high"]
-    return pd.DataFrame(rows, columns=KEYS + columns)
+                own = trait.take(person[chosen])
+                rows.append(
+                    (
+                        *key,
+                        grouping,
+                        group,
+                        *own.counts.values(),
+                        *own.interval(score[chosen], unrelated[chosen]),
+                    )
+                )
+    measures = [trait.kind.measure + end for end in ("", "_low", "_high")]
+    return pd.DataFrame(rows, columns=[*KEYS, "grouping", "group", *trait.counts, *measures])
 
 
 def _groups(samples: pd.DataFrame) -> Iterator[tuple[str, str, Flags]]:
-    e4 = allele_count(samples["apoe"], "e4").map({0: "0", 1: "1", 2: "2"})
+    e4 = samples["e4"].map({0: "0", 1: "1", 2: "2"})
     for grouping, labels in {"cohort": samples["cohort"], "sex": samples["sex"], "e4": e4}.items():
         for group in sorted(labels.dropna().unique()):
             yield grouping, group, (labels == group).to_numpy()
@@ -150,7 +155,6 @@ def metrics_by_part(scores: pd.DataFrame, participants: Participants) -> pd.Data
         for key, test in scores[scores["role"] == TEST].groupby(KEYS, sort=False)
         for name, values in test.filter(like="part_").dropna(axis=1).items()
     ]
-    return pd.DataFrame(
-        rows,
-        columns=[*KEYS, "part", "auc", "auc_adjusted", "auc_adjusted_low", "auc_adjusted_high"],
-    )
+    kind = participants.trait.kind
+    headline = [kind.headline + end for end in ("", "_low", "_high")]
+    return pd.DataFrame(rows, columns=[*KEYS, "part", kind.measure, *headline])

@@ -58,9 +58,7 @@ def regress_outcomes(
     Onset is studied in cases; pathology in everyone, adjusted for status. Predictors are
     adjusted for APOE, but for those of `apoe_sets`, the SNP sets that hold nothing else.
     """
-    alleles = pd.DataFrame(
-        {allele: allele_count(samples["apoe"], allele) for allele in ("e2", "e4")}
-    )
+    alleles = pd.DataFrame({"e2": allele_count(samples["apoe"], "e2"), "e4": samples["e4"]})
     alleles = alleles.dropna(axis=1, how="all")
     setting = np.column_stack(
         [pd.get_dummies(samples["cohort"], dtype=float), pcs, samples["status"]]

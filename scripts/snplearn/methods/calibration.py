@@ -1,4 +1,4 @@
-"""Turning a raw score into log odds."""
+"""Turning a raw score into what users read, such as log odds."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ LEAST_SLOPE = 1e-3  # per standard deviation
 
 
 def calibrate(view: View, validation_scores: Floats) -> Floats:
-    """The intercept and slope that turn a raw score into the log odds of a person with unknown covariates."""
+    """The intercept and slope that turn a raw score into the score of a person with unknown covariates."""
     intercept, slope = platt(view, validation_scores)
     shift, factor = averaged_over_covariates(view, intercept + slope * validation_scores)
     return np.array([shift + factor * intercept, factor * slope])
@@ -38,26 +38,10 @@ def platt(view: View, validation_scores: Floats) -> Floats:
     return np.array([intercept - slope * mean / spread, slope / spread])
 
 
-def averaged_over_covariates(view: View, log_odds: Floats) -> Floats:
-    """The intercept and slope that take validation people's log odds at offset 0 to their mean over offsets.
+def averaged_over_covariates(view: View, score: Floats) -> Floats:
+    """The intercept and slope that take validation people's score at offset 0 to its mean over offsets.
 
-    That mean is nearly a straight line in log odds, so a linear model stays one. The intercept gives
-    the fit people's share of cases, which is known better than the few validation people's.
+    The fit people's mean trait decides the intercept, as it is known better than the few validation people's.
     """
-    trait = view.fit.trait
     offsets = np.quantile(view.null.offset(view.fit), (np.arange(OFFSETS) + 0.5) / OFFSETS)
-    risk = trait.expected(log_odds[:, None] + offsets).mean(axis=1)
-    mean, spread = log_odds.mean(), max(float(log_odds.std()), 1e-9)
-    design = with_intercept((log_odds - mean) / spread)
-    slope = np.clip(
-        trait.with_values(risk).regress(design, tolerance=1e-14).coefficients[1] / spread,
-        LEAST_SLOPE,
-        1,
-    )
-    shares = np.full(len(risk), trait.values.mean())
-    (intercept,) = (
-        trait.with_values(shares)
-        .regress(design[:, :1], offset=slope * (log_odds - mean))
-        .coefficients
-    )
-    return np.array([intercept - slope * mean, slope])
+    return view.fit.trait.reported(score, offsets)

@@ -8,9 +8,9 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.stats.coarsening import coarse_means, levels_for_effects
 
 
-def linear_weights(mean: Floats, intercept: float, effects: Floats) -> Weights:
+def linear_weights(mean: Floats, intercept: float, effects: Floats, unit: float) -> Weights:
     """What `score` needs. The means are coarsened, which changes only what a missing call counts as."""
-    coarse = coarse_means(mean, levels_for_effects(mean, effects))
+    coarse = coarse_means(mean, levels_for_effects(mean, effects / unit))
     shift = effects @ (coarse.astype(float) - mean)
     return {"mean": coarse, "intercept": np.array([intercept + shift]), "effects": effects}
 

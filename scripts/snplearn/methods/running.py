@@ -30,24 +30,27 @@ Rankings = dict[int, Ranking]  # by split
 def views_of(
     study: Study, name: str, snp_set: Indices, seed: int, splits: range, device: str = "cpu"
 ) -> list[View]:
-    everyone = study.participants
-    return [
-        View(
+    def view_of(split: int) -> View:
+        fit, validation, test = (
+            study.participants.members(split, role) for role in (FIT, VALIDATION, TEST)
+        )
+        everyone = study.participants.everyone.for_training(fit)
+        return View(
             seed=seed,
             name=name,
             split=split,
             variants=study.variants,
             genotypes=study.genotypes,
-            fit=everyone.group(everyone.members(split, FIT)),
-            validation=everyone.group(everyone.members(split, VALIDATION)),
-            test=everyone.members(split, TEST),
+            fit=everyone.take(fit),
+            validation=everyone.take(validation),
+            test=test,
             snp_set=snp_set,
             places=snp_set,
             ontology=study.ontology,
             device=device,
         )
-        for split in splits
-    ]
+
+    return list(map(view_of, splits))
 
 
 def narrowed(views: list[View], rankings: Rankings, first: int, last: int) -> list[View]:
@@ -109,7 +112,14 @@ def run_model(
         fitted = code.fit(view, model.settings)
         variants = view.variants["variant"].iloc[fitted.places].tolist()
         path = SavedModel(
-            model.name, model.method, snp_set, view.split, build, variants, fitted.weights
+            model.name,
+            model.method,
+            snp_set,
+            view.split,
+            build,
+            variants,
+            fitted.weights,
+            view.fit.trait.kind.name,
         ).save(folder)
         # Scores come from the file, so they are what a later user of it would get.
         saved, genotypes = SavedModel.load(path), view.genotypes.take(fitted.places)

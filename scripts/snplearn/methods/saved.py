@@ -14,8 +14,9 @@ from snplearn.core.errors import InputError
 from snplearn.core.paths import PACKAGE
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.spec import method_named
+from snplearn.traits.kinds import CASE_CONTROL
 
-FORMAT_VERSION = 2  # 1 had no manifest
+FORMAT_VERSION = 2  # 1 had no manifest, and only cases and controls
 _NAMES = "snplearn/variants"  # an array, since metadata is limited to 100 MB
 
 
@@ -56,15 +57,17 @@ class SavedModel:
     build: str
     variants: list[str]
     weights: Weights
+    kind: str = CASE_CONTROL.name  # of trait
     format_version: int = FORMAT_VERSION
 
     def score(self, genotypes: Genotypes) -> Floats:
-        """Log odds, from the genotypes of `variants` in that order."""
+        """On its kind's scale, from the genotypes of `variants` in that order."""
         return method_named(self.method).model().score(self.weights, genotypes)
 
     def save(self, folder: Path) -> Path:
         facts = {
-            name: getattr(self, name) for name in ("model", "method", "snp_set", "split", "build")
+            name: getattr(self, name)
+            for name in ("model", "method", "snp_set", "split", "build", "kind")
         }
         write_arrays(path := model_path(folder, self.split), facts, self.variants, self.weights)
         return path

@@ -56,7 +56,7 @@ class Explains(Generic[Settings]):
 @dataclass(frozen=True, kw_only=True)
 class Method(Generic[Settings]):
     settings: type[Settings]
-    wording: str  # in the report's methods. Braces take its settings.
+    wording: str  # in the report's methods. Braces take its settings, or the trait's `regression`.
     ranks: Ranks[Settings] | None = None
     fits: Fits[Settings] | None = None
     explains: Explains[Settings] | None = None
@@ -64,6 +64,7 @@ class Method(Generic[Settings]):
     hint: str | None = None  # what the report says when it did not run
     cost: Callable[[Workload, Settings], Cost] = light_cost
     needs_ontology: bool = False
+    needs_cases: bool = False  # has no meaning in another kind of trait
     gpu: bool = False  # heeds the config's `device`
 
     def ranker(self) -> Ranker[Settings]:

@@ -70,6 +70,11 @@ class View:
         """The null model of the fit people."""
         return NullModel(self.fit)
 
+    @cached_property
+    def tested(self) -> NullModel:
+        """That model for association tests."""
+        return NullModel(self.fit.for_tests())
+
     def baseline(self, group: Group) -> Floats:
         """The score that a network adds its output to: the intercept and the covariates' offset."""
         return self.fit.trait.intercept + self.null.offset(group)

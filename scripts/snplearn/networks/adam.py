@@ -38,12 +38,13 @@ def minibatches(
     inputs: Array, trait: Trait, offset: Floats, people: Indices, size: int, device: torch.device
 ) -> list[Minibatch]:
     """Cut `people` into parts of `size`. They are the last axis of each array."""
+    exposed = trait.exposed(offset)
 
     def one(part: Indices) -> Minibatch:
         own, values, shift = (
-            tensor(array.take(part, -1)).to(device) for array in (inputs, trait.values, offset)
+            tensor(array.take(part, -1)).to(device) for array in (inputs, trait.values, exposed)
         )
-        return Minibatch(own, values, shift, LOSSES[trait.loss_name])
+        return Minibatch(own, values, shift, LOSSES[trait.family])
 
     return list(map(one, np.split(people, range(size, len(people), size))))
 

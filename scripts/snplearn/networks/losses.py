@@ -1,4 +1,4 @@
-"""Each person's loss, by the name that a trait gives it."""
+"""Each person's loss, by the family of the trait."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,11 +6,18 @@ from functools import partial
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from snplearn.traits.quantitative import TRAINING_NOISE
+
 # (networks, people) scores and values -> (networks, people) losses
 PersonLoss = Callable[[Tensor, Tensor], Tensor]
 
 LOSSES: dict[str, PersonLoss] = {
-    "cross_entropy": partial(binary_cross_entropy_with_logits, reduction="none")
+    "bernoulli": partial(binary_cross_entropy_with_logits, reduction="none"),
+    "normal": lambda scores, values: (scores - values).square() / (2 * TRAINING_NOISE),
+    # A wild trial step must give a large loss, and not an infinite one.
+    "poisson": lambda scores, events: (
+        scores.clamp(max=30).exp() + (scores - 30).relu() - events * scores
+    ),
 }
 
 

@@ -25,7 +25,9 @@ class Examples:
 
     @classmethod
     def of_trait(cls, inputs: Tensor, trait: Trait, offset: Floats) -> "Examples":
-        return cls(inputs, tensor(trait.values), tensor(offset), LOSSES[trait.loss_name])
+        return cls(
+            inputs, tensor(trait.values), tensor(trait.exposed(offset)), LOSSES[trait.family]
+        )
 
     def to(self, device: torch.device) -> "Examples":
         return Examples(

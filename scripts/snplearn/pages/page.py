@@ -38,6 +38,9 @@ class Page:
     def say(self, text: str) -> None:
         self._add("text", text=text)
 
+    def link(self, text: str, address: str) -> None:
+        self._add("link", text=text, address=address)
+
     def absent(self, text: str) -> None:
         """Say what to supply for an analysis that could not run."""
         self._add("absent", text=text)
@@ -60,7 +63,7 @@ class Page:
     ) -> None:
         """`source` is the full table's path under results/. `names` picks columns and heads them.
 
-        `links` gives, by heading, the name of the figure that each row's cell leads to.
+        `links` gives, by heading, the address that each row's cell leads to.
         """
         if names:
             table = table[list(names)].rename(columns=names)
@@ -106,13 +109,14 @@ class Page:
             log.debug("The cause:", exc_info=True)
             self.cautions.append(text)
 
-    def render(self, title: str) -> str:
+    def render(self, title: str, home: str | None = None) -> str:
+        """`home` is the address of the page that compares the traits."""
         templates = Environment(
             loader=FileSystemLoader(RESOURCES / "report"),
             autoescape=True,
             undefined=StrictUndefined,
         )
-        return templates.get_template("report.html").render(title=title, page=self)
+        return templates.get_template("report.html").render(title=title, home=home, page=self)
 
     def _add(self, kind: str, **content: Any) -> None:
         self.sections[-1]["blocks"].append({"kind": kind, **content})

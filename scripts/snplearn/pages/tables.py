@@ -1,18 +1,21 @@
 """The tables that a run made, read when a figure first asks for them."""
 
+import os
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
 from snplearn.core.tables import read_table
 from snplearn.pages.genome import GenomeAxis
+from snplearn.traits.kinds import Kind
 
 
 class Tables:
-    def __init__(self, paths: Mapping[str, str]) -> None:
-        """`paths` are by the tables' names. `variants` is always among them."""
-        self._paths = paths
+    def __init__(self, paths: Mapping[str, str], folder: Path, kind: Kind) -> None:
+        """`paths` are by the tables' names. `variants` is always among them. `folder` is the report's."""
+        self._paths, self._folder, self.kind = paths, folder, kind
         self._tables: dict[str, pd.DataFrame] = {}
 
     def __contains__(self, name: str) -> bool:
@@ -28,7 +31,7 @@ class Tables:
 
     def source(self, name: str) -> str:
         """The table's path as seen from the report."""
-        return self._paths[name].rpartition("results/")[2]
+        return os.path.relpath(self._paths[name], self._folder)
 
     def first_set_of(self, name: str) -> pd.DataFrame:
         """A table's rows for the first SNP set that it holds."""

@@ -14,6 +14,10 @@ def adjusted_for(terms: list[str]) -> str:
     return f"adjusted for {listed(terms)}" if terms else "with no adjustment"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def shared_labels(labels: "pd.Series[str]") -> "pd.Series[str]":
     """One label per person, with the rare ones pooled. A pool that is itself too small is missing."""
     pooled = labels.mask(labels.map(labels.value_counts()) < FEWEST_NAMED, SMALL_GROUPS)

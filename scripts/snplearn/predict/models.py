@@ -40,7 +40,10 @@ def load_models(folder: Path) -> tuple[list[SavedModel], Reference | None]:
     paths = _paths(folder)
     models = list(map(SavedModel.load, paths))
     if not models:
-        raise InputError(f"{folder} holds no saved models. Name a run's results/models folder.")
+        raise InputError(
+            f"{folder} holds no saved models. Name a run's results/models folder, or a trait's "
+            "under results/by_trait/."
+        )
     if len({(model.model, model.snp_set, model.split) for model in models}) < len(models):
         raise InputError(
             f"{folder} holds the models of several runs. Name one results/models folder."

@@ -7,6 +7,7 @@ import pandas as pd
 from snplearn.core.tables import write_table
 from snplearn.genotypes.sites import parse_names
 from snplearn.methods.saved import SavedModel
+from snplearn.traits.kinds import KINDS
 
 
 def write_scoring_file(models: list[SavedModel], path: Path) -> None:
@@ -20,7 +21,7 @@ def write_scoring_file(models: list[SavedModel], path: Path) -> None:
         m.weights["intercept"][0] - m.weights["effects"].astype(float) @ m.weights["mean"]
         for m in models
     ) / len(models)
-    sites = parse_names(names)
+    sites, kind = parse_names(names), KINDS[first.kind]
     # The name comes first, so that plink2 --score takes the header lines for unknown variants.
     table = pd.DataFrame(
         {
@@ -38,10 +39,10 @@ def write_scoring_file(models: list[SavedModel], path: Path) -> None:
         "#format_version=2.0",
         "##POLYGENIC SCORE (PGS) INFORMATION",
         f"#pgs_name=snplearn_{first.model}_{first.snp_set}",
-        "#trait_reported=Case or control status",
+        f"#trait_reported={'Case or control status' if kind.has_cases else f'A {kind.name} trait'}",
         f"#genome_build={'NR' if first.build == 'other' else first.build}",
         f"#variants_number={len(table)}",
         "#weight_type=beta",
-        f"##Add {intercept:.9g} to the weighted sum of effect alleles for log odds.",
+        f"##Add {intercept:.9g} to the weighted sum of effect alleles for {kind.score}.",
     ]
     write_table(table, path, above="".join(f"{line}\n" for line in header))

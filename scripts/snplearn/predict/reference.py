@@ -13,7 +13,6 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
 from snplearn.samples.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components, robust_sd
 from snplearn.stats.coarsening import coarse_means, levels_for_size
-from snplearn.traits.case_control import cases_of
 from snplearn.traits.roles import FIT, TEST
 from snplearn.traits.study import Participants
 
@@ -50,9 +49,8 @@ class Reference:
                 [participants.trait.values[roles == FIT].mean() for roles in participants.roles]
             ),
         }
-        controls = scores[
-            (scores["role"] == TEST) & ~cases_of(participants.trait)[scores["person"]]
-        ]
+        is_case = participants.trait.affected & participants.trait.kind.has_cases
+        controls = scores[(scores["role"] == TEST) & ~is_case[scores["person"]]]
         for (model, snp_set), rows in controls.groupby(["model", "snp_set"]):
             by_split = rows.pivot(index="person", columns="split", values="score")
             arrays[f"controls/{model}/{snp_set}"] = by_split.quantile(LEVELS).to_numpy().T
@@ -88,16 +86,17 @@ class Reference:
         return float(self.arrays["case_shares"][model.split - 1])
 
     def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
-        """Among held-out controls, from the (models, people) scores of one model's splits.
+        """Among held-out controls, or everyone where there are no cases, from the (models, people) scores of one model's splits.
 
         A mean over splits varies less than one split's score, by how little the splits agree.
         """
         name, normal = f"{models[0].model}/{models[0].snp_set}", []
         for model, own in zip(models, scores, strict=True):
             controls = self.arrays[f"controls/{name}"][model.split - 1]
-            below = np.searchsorted(controls, own - 1e-5) + np.searchsorted(
-                controls, own + 1e-5
-            )  # ties count half
+            tie = 1e-5 * min(np.ptp(controls) or 1, 1)  # ties count half
+            below = np.searchsorted(controls, own - tie) + np.searchsorted(
+                controls, own + tie, "right"
+            )
             normal.append(ndtri((below / 2 / len(controls)).clip(LEVELS[0], LEVELS[-1])))
         agreement = self.arrays[f"agreement/{name}"]
         percentiles: Floats = 100 * ndtr(

@@ -21,6 +21,8 @@ from snplearn.methods.spec import method_named
 from snplearn.predict.new_cohort import NewCohort
 from snplearn.predict.reference import Reference
 from snplearn.predict.settings import PredictSettings
+from snplearn.traits.kinds import KINDS
+from snplearn.traits.trait import beside_score
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +93,9 @@ def predict(
             )
         )
         by_split += [
-            named.assign(split=model.split, score=score, probability=expit(score))
+            named.assign(split=model.split)[[*KEYS, "split", "sample"]].assign(
+                score=score, **beside_score(KINDS[model.kind], score)
+            )
             for model, score in zip(splits, scores[own], strict=True)
         ]
     means = pd.concat(averaged)
@@ -110,9 +114,7 @@ def predict(
     log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
     return {
         "predictions": means,
-        "predictions_by_split": pd.concat(by_split)[
-            [*KEYS, "split", "sample", "score", "probability"]
-        ],
+        "predictions_by_split": pd.concat(by_split),
         "samples": samples,
         "variants": used[["matched", "outcome"]].reset_index(),
         "overlap": overlap,
@@ -202,11 +204,16 @@ def _in_one_pass(linear: list[Applied], genotypes: Genotypes, threads: int) -> F
 def _averaged(
     splits: list[SavedModel], scores: Floats, reference: Reference | None, prevalence: float
 ) -> dict[str, Any]:
-    shares = np.array([[reference.case_share(model) if reference else np.nan] for model in splits])
-    return {
+    kind = KINDS[splits[0].kind]
+    columns = {
         "score": scores.mean(axis=0),
-        "probability": expit(scores).mean(axis=0),
+        **{name: each.mean(axis=0) for name, each in beside_score(kind, scores).items()},
         "percentile": reference.percentiles(splits, scores) if reference else np.nan,
+    }
+    if not kind.has_cases:
+        return columns
+    shares = np.array([[reference.case_share(model) if reference else np.nan] for model in splits])
+    return columns | {
         "prevalence": prevalence,
         "probability_at_prevalence": expit(scores - logit(shares) + logit(prevalence)).mean(axis=0),
     }

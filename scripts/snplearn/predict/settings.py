@@ -15,7 +15,7 @@ from snplearn.core.settings import (
     Text,
     setting,
 )
-from snplearn.traits.settings import DesignSettings
+from snplearn.traits.settings import TraitSettings
 
 
 class NewPhenotypes(Section):
@@ -55,7 +55,8 @@ class PredictSettings(Section):
 
 
 class ValidationSettings(NamedTuple):
-    study: DesignSettings
+    study: TraitSettings
+    is_optional: bool  # as one of several traits is
     new: NewPhenotypes
     absent: str
     pcs: int

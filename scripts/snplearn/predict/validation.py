@@ -14,7 +14,7 @@ from snplearn.discovery.hits import effects_of
 from snplearn.evaluation.metrics import measure_scores
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.predict.new_cohort import NewCohort
-from snplearn.predict.new_sheet import open_new_sheet
+from snplearn.predict.new_sheet import holds_trait, open_new_sheet
 from snplearn.predict.scores import KEYS, Matched
 from snplearn.predict.settings import ValidationSettings
 from snplearn.samples.ancestry import principal_components
@@ -22,15 +22,20 @@ from snplearn.samples.kinship import DUPLICATE, kinship_threshold, related_pairs
 from snplearn.samples.markers import MIN_MAF
 from snplearn.samples.matching import match_samples
 from snplearn.samples.relatives import no_relatives, unrelated_flags
+from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.coding import mean_dosage
 from snplearn.stats.roc import Z_95
 from snplearn.traits.covariates import design_matrix, read_covariates
-from snplearn.traits.status import read_status, require_both_classes, trait_of, with_status
+from snplearn.traits.kinds import Kind
+from snplearn.traits.participants import require_variation, trait_of, with_trait
+from snplearn.traits.reading import read_trait
+from snplearn.traits.settings import TraitSettings
 from snplearn.traits.study import Participants
 
 log = logging.getLogger(__name__)
 
 FALSE_RELATIVES_PER_PERSON = 1e-4  # each one would cost a person
+_HIT = ["snp_set", "variant", "partner", "locus", "gene"]
 CLEAR_EFFECT = 2  # standard errors; a weaker additive effect has no direction to agree with
 
 
@@ -52,9 +57,17 @@ def validate(
     cohort: NewCohort,
 ) -> dict[str, pd.DataFrame]:
     """Test the models, from their scores in `tables`, and the hits."""
+    sheet, columns = open_new_sheet(settings.study, settings.new)
+    if settings.is_optional and not holds_trait(sheet, columns):
+        log.warning(
+            f"{settings.new.file} lacks the columns of {columns.key}, so that trait is not validated."
+        )
+        return _unvalidated(tables["samples"], columns.kind)
     wanted = [study.markers["variant"].tolist(), hit_variants(study.hits)]
     matched = Matched.in_cohort(cohort, wanted, settings.absent)
-    outside, reasons = _outside_people(cohort.samples, matched, study, settings, threads)
+    outside, reasons = _outside_people(
+        cohort.samples, sheet, columns, matched, study, settings, threads
+    )
     return {
         "samples": tables["samples"].assign(validates=reasons.isna(), reason=reasons),
         "metrics": outside_metrics(tables["predictions"], outside),
@@ -62,18 +75,28 @@ def validate(
     }
 
 
+def _unvalidated(samples: pd.DataFrame, kind: Kind) -> dict[str, pd.DataFrame]:
+    return {
+        "samples": samples.assign(validates=False, reason="the table lacks the trait"),
+        "metrics": pd.DataFrame(
+            columns=[*KEYS, kind.measure, f"{kind.measure}_low", f"{kind.measure}_high"]
+        ),
+        "hits": pd.DataFrame(columns=[*_HIT, f"study_{kind.effect}", kind.effect]),
+    }
+
+
 def _outside_people(
     samples: pd.DataFrame,
+    sheet: SampleSheet,
+    columns: TraitSettings,
     matched: Matched,
     study: TestedStudy,
     settings: ValidationSettings,
     threads: int,
 ) -> tuple[Participants, "pd.Series[str]"]:
     """Those who can test the study, with their `column` in the new files, and everyone's `reason` if not."""
-    sheet, columns = open_new_sheet(settings.study, settings.new)
-    samples = with_status(match_samples(samples, sheet), read_status(sheet, columns)).head(
-        len(samples)
-    )
+    reading = read_trait(sheet, columns)
+    samples = with_trait(match_samples(samples, sheet), reading.table).head(len(samples))
     markers, studied = study.markers, study.ids
     rows = matched.rows_of(markers["variant"].tolist())
     found = matched.found(rows)["matched"].to_numpy()
@@ -111,7 +134,7 @@ def _outside_people(
                 "kinship": kinship[new],
             }
         )
-    require_both_classes(samples, "leaving the study's people out of predict.genotypes")
+    require_variation(samples, "leaving the study's people out of predict.genotypes")
     kept = samples[samples["reason"].isna()].reset_index(names="column")
     trait = trait_of(kept)
     kept["unrelated"] = unrelated_flags(kept["sample"], pairs, trait.is_scarce)
@@ -122,7 +145,9 @@ def _outside_people(
     pcs, _ = principal_components(
         panel, np.flatnonzero(kept["unrelated"]), common, settings.pcs, threads
     )
-    design, _ = design_matrix(read_covariates(sheet, columns, kept["sample"]), kept["cohort"], pcs)
+    design, _ = design_matrix(
+        read_covariates(reading.sheet, columns, kept["sample"]), kept["cohort"], pcs
+    )
     return Participants(kept, trait, pairs, design, np.zeros((0, len(kept)), np.int8)), samples[
         "reason"
     ]
@@ -162,17 +187,20 @@ def retest_hits(hits: pd.DataFrame, matched: Matched, participants: Participants
 
     members = (row.dropna().tolist() for _, row in hits[["variant", "partner"]].iterrows())
     evidence, effect, error = np.reshape(list(map(retest, members, hits["evidence"])), (-1, 3)).T
-    table = hits[["snp_set", "variant", "partner", "locus", "gene"]].assign(
-        study_odds_ratio=hits["odds_ratio"],
-        odds_ratio=np.exp(effect),
-        odds_ratio_low=np.exp(effect - Z_95 * error),
-        odds_ratio_high=np.exp(effect + Z_95 * error),
+    kind = participants.trait.kind
+    name, margin = kind.effect, Z_95 * error
+    sizes = {name: effect, f"{name}_low": effect - margin, f"{name}_high": effect + margin}
+    table = hits[_HIT].assign(
+        **{f"study_{name}": hits[name]},
+        **{column: kind.shown(size) for column, size in sizes.items()},
         neg_log10_p=evidence,
         p=10**-evidence,
     )
     table["p_adjusted"] = (table["p"] * table.groupby("snp_set")["p"].transform("count")).clip(
         upper=1
     )
-    had_direction = (hits["odds_ratio_low"] > 1) | (hits["odds_ratio_high"] < 1)
-    opposite = had_direction & (effect * np.sign(hits["odds_ratio"] - 1) < -CLEAR_EFFECT * error)
+    had_direction = (hits[f"{name}_low"] > kind.no_effect) | (hits[f"{name}_high"] < kind.no_effect)
+    opposite = had_direction & (
+        effect * np.sign(hits[name] - kind.no_effect) < -CLEAR_EFFECT * error
+    )
     return table.assign(outcome=replication_outcome(table["p_adjusted"], opposite))

@@ -5,10 +5,17 @@ import numpy as np
 from snplearn.association.multiplicity import ALPHA
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, GREY, short
+from snplearn.pages.wording import capital
 from snplearn.report.results import Results
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 
 SHOWN = 12
 MOST_PAIRS_DRAWN = 24
+_MEANS = {
+    CASE_CONTROL: ("The share of cases", ".0%"),
+    QUANTITATIVE: ("The mean value", ".3g"),
+    TIME_TO_EVENT: ("Observed less expected events per person", "+.2f"),
+}
 
 
 def describe_biology(page: Page, results: Results) -> None:
@@ -41,20 +48,27 @@ def _pair_risks(page: Page, results: Results) -> None:
     pairs = list(table.groupby(["variant", "partner"], sort=False))[:MOST_PAIRS_DRAWN]
     if not pairs:
         return
+    what, form = _MEANS[results.kind]
     caption = (
-        "The share of cases in each genotype of a confirmed pair, in all people. "
-        "A chequered pattern is risk that neither variant shows alone. Cells of under five people are blank."
+        f"{what} in each genotype of a confirmed pair, in all people. "
+        "A chequered pattern is an effect that neither variant shows alone. Cells of under "
+        "five people are blank."
     )
-    middle = results.is_case.mean()
+    response = results.trait.response(np.zeros(len(results.trait.values)))
+    middle, reach = response.mean(), 1.2 * response.std()
     with page.figure(
         "pair_risks", caption, results.source("pair_risks"), len(pairs), columns=4, height=2.3
     ) as axes:
         for axis, ((variant, partner), cells) in zip(axes, pairs, strict=True):
-            grid = cells["case_share"].to_numpy(float).reshape(3, 3)
-            axis.imshow(grid, "RdBu_r", vmin=middle - 0.6, vmax=middle + 0.6, origin="lower")
+            grid = cells[results.kind.mean].to_numpy(float).reshape(3, 3)
+            axis.imshow(grid, "RdBu_r", vmin=middle - reach, vmax=middle + reach, origin="lower")
             for (row, column), share in np.ndenumerate(grid):
                 axis.text(
-                    column, row, "" if np.isnan(share) else f"{share:.0%}", ha="center", va="center"
+                    column,
+                    row,
+                    "" if np.isnan(share) else f"{share:{form}}",
+                    ha="center",
+                    va="center",
                 )
             axis.set(xticks=range(3), yticks=range(3), xlabel=short(partner), ylabel=short(variant))
 
@@ -79,6 +93,7 @@ def _replication(page: Page, results: Results) -> None:
     if "replication" not in results:
         page.absent(
             "Supply `annotation.replication`, an outside GWAS-SSF file, to look the hits up in it."
+            + " It serves the first trait." * results.config.is_one_of_several
         )
     elif len(table := results["replication"]):
         columns = [
@@ -87,8 +102,8 @@ def _replication(page: Page, results: Results) -> None:
             "Locus",
             "Gene",
             "Novel",
-            "Odds ratio",
-            "Outside odds ratio",
+            capital(results.kind.effect_label),
+            f"Outside {results.kind.effect_label}",
             "p",
             "BH p",
             "Outcome",

@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from snplearn.pages.page import Page
 from snplearn.report.agreement import describe_agreement
 from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
-from snplearn.report.gwas import describe_gwas
+from snplearn.report.facts import TraitSummary
+from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
 from snplearn.report.models import describe_models
@@ -35,10 +38,28 @@ SECTIONS = [
 ]
 
 
-def build_report(results: Results, figures: Path) -> str:
-    """Save the figures and return the page."""
+def build_report(results: Results, figures: Path) -> tuple[str, TraitSummary]:
+    """Save the figures, and return the page and its gist."""
     page = Page(figures)
     for describe in SECTIONS:
         with page.surviving(f"The part on {describe.__name__.removeprefix('describe_')}"):
             describe(page, results)
-    return page.render(results.config.title)
+    home = "../../report.html" if results.config.is_one_of_several else None
+    return page.render(results.config.title, home), _summary(page, results)
+
+
+def _summary(page: Page, results: Results) -> TraitSummary:
+    found, searched = results.findings, results["families"]["snp_set"].iloc[0]
+    h2, error = results["heritability"].iloc[0, :2] if "heritability" in results else [np.nan] * 2
+    return TraitSummary(
+        kind=results.kind.name,
+        people=len(results.participants.samples),
+        described=results.trait.described,
+        model=results.best_model,
+        measure=tuple(results.headline.iloc[0, :3]),
+        heritability=(h2, error),
+        loci=found.loc[found["snp_set"] == searched, ["locus", "partner_locus"]].stack().nunique(),
+        inflation=inflation(results["gwas"]),
+        findings=page.findings,
+        cautions=page.cautions,
+    )

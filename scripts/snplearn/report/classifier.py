@@ -9,6 +9,13 @@ from snplearn.report.results import Results
 
 
 def describe_classifier(page: Page, results: Results) -> None:
+    if not results.kind.has_cases:
+        page.section("How do the models compare?")
+        page.absent(
+            "Accuracy, sensitivity, Fisher's exact test and the `qq` study need cases and controls, so "
+            "they are left out, and `gwas` chooses variants in place of `fisher`."
+        )
+        return
     page.section("What is a prediction worth, and which model is best?")
     _quantiles(page, results)
     _prevalence(page, results)

@@ -9,12 +9,18 @@ from snplearn.association.multiplicity import GENOME_WIDE
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, short
 from snplearn.report.results import Results
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 
 INFLATED = 1.1
 MODELS = {
-    "mixture": "A logistic mixed model, with a polygenic score from the other chromosomes,",
-    "full kinship": "A logistic mixed model, with the full kinship matrix of the other chromosomes,",
-    "plain": "Logistic regression with no mixed model,",
+    "mixture": "A {} mixed model, with a polygenic score from the other chromosomes,",
+    "full kinship": "A {} mixed model, with the full kinship matrix of the other chromosomes,",
+    "plain": "Plain {} regression with no mixed model,",
+}
+_VARYING = {
+    CASE_CONTROL: "status",
+    QUANTITATIVE: "the trait",
+    TIME_TO_EVENT: "observed less expected events",
 }
 
 
@@ -32,11 +38,16 @@ def describe_gwas(page: Page, results: Results) -> None:
     evidence = gwas["neg_log_10_p_value"].where(np.isfinite(gwas["standard_error"])).to_numpy()
     factor, threshold = inflation(gwas), results["families"]["threshold"].iloc[0]
     page.say(
-        f"{MODELS[results.association.kind]} in {results.tested_people:,} of "
+        f"{MODELS[results.association.kind].format(results.kind.regression)} in {results.tested_people:,} of "
         f"the {len(results.participants.samples):,} people, "
         f"{results.adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
         f"5e-8. The inflation factor is {factor:.3f}."
     )
+    if results.association.rank_normalised:
+        page.say(
+            "The trait is not normally distributed, so its ranks were tested, as normal scores. Effects "
+            "are scaled back to its units. The models predict the values themselves."
+        )
     if "heritability" in results:
         _heritability(page, results)
     # With few variants, the median alone strays this far by chance.
@@ -93,12 +104,17 @@ def _heritability(page: Page, results: Results) -> None:
         page.say("There are too few common variants, on too few chromosomes, for a mixed model.")
         return
     liability = (
-        "Set `association.prevalence` to have it on the liability scale too."
-        if pd.isna(found["prevalence"])
-        else f"At a prevalence of {found['prevalence']:.3g}, that is {found['h2_liability']:.2f} "
-        f"({found['standard_error_liability']:.2f}) on the liability scale."
+        ""
+        if not results.kind.has_cases
+        else (
+            "Set `association.prevalence` to have it on the liability scale too."
+            if pd.isna(found["prevalence"])
+            else f"At a prevalence of {found['prevalence']:.3g}, that is {found['h2_liability']:.2f} "
+            f"({found['standard_error_liability']:.2f}) on the liability scale."
+        )
     )
     page.say(
-        "The SNP heritability, which is the share of the variance in status that the common variants "
+        f"The SNP heritability, which is the share of the variance in {_VARYING[results.kind]} "
+        "that the common variants "
         f"explain together, is {found['h2']:.2f} (standard error {found['standard_error']:.2f}). {liability}"
     )

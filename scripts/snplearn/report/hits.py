@@ -7,9 +7,10 @@ from snplearn.discovery.artefacts import BATCH_SIGNS
 from snplearn.discovery.held_out import ANY
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, GREY, log_scale, short
-from snplearn.pages.wording import listed
+from snplearn.pages.wording import capital, listed
 from snplearn.report.regions import locus_figures
 from snplearn.report.results import Results
+from snplearn.traits.kinds import Kind
 
 NAMED_IN_SUMMARY = 12
 DRAWN = 30
@@ -36,15 +37,15 @@ def describe_hits(page: Page, results: Results) -> None:
     )
     if not loci.empty:
         _table(page, results, loci)
-        _forest(page, loci.drop_duplicates(["locus", "partner_locus"]).head(DRAWN))
+        _forest(page, results.kind, loci.drop_duplicates(["locus", "partner_locus"]).head(DRAWN))
     _kept_out(page, results)
     if "genes" not in results:
         page.absent(
             "Supply `annotation.genes`, a GTF of the same build, to name each locus's gene."
         )
-    power = results["power"].drop_duplicates("frequency")[["frequency", "odds_ratio"]]
+    power = results["power"].drop_duplicates("frequency")[["frequency", results.kind.effect]]
     page.table(
-        power.set_axis(["Minor allele frequency", "Smallest odds ratio"], axis=1),
+        power.set_axis(["Minor allele frequency", f"Smallest {results.kind.effect_label}"], axis=1),
         "The additive effects that this study finds with 80% power. Weaker "
         "effects may be real and yet be absent above.",
         results.source("power"),
@@ -66,28 +67,30 @@ def _summary(page: Page, loci: pd.DataFrame) -> None:
 
 
 def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
+    effect, label = results.kind.effect, results.kind.effect_label
     names = {
         "snp_set": "SNP set",
         "own_name": "Locus",
         "partner_name": "With",
         "evidence": "Evidence",
         "neg_log10_p": "\u2212log10\u00a0p",
-        "effect": "Odds ratio (95% interval)",
-        "odds_ratio_het": "Het",
-        "odds_ratio_hom": "Hom",
+        "effect": f"{capital(label)} (95% interval)",
+        f"{effect}_het": "Het",
+        f"{effect}_hom": "Hom",
         "signals": "Signals",
         "id": "ID",
         "variant": "Variant",
         "partner": "Partner",
         "known_locus": "Known locus",
         "p_held_out": "Held-out p",
-        "odds_ratio_held_out": "Held-out odds ratio",
+        f"{effect}_held_out": f"Held-out {label}",
         "methods": "Nominated by",
         "flags": "Flags",
     }
+    units, digits = ("", ".2f") if results.kind.no_effect else (", in the trait's units", ".3g")
     caption = (
         "Every finding. A locus's name leads to its plot, and is its nearest gene if that is known. "
-        "The odds ratio is per ALT allele; Het and Hom compare each genotype with no ALT allele. For "
+        f"The {label} is per ALT allele{units}; Het and Hom compare each genotype with no ALT allele. For "
         "a pair, it is per product of the two ALT counts. Near the threshold it tends to be too "
         "large. The held-out columns are from the test people of the splits in which a method "
         "nominated the locus from training people."
@@ -95,13 +98,11 @@ def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
     shown = loci.assign(
         snp_set=loci["snp_set"] if len(results.snp_sets) > 1 else None,
         effect=[
-            f"{middle:.2f} ({low:.2f} to {high:.2f})"
-            for middle, low, high in loci[
-                ["odds_ratio", "odds_ratio_low", "odds_ratio_high"]
-            ].to_numpy()
+            f"{middle:{digits}} ({low:{digits}} to {high:{digits}})"
+            for middle, low, high in loci[[effect, f"{effect}_low", f"{effect}_high"]].to_numpy()
         ],
     )
-    figures = locus_figures(results)
+    figures = {locus: f"#{name}" for locus, name in locus_figures(results).items()}
     links = {"Locus": loci["locus"].map(figures), "With": loci["partner_locus"].map(figures)}
     page.table(shown, caption, "hits.tsv", names, searchable=True, links=links)
 
@@ -118,21 +119,23 @@ def _kept_out(page: Page, results: Results) -> None:
     if batch := int(reasons.isin(BATCH_SIGNS).sum()):
         page.cautions.append(
             f"{batch:,} variant(s) passed their test but are not listed, because they show signs of a "
-            "genotyping batch that follows status. They remain in the GWAS, and the models may owe "
+            f"genotyping batch that follows {results.kind.noun}. They remain in the GWAS, and "
+            "the models may owe "
             "some of their accuracy to them."
         )
 
 
-def _forest(page: Page, loci: pd.DataFrame) -> None:
+def _forest(page: Page, kind: Kind, loci: pd.DataFrame) -> None:
     caption = (
-        "Odds ratios of the strongest confirmed loci, with 95% intervals. A locus "
-        "near 1 acts through its heterozygotes, not through the count of alleles."
+        f"{capital(kind.effect_label)}s of the strongest confirmed loci, with 95% intervals. A locus "
+        f"near {kind.no_effect:g} acts through its heterozygotes, not through the count of alleles."
     )
     with page.figure("hits", caption, "hits.tsv", height=1 + 0.22 * len(loci)) as (axis,):
         rows = range(len(loci))
-        axis.hlines(rows, loci["odds_ratio_low"], loci["odds_ratio_high"], color=CONTROL)
-        axis.plot(loci["odds_ratio"], rows, "o", color=CONTROL)
-        axis.axvline(1, ls="--", color=GREY, lw=1)
-        log_scale(axis.xaxis)
+        axis.hlines(rows, loci[f"{kind.effect}_low"], loci[f"{kind.effect}_high"], color=CONTROL)
+        axis.plot(loci[kind.effect], rows, "o", color=CONTROL)
+        axis.axvline(kind.no_effect, ls="--", color=GREY, lw=1)
+        if kind.no_effect:
+            log_scale(axis.xaxis)
         axis.set_yticks(rows, [short(name, 40) for name in loci["name"]])
-        axis.set(xlabel="Odds ratio", ylim=(len(loci) - 0.5, -0.5))
+        axis.set(xlabel=capital(kind.effect_label), ylim=(len(loci) - 0.5, -0.5))

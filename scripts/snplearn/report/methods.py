@@ -15,11 +15,28 @@ from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL
 from snplearn.pages.wording import listed
 from snplearn.report.results import Results
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT, Kind
 from snplearn.traits.roles import FIT, TEST, VALIDATION
 from snplearn.traits.splits import relatives_across
 
 SOURCES = yaml.safe_load((RESOURCES / "report/sources.yaml").read_text(encoding="utf-8"))
 LIBRARIES = ["snakemake", "numpy", "scipy", "pgenlib", "torch"]
+_MEASURES = {
+    CASE_CONTROL: (
+        "The adjusted AUC compared cases with controls for whom those predict the same risk "
+        "(Janes and Pepe 2009).",
+        "AUC intervals follow DeLong et al. 1988.",
+    ),
+    QUANTITATIVE: (
+        "The adjusted R² is the squared correlation of what those leave of the score and of the trait.",
+        "Intervals of R² are from each person's influence on it.",
+    ),
+    TIME_TO_EVENT: (
+        "The adjusted C-index compared people for whom those predict the same hazard.",
+        "The C-index follows Harrell et al. 1982, with intervals from each person's influence on it. "
+        "Tied times follow Efron 1977.",
+    ),
+}
 
 
 def describe_methods(page: Page, results: Results) -> None:
@@ -52,7 +69,7 @@ def _flow(page: Page, results: Results) -> None:
     ]
     caption = (
         f"The run from left to right. The last three steps repeat in each of {results.split_count:,} "
-        "split(s), and only the last sees the status of test people. "
+        "split(s), and only the last sees the trait of test people. "
         f"Loci are found beside this, in {results.tested_people:,} people."
     )
     with page.figure("flow", caption, "splits.tsv", height=1.1) as (axis,):
@@ -69,7 +86,7 @@ def _flow(page: Page, results: Results) -> None:
 
 
 def _data(results: Results) -> list[str]:
-    config, qc, cases = results.config, results.config.qc, int(results.is_case.sum())
+    config, qc = results.config, results.config.qc
     facts, masks = results.qc, config.masks
     excess = " for an excess of heterozygotes" * (qc.hwe_test != "two_sided")
     optional = {
@@ -79,7 +96,7 @@ def _data(results: Results) -> list[str]:
         and facts.x_untested,
         f"Where a file gave a genotype quality, calls under {masks.min_gq:g} were masked.": masks.min_gq,
         f"Where a file gave a depth, calls under {masks.min_dp:g} were masked.": masks.min_dp,
-        "Lab-typed APOE genotypes replaced the calls at rs429358 and rs7412.": "typed_apoe"
+        "Lab-typed APOE replaced the calls at the variants that it defines.": "typed_apoe"
         in results
         and results["typed_apoe"]["typed"].count(),
         f"Variants needed a minor allele frequency of {qc.min_maf:g}.": qc.min_maf,
@@ -101,7 +118,7 @@ def _data(results: Results) -> list[str]:
         f"People and variants needed a call rate of {facts.call_rate:g}.",
         *(sentence for sentence, applies in optional.items() if applies),
         *_kinship(results),
-        f"{cases:,} cases, {len(results.is_case) - cases:,} controls and "
+        f"{results.trait.described.replace(' and', ',')} and "
         f"{len(results['variants']):,} variants remained.",
     ]
 
@@ -121,24 +138,21 @@ def _kinship(results: Results) -> list[str]:
 def _splits(results: Results) -> list[str]:
     splits, (fit, validation, test) = results.config.splits, _sizes(results)
     kind = "fixed" if splits.column else "whole-cohort" if splits.by == "cohort" else "random"
-    adjusted = results.adjusted_for
+    adjusted, (how, intervals) = results.adjusted_for, _MEASURES[results.kind]
     return [
         f"In {results.split_count:,} {kind} split(s), on average {fit:,} people ranked variants and "
         f"fitted models, {validation:,} tuned them and {test:,} tested them.",
         *["Training sets had as many cases as controls in each cohort."] * splits.balance,
-        f"Analyses were {results.adjustment}. The adjusted AUC compared cases with controls for whom those "
-        "predict the same risk (Janes and Pepe 2009)."
-        if adjusted
-        else "No covariates were used.",
-        "AUC intervals follow DeLong et al. 1988.",
+        f"Analyses were {results.adjustment}. {how}" if adjusted else "No covariates were used.",
+        intervals,
     ]
 
 
 def _methods(results: Results) -> list[str]:
     config = results.config
-    models = list(map(_described, config.models))
+    models = [_described(each, results.kind) for each in config.models]
     others = [
-        _described(each)
+        _described(each, results.kind)
         for each in config.others
         if not each.spec.explains or each.spec.explains.nominates
     ]
@@ -154,19 +168,22 @@ def _methods(results: Results) -> list[str]:
 
 
 def _association(results: Results) -> list[str]:
+    regression = results.kind.regression
     model = {
-        "mixture": "a logistic mixed model, whose offset was a leave-one-chromosome-out polygenic score "
+        "mixture": f"a {regression} mixed model, whose offset was a leave-one-chromosome-out polygenic score "
         "(Loh et al. 2015)"
-        + " and relatives' status"
+        + " and relatives' residuals"
         * (not results.participants.samples["unrelated"].all()),
-        "full kinship": "a logistic mixed model, whose offset came from a leave-one-chromosome-out "
+        "full kinship": f"a {regression} mixed model, whose offset came from a leave-one-chromosome-out "
         "kinship matrix",
-        "plain": "logistic regression, with no relatives",
+        "plain": f"{regression} regression, with no relatives",
     }
     families = results.first_set_of("families")
     shares = [f"{row.evidence} tests ({row.share:.0%})" for row in families.itertuples()]
     return [
         f"Association was tested in {results.tested_people:,} people by {model[results.association.kind]}.",
+        *["For those tests, the trait was rank-normalised after the covariates."]
+        * results.association.rank_normalised,
         f"A family-wise error rate of 0.05 per SNP set went to {listed(shares)}, with "
         "Bonferroni's correction. The count of additive tests allowed for LD (Hunter 1976).",
         *[
@@ -177,11 +194,11 @@ def _association(results: Results) -> list[str]:
     ]
 
 
-def _described(method: Instance) -> str:
+def _described(method: Instance, kind: Kind) -> str:
     settings, chosen = method.settings, ""
     if isinstance(settings, Selecting):
         chosen = f", on at most {settings.top:,} variants chosen by {settings.select}"
-    return f"{method.name} ({method.spec.wording.format(**settings.model_dump())}{chosen})"
+    return f"{method.name} ({method.spec.wording.format(**settings.model_dump(), regression=kind.regression)}{chosen})"
 
 
 def _limits(snp_set: SnpSet) -> str:

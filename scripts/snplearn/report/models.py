@@ -16,18 +16,29 @@ MOST_LEVELS = 12
 def describe_models(page: Page, results: Results) -> None:
     predictions = results["predictions"]
     main = predictions[predictions["snp_set"] == results.main_set]
+    kind = results.kind
     if len(parts := results["parts"]):
         means = parts.groupby(["snp_set", "model", "part"], sort=False, as_index=False)[
-            ["auc_adjusted", "auc"]
+            [kind.headline, kind.measure]
         ].mean()
-        table = means.set_axis(["SNP set", "Model", "Group", "Adjusted AUC", "Raw AUC"], axis=1)
+        table = means.set_axis(
+            [
+                "SNP set",
+                "Model",
+                "Group",
+                f"Adjusted {kind.measure_label}",
+                f"Raw {kind.measure_label}",
+            ],
+            axis=1,
+        )
         page.table(
             table,
             "Each part of a summed score alone.",
             results.source("parts"),
         )
-    _calibration(page, main)
-    _by_covariate(page, results, main)
+    if kind.has_cases:
+        _calibration(page, main)
+        _by_covariate(page, results, main)
     if len(results.models) > 1:
         _differences(page, results)
         _tails(page, results, main[main["split"] == 1])
@@ -36,14 +47,15 @@ def describe_models(page: Page, results: Results) -> None:
 def _differences(page: Page, results: Results) -> None:
     models, table = results.models, results["comparisons"]
     table = table[(table["snp_set"] == results.main_set) & (table["split"] == 1)]
+    p, label = results.kind.comparison[1], results.kind.measure_label
     panels = {
-        "delong_p": "DeLong p of the AUC difference",
+        p: f"p of the {label} difference",
         "pearson": "Pearson correlation",
         "spearman": "Rank correlation",
     }
     caption = (
-        "Every two models in the first split. A small DeLong p means that their adjusted "
-        "AUCs really differ. Models that correlate weakly see different things, and stack well."
+        "Every two models in the first split. A small p means that they really differ in their adjusted "
+        f"{label}. Models that correlate weakly see different things, and stack well."
     )
     size = len(models) - 1
     with page.figure(
@@ -58,7 +70,7 @@ def _differences(page: Page, results: Results) -> None:
             grid = table.pivot(index="other_model", columns="model", values=column).reindex(
                 index=models[1:], columns=models[:-1]
             )
-            shade = -np.log10(grid.clip(lower=1e-6)) / 6 if column == "delong_p" else grid
+            shade = -np.log10(grid.clip(lower=1e-6)) / 6 if column == p else grid
             axis.imshow(shade, "Blues", vmin=0, vmax=1.8, aspect="auto")
             for (row, place), value in np.ndenumerate(grid.to_numpy()):
                 if np.isfinite(value):

@@ -7,7 +7,7 @@ from snplearn.core.seeds import stream
 from snplearn.genotypes import apoe
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, legend, short
-from snplearn.pages.wording import FEWEST_NAMED, shared_labels
+from snplearn.pages.wording import FEWEST_NAMED, listed, shared_labels
 from snplearn.report.results import Results
 from snplearn.samples.ancestry import outlying, pcs_of
 from snplearn.samples.losses import (
@@ -18,10 +18,10 @@ from snplearn.samples.losses import (
     variants_lost,
 )
 from snplearn.stats.roc import auc
+from snplearn.traits.reading import OTHER_STATUS
 from snplearn.traits.roles import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
-from snplearn.traits.status import OTHER_STATUS
 
-SMALL_STUDY = 200  # in the smaller class
+SMALL_STUDY = 200  # in the smaller class, or in events
 STRONG_COVARIATE_AUC = 0.7
 MOST_COHORTS_DRAWN = 40
 MOST_DISAGREEMENT = 0.05
@@ -40,15 +40,14 @@ def describe_study(page: Page, results: Results) -> None:
 
 
 def _dropped(page: Page, results: Results) -> None:
-    cases = int(results.is_case.sum())
-    controls = len(results.is_case) - cases
+    trait = results.trait
     page.say(
-        f"{cases:,} cases, {controls:,} controls and {results['variant_qc']['kept'].sum():,} "
+        f"{trait.described.replace(' and', ',')} and {results['variant_qc']['kept'].sum():,} "
         "variants passed quality control."
     )
-    if min(cases, controls) < SMALL_STUDY:
+    if trait.informative < SMALL_STUDY:
         page.cautions.append(
-            f"With {cases:,} cases and {controls:,} controls, the study is small: intervals are "
+            f"With {trait.described}, the study is small: intervals are "
             "wide and only very large effects can be confirmed."
         )
     losses = [
@@ -78,7 +77,7 @@ def _relatives(page: Page, results: Results) -> None:
     if set_aside := int((~results.participants.samples["unrelated"]).sum()):
         page.say(
             f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
-            "who stands in for them in the AUC's intervals and in held-out tests"
+            f"who stands in for them in the {results.kind.measure_label}'s intervals and in held-out tests"
             + (", and in the GWAS." if results.association.kind == "plain" else ".")
         )
 
@@ -88,7 +87,11 @@ def _apoe(page: Page, results: Results) -> None:
         return
     samples = results.participants.samples
     found = apoe.markers_in(results["variants"])["marker"].tolist()
-    if absent := [marker for marker in apoe.MARKERS if marker not in found]:
+    label, genotypes = results.apoe_groups
+    needed = apoe.MARKERS[
+        : 1 if "typed_apoe" in results else None
+    ]  # a lab may give the count of e4 alone
+    if absent := [marker for marker in needed if marker not in found]:
         page.cautions.insert(
             0,
             f"APOE cannot be typed, because the genotypes lack {' and '.join(absent)}. It is the "
@@ -105,24 +108,21 @@ def _apoe(page: Page, results: Results) -> None:
         page.say(text)
         if typed["disagree"].sum() > MOST_DISAGREEMENT * typed["typed"].count():
             page.cautions.insert(0, f"{text} So many may mean that samples were mixed up.")
-    if (called := samples["apoe"].notna().mean()) < 1 - LARGE_SHARE:
+    if (called := samples["apoe" if len(found) > 1 else "e4"].notna().mean()) < 1 - LARGE_SHARE:
         page.cautions.insert(
             0, f"APOE is poorly called: only {called:.0%} of people have a genotype."
         )
-    counts = pd.crosstab(samples["apoe"].fillna("no call"), samples["status"])
-    counts = counts.rename(columns={0: "Controls", 1: "Cases"}).rename_axis("APOE").reset_index()
+    groups = pd.DataFrame(results.trait.groups).rename(columns=str.capitalize)
+    counts = groups.groupby(genotypes.fillna("rare or no call").rename(label)).sum().reset_index()
     page.table(counts, "APOE genotypes.", results.source("sample_qc"))
 
 
 def _cohorts(page: Page, results: Results) -> None:
     samples, roles = results.participants.samples, results.participants.roles
     trains = np.isin(roles, [FIT, VALIDATION]).mean(axis=0)
-    is_case = samples["status"]
-    counts = pd.DataFrame(
-        {"cases": is_case, "controls": 1 - is_case, "dropped": roles[0] == DROPPED_COHORT}
-    )
-    counts = counts.assign(
-        training_cases=trains * is_case, training_controls=trains * (1 - is_case)
+    groups = pd.DataFrame(results.trait.groups)
+    counts = groups.join(groups.mul(trains, axis=0).add_prefix("training_")).assign(
+        dropped=roles[0] == DROPPED_COHORT
     )
     if dropped := int(counts["dropped"].sum()):
         page.cautions.append(
@@ -135,12 +135,15 @@ def _cohorts(page: Page, results: Results) -> None:
             f"{related:.0%} of people do not train, because they are related to a test person."
         )
     counts = counts.groupby(shared_labels(samples["cohort"])).sum()
-    drawn = counts.loc[(counts["cases"] + counts["controls"]).nlargest(MOST_COHORTS_DRAWN).index]
-    caption = "Cases and controls per cohort, and how many of them train in an average split."
+    drawn = counts.loc[counts[list(groups)].sum(axis=1).nlargest(MOST_COHORTS_DRAWN).index]
+    caption = (
+        f"{listed(list(groups)).capitalize()} per cohort, and how many of them train in an average "
+        "split."
+    )
     if "cohort" in results.adjusted_for:
         caption += (
-            " Where the share of cases differs between cohorts, a model could learn the cohort "
-            "and not the disease, so cohort is adjusted for."
+            f" Where {results.kind.noun} differs between cohorts, a model could learn the cohort "
+            "in its place, so cohort is adjusted for."
         )
     height = 1.3 + 0.25 * len(drawn)
     with page.figure(
@@ -150,8 +153,14 @@ def _cohorts(page: Page, results: Results) -> None:
         for axis, prefix, title in zip(
             axes, ("", "training_"), ("After QC", "In training"), strict=True
         ):
-            axis.barh(rows - 0.2, drawn[f"{prefix}cases"], 0.4, color=CASE, label="cases")
-            axis.barh(rows + 0.2, drawn[f"{prefix}controls"], 0.4, color=CONTROL, label="controls")
+            for shift, name, shade in zip((-0.2, 0.2), groups, (CASE, CONTROL), strict=False):
+                axis.barh(
+                    rows + shift * (groups.shape[1] - 1),
+                    drawn[prefix + name],
+                    0.4,
+                    color=shade,
+                    label=name,
+                )
             axis.set(title=title, xlabel="People")
         axes[0].set_yticks(rows, map(short, drawn.index))
         axes[0].invert_yaxis()
@@ -168,24 +177,26 @@ def _ancestry(page: Page, results: Results) -> None:
             )
         return
     caption = (
-        "The first two principal components. Separate clouds are ancestries. If cases crowd into "
-        "one, ancestry predicts status; the adjusted AUC removes that."
+        "The first two principal components. Separate clouds are ancestries. If one colour crowds into "
+        f"one, ancestry predicts {results.kind.noun}; the adjusted {results.kind.measure_label} removes that."
     )
     if far := outlying(pcs.to_numpy()).sum():
         caption += f" {far:,} people lie far from the rest; `qc.drop_ancestry_outliers` removes such people."
     order = stream("ancestry").permutation(len(pcs))  # so that neither class hides the other
-    colour = np.where(results.is_case, CASE, CONTROL)[order]
+    colour = np.where(results.trait.is_high, CASE, CONTROL)[order]
     with page.figure("ancestry", caption, results.source("pcs"), height=3.6) as (axis,):
         axis.scatter(
             pcs["PC1"][order], pcs["PC2"][order], 6, colour, alpha=0.5, lw=0, rasterized=True
         )
-        for name, shade in (("cases", CASE), ("controls", CONTROL)):
+        for name, shade in zip(results.kind.high_and_low, (CASE, CONTROL), strict=True):
             axis.scatter([], [], 20, shade, label=name)
         axis.set(xlabel="PC1", ylabel="PC2")
         legend(axis)
 
 
 def _covariates(page: Page, results: Results) -> None:
+    if not results.kind.has_cases:
+        return
     status = results.participants.samples["status"]
     for name, values in results["covariates"].items():
         known = values.notna()

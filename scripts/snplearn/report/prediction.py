@@ -1,59 +1,77 @@
-"""How well status can be predicted."""
+"""How well the trait can be predicted."""
 
 import numpy as np
 import pandas as pd
 
 from snplearn.annotation.settings import SnpSet
-from snplearn.core.arrays import Floats
 from snplearn.evaluation.metrics import Evaluation
-from snplearn.genotypes.apoe import allele_count
 from snplearn.pages.page import Page
-from snplearn.pages.style import CASE, CONTROL, GREY, legend, short
+from snplearn.pages.style import GREY, short
 from snplearn.pages.wording import FEWEST_NAMED, listed
+from snplearn.report.observed import draw_values
 from snplearn.report.results import Results
-from snplearn.stats.roc import counts_above, roc_curve
+from snplearn.report.roc import draw_cases
+from snplearn.report.survival import draw_survival
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 from snplearn.traits.roles import TEST
 from snplearn.traits.splits import relatives_across
 
-CONFOUNDED_GAP = 0.03  # of raw over adjusted AUC
-LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
+CONFOUNDED_GAP = 0.03  # of the raw measure over the adjusted one
 _WITHOUT_APOE = SnpSet(exclude=["apoe"])
-_GRID = np.linspace(0, 1, 201)
 _GROUPINGS = {"cohort": "Cohort", "sex": "Sex", "e4": "Copies of APOE e4"}
+_FIGURES = {CASE_CONTROL: draw_cases, QUANTITATIVE: draw_values, TIME_TO_EVENT: draw_survival}
+# What the measure is, what adjusting it does, and when it cannot be had.
+_WORDS = {
+    CASE_CONTROL: (
+        "AUC is the chance that a case scores above a control.",
+        "compares a case only with controls of the same risk by",
+        "no case and control are alike in",
+    ),
+    QUANTITATIVE: (
+        "R² is the share of the trait's variance that a score explains. It is under 0 for a "
+        "score that points the wrong way.",
+        "is the share of what is left after",
+        "too few are left after adjusting for",
+    ),
+    TIME_TO_EVENT: (
+        "The C-index is the chance that, of two people at risk, the one with the higher score "
+        "has the event first.",
+        "compares only people of the same risk by",
+        "no one with an event has another at risk who is alike in",
+    ),
+}
 
 
 def describe_prediction(page: Page, results: Results) -> None:
-    page.section("How well can status be predicted?")
+    page.section(f"How well can {results.kind.noun} be predicted?")
     _headline(page, results)
-    _auc(page, results)
+    _measures(page, results)
     for note in results.config.notes:
         page.absent(note)
-    _curves(page, results)
-    _histograms(page, results)
+    _FIGURES[results.kind](page, results)
     _groups(page, results)
 
 
 def _headline(page: Page, results: Results) -> None:
-    means, model = results.mean_metrics, results.best_model
-    rows = means[means["model"] == model].set_index("snp_set")
+    rows, kind, label = results.headline, results.kind, results.kind.measure_label
     main = rows.loc[results.main_set]
-    if np.isnan(main["auc_adjusted"]):
+    if np.isnan(main["value"]):
         page.findings.append(
-            "Prediction cannot be judged: among the test people, no case and control are alike in "
-            f"{listed(results.adjusted_for)}, so there is no adjusted AUC."
+            f"Prediction cannot be judged: among the test people, {_WORDS[kind][2]} "
+            f"{listed(results.adjusted_for) or 'anything'}, so there is no adjusted {label}."
         )
         return
-    interval = f"95% interval {main['auc_adjusted_low']:.3f} to {main['auc_adjusted_high']:.3f}"
     verdict = (
-        "Genotypes predict status better than chance."
-        if main["auc_adjusted_low"] > 0.5
-        else "Genotypes do not predict status clearly better than chance."
+        f"Genotypes predict {kind.noun} better than chance."
+        if main["low"] > kind.chance
+        else f"Genotypes do not predict {kind.noun} clearly better than chance."
     )
     which = "The best model on validation people" if len(results.models) > 1 else "The model"
     participants = results.participants
     page.findings.append(
-        f"{verdict} {which}, {model}, has an adjusted AUC of {main['auc_adjusted']:.3f} "
-        f"({interval}) in people that it never saw. 0.5 is chance and 1 is perfect. "
+        f"{verdict} {which}, {results.best_model}, has an adjusted {label} of {main['value']:.3f} "
+        f"(95% interval {main['low']:.3f} to {main['high']:.3f}) in people that it never saw. "
+        f"{kind.chance:g} is chance and 1 is perfect. "
         + relatives_across(participants.samples, participants.relatives, participants.roles)
     )
     for name, snp_set in results.config.snp_sets.items():
@@ -63,19 +81,19 @@ def _headline(page: Page, results: Results) -> None:
             and results["variants"]["apoe_region"].any()
         ):
             page.findings.append(
-                f"Without the APOE region its adjusted AUC is {rows.at[name, 'auc_adjusted']:.3f}."
+                f"Without the APOE region its adjusted {label} is {rows.at[name, 'value']:.3f}."
             )
     _apoe_alone(page, results)
-    if main["auc"] - main["auc_adjusted"] > CONFOUNDED_GAP:
+    if main["raw"] - main["value"] > CONFOUNDED_GAP:
         page.cautions.append(
-            f"The raw AUC of {main['auc']:.3f} is well above the adjusted one: part of the score "
+            f"The raw {label} of {main['raw']:.3f} is well above the adjusted one: part of the score "
             f"follows {listed(results.adjusted_for)}. Quote the adjusted figure."
         )
 
 
 def _apoe_alone(page: Page, results: Results) -> None:
     participants = results.participants
-    copies = allele_count(participants.samples["apoe"], "e4")
+    copies = participants.samples["e4"]
     if copies.nunique() < 2:
         return
     score = copies.fillna(copies.mean()).to_numpy()
@@ -90,13 +108,14 @@ def _apoe_alone(page: Page, results: Results) -> None:
 
 def _intervals(page: Page, results: Results) -> None:
     means, models = results.mean_metrics, results.models
-    sets = results.snp_sets
+    sets, kind = results.snp_sets, results.kind
     caption = (
-        "Each model's adjusted AUC in test people, with its 95% interval. A line that crosses 0.5 "
+        f"Each model's adjusted {kind.measure_label} in test people, with its 95% interval. A "
+        f"line that crosses {kind.chance:g} "
         "may be chance, and models whose lines mostly overlap cannot be told apart."
     )
     with page.figure(
-        "auc",
+        kind.measure,
         caption,
         "metrics.tsv",
         len(sets),
@@ -108,24 +127,28 @@ def _intervals(page: Page, results: Results) -> None:
             rows = means[means["snp_set"] == snp_set]
             shades = list(map(page.colour_of, rows["model"]))
             places = list(map(models.index, rows["model"]))
-            axis.hlines(places, rows["auc_adjusted_low"], rows["auc_adjusted_high"], shades)
-            axis.scatter(rows["auc_adjusted"], places, 30, shades)
+            axis.hlines(places, rows[f"{kind.headline}_low"], rows[f"{kind.headline}_high"], shades)
+            axis.scatter(rows[kind.headline], places, 30, shades)
             axis.set_yticks(range(len(models)), models)
-            axis.axvline(0.5, ls="--", color=GREY, lw=1)
-            axis.set(title=snp_set, xlabel="Adjusted AUC", ylim=(len(models) - 0.5, -0.5))
+            axis.axvline(kind.chance, ls="--", color=GREY, lw=1)
+            axis.set(
+                title=snp_set,
+                xlabel=f"Adjusted {kind.measure_label}",
+                ylim=(len(models) - 0.5, -0.5),
+            )
 
 
-def _auc(page: Page, results: Results) -> None:
-    means, splits = results.mean_metrics, results.split_count
-    terms = results.adjusted_for
+def _measures(page: Page, results: Results) -> None:
+    means, splits, kind = results.mean_metrics, results.split_count, results.kind
+    terms, label, (meaning, adjusting, _) = results.adjusted_for, kind.measure_label, _WORDS[kind]
     adjusted = (
-        f"The adjusted AUC compares a case only with controls of the same risk by {listed(terms)}. "
-        f"With no variants, that risk has an AUC of {means['auc_covariates'].iloc[0]:.3f}."
+        f"The adjusted {label} {adjusting} {listed(terms)}. "
+        f"With no variants, those alone reach {means[f'{kind.measure}_covariates'].iloc[0]:.3f}."
         if terms
-        else "There is nothing to adjust for, so the adjusted AUC is the raw one."
+        else f"There is nothing to adjust for, so the adjusted {label} is the raw one."
     )
     page.say(
-        f"AUC is the chance that a case scores above a control. {adjusted} "
+        f"{meaning} {adjusted} "
         f"Figures are means over {splits:,} split(s). "
         "Splits share people, so each interval is that of one split, averaged and not narrowed."
     )
@@ -133,10 +156,11 @@ def _auc(page: Page, results: Results) -> None:
     names = {
         "snp_set": "SNP set",
         "model": "Model",
-        "auc_adjusted": "Adjusted AUC",
-        "auc_adjusted_low": "from",
-        "auc_adjusted_high": "to",
-        "auc": "Raw AUC",
+        kind.headline: f"Adjusted {label}",
+        f"{kind.headline}_low": "from",
+        f"{kind.headline}_high": "to",
+        kind.measure: f"Raw {label}",
+        "rmse": "Root mean square error",
         "accuracy": "Accuracy",
         "balanced_accuracy": "Balanced accuracy",
         "average_precision": "Average precision",
@@ -144,102 +168,35 @@ def _auc(page: Page, results: Results) -> None:
     table = means.sort_values("snp_set", key=lambda s: pd.factorize(s)[0], kind="stable")
     page.table(
         table,
-        "Results in test people. Accuracy flatters a model when one class is the larger.",
+        "Results in test people."
+        + " Accuracy flatters a model when one class is the larger." * kind.has_cases,
         "metrics.tsv",
-        names,
+        {column: name for column, name in names.items() if column in table},
         searchable=True,
     )
-
-
-def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
-    """Over splits: sensitivity by false-positive rate, and precision by sensitivity."""
-    roc, precision = [], []
-    for _, split in test.groupby("split"):
-        is_case, score = split["status"].to_numpy() == 1, split["score"].to_numpy()
-        roc.append(roc_curve(score, is_case, split["stratum"].to_numpy(), _GRID))
-        _, cases, controls = counts_above(score, is_case)
-        recall = cases / cases[-1]
-        precision.append(
-            (cases / (cases + controls))[np.searchsorted(recall, _GRID.clip(LEAST_RECALL))]
-        )
-    return np.mean(roc, axis=0), np.mean(precision, axis=0)
-
-
-def _curves(page: Page, results: Results) -> None:
-    predictions = results["predictions"]
-    colour, sets = page.colours_of(results.models), results.snp_sets
-    curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
-    share = predictions["status"].mean()
-    figures = [
-        ("roc", "Adjusted ROC curves", "False-positive rate", "Sensitivity", [0, 1]),
-        (
-            "precision_recall",
-            "Raw precision-recall curves",
-            "Sensitivity",
-            "Precision",
-            [share, share],
-        ),
-    ]
-    for index, (name, title, x, y, chance) in enumerate(figures):
-        caption = (
-            f"{title}, one panel per SNP set. The further a curve lies "
-            "above the dashed line of chance, the better the model."
-        )
-        with page.figure(name, caption, "predictions.tsv.gz", len(sets), height=3.3) as axes:
-            for axis, snp_set in zip(axes, sets, strict=True):
-                axis.plot([0, 1], chance, "--", color=GREY, lw=1)
-                for model, shade in colour.items():
-                    axis.plot(
-                        _GRID, curves[snp_set, model][index], color=shade, lw=1.3, label=model
-                    )
-                axis.set(title=snp_set, xlabel=x, ylabel=y, xlim=(0, 1), ylim=(0, 1.01), aspect=1)
-            legend(axes[0])
-
-
-def _histograms(page: Page, results: Results) -> None:
-    predictions, model = results["predictions"], results.best_model
-    panels = [(model, snp_set) for snp_set in results.config.snp_sets]
-    panels += [(other, results.main_set) for other in results.models if other != model]
-    means = predictions.groupby(["model", "snp_set", "sample"])[["status", "probability"]].mean()
-    caption = (
-        "Each person's classifier value (probability less 0.5), averaged over the splits in which "
-        "they were tested. The less the two groups overlap, the better the model."
-    )
-    with page.figure("scores", caption, "predictions.tsv.gz", len(panels), height=2.2) as axes:
-        for axis, panel in zip(axes, panels, strict=True):
-            people = means.loc[panel]
-            for status, name, shade in ((0, "controls", CONTROL), (1, "cases", CASE)):
-                values = people.loc[people["status"] == status, "probability"] - 0.5
-                axis.hist(
-                    values,
-                    40,
-                    range=(-0.5, 0.5),
-                    histtype="stepfilled",
-                    color=shade,
-                    alpha=0.55,
-                    label=name,
-                )
-            axis.set(title=", ".join(panel), xlabel="Classifier value", ylabel="People")
-        legend(axes[0])
 
 
 def _groups(page: Page, results: Results) -> None:
     table, model = results["metrics_by_group"], results.best_model
     table = table[(table["model"] == model) & (table["snp_set"] == results.main_set)]
-    table = table[table["cases"] + table["controls"] >= FEWEST_NAMED]
-    means = table.groupby(["grouping", "group"], sort=False)[["auc", "auc_low", "auc_high"]].mean()
+    table, kind = table[table[list(results.trait.counts)].sum(axis=1) >= FEWEST_NAMED], results.kind
+    value, low, high = (kind.measure + end for end in ("", "_low", "_high"))
+    means = table.groupby(["grouping", "group"], sort=False)[[value, low, high]].mean()
     means = means.dropna().groupby("grouping").head(40)
     if len(means) < 2:
         return
     caption = (
-        f"Raw AUC of {model} within groups, with 95% intervals. A model that has learnt the disease "
+        f"Raw {kind.measure_label} of {model} within groups, with 95% intervals. A model that "
+        "has learnt the trait "
         "works in each of them."
     ) + " Within one APOE e4 count, only the other variants can help." * ("e4" in means.index)
     height = 1 + 0.22 * len(means)
-    with page.figure("auc_by_group", caption, "metrics_by_group.tsv", height=height) as (axis,):
+    with page.figure(f"{value}_by_group", caption, "metrics_by_group.tsv", height=height) as (
+        axis,
+    ):
         rows = np.arange(len(means))
-        axis.hlines(rows, means["auc_low"], means["auc_high"])
-        axis.plot(means["auc"], rows, "o")
-        axis.axvline(0.5, ls="--", color=GREY, lw=1)
-        axis.set_yticks(rows, [f"{_GROUPINGS[kind]}: {short(name)}" for kind, name in means.index])
-        axis.set(xlabel="AUC", ylim=(len(means) - 0.5, -0.5))
+        axis.hlines(rows, means[low], means[high])
+        axis.plot(means[value], rows, "o")
+        axis.axvline(kind.chance, ls="--", color=GREY, lw=1)
+        axis.set_yticks(rows, [f"{_GROUPINGS[by]}: {short(name)}" for by, name in means.index])
+        axis.set(xlabel=kind.measure_label, ylim=(len(means) - 0.5, -0.5))

@@ -18,6 +18,8 @@ _COLUMNS |= {
 
 
 def describe_regressions(page: Page, results: Results) -> None:
+    if not results.kind.has_cases:
+        return
     page.section("Does genetic risk bring earlier onset or more pathology?")
     labels, shown = dict(_PREDICTORS), list(_PREDICTORS)
     for explainer in results.explainers.values():

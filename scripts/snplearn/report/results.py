@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
 from snplearn.association.facts import GwasFacts
 from snplearn.discovery.held_out import ANY
 from snplearn.pages.tables import Tables
-from snplearn.pages.wording import adjusted_for
+from snplearn.pages.wording import FEWEST_NAMED, adjusted_for
 from snplearn.report.settings import ReportSettings
 from snplearn.samples.facts import KinshipFacts, QcFacts
-from snplearn.traits.case_control import cases_of
 from snplearn.traits.facts import DesignFacts
 from snplearn.traits.study import Participants
 
@@ -22,6 +22,7 @@ class Results(Tables):
     def __init__(
         self,
         paths: Mapping[str, str],
+        folder: Path,
         config: ReportSettings,
         participants: Participants,
         qc: QcFacts,
@@ -29,13 +30,13 @@ class Results(Tables):
         design: DesignFacts,
         association: GwasFacts,
     ) -> None:
-        super().__init__(paths)
+        super().__init__(paths, folder, participants.trait.kind)
         self.config, self.participants = config, participants
         self.qc, self.kinship, self.adjusted_for = qc, kinship, design.adjusted_for
         self.association = association
         self.models, self.snp_sets = [model.name for model in config.models], list(config.snp_sets)
         self.main_set = self.snp_sets[0]  # which figures of one set show
-        self.is_case = cases_of(participants.trait)
+        self.trait = participants.trait
         self.explainers = {
             each.name: explains for each in config.others if (explains := each.spec.explains)
         }
@@ -47,7 +48,7 @@ class Results(Tables):
     @property
     def tested_people(self) -> int:
         """Those in the GWAS and in the tests of findings."""
-        return self.association.cases + self.association.controls
+        return self.association.people
 
     @cached_property
     def findings(self) -> pd.DataFrame:
@@ -76,7 +77,34 @@ class Results(Tables):
     def best_model(self) -> str:
         """The best on validation people, so that the choice does not flatter its test result."""
         main = self.mean_metrics[self.mean_metrics["snp_set"] == self.main_set]
-        return str(main.loc[main["auc_validation"].fillna(0).idxmax(), "model"])
+        return str(main.loc[main[f"{self.kind.measure}_validation"].fillna(-1).idxmax(), "model"])
+
+    @property
+    def headline(self) -> pd.DataFrame:
+        """By SNP set: the best model's adjusted measure, with its `low` and `high`, and its `raw` one."""
+        rows, name = (
+            self.mean_metrics[self.mean_metrics["model"] == self.best_model],
+            self.kind.headline,
+        )
+        columns = {
+            name: "value",
+            f"{name}_low": "low",
+            f"{name}_high": "high",
+            self.kind.measure: "raw",
+        }
+        return rows.set_index("snp_set")[list(columns)].rename(columns=columns)
+
+    @property
+    def apoe_groups(self) -> tuple[str, "pd.Series[str]"]:
+        """What APOE is known as, and each person's. Groups of a few people are left out."""
+        samples = self.participants.samples
+        label, groups = "APOE genotype", samples["apoe"].astype("str")
+        if groups.count() < samples["e4"].count() / 2:
+            label, groups = (
+                "Copies of APOE e4",
+                samples["e4"].map("{:g}".format, na_action="ignore").astype("str"),
+            )
+        return label, groups.where(groups.map(groups.value_counts()) >= FEWEST_NAMED)
 
     @property
     def split_count(self) -> int:

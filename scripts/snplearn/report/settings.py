@@ -11,6 +11,7 @@ from snplearn.traits.settings import SplitSettings
 
 class ReportSettings(NamedTuple):
     title: str
+    is_one_of_several: bool  # traits, whose first page it leads back to
     seed: int
     build: str
     masks: ImportSettings

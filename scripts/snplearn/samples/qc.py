@@ -37,7 +37,7 @@ COHORT_CALL_RATE_P = 1e-3
 
 @dataclass(frozen=True)
 class CallQc:
-    samples: pd.DataFrame  # gains call_rate, inbreeding, x_inbreeding and apoe
+    samples: pd.DataFrame  # gains call_rate, inbreeding, x_inbreeding, apoe and e4
     variants: pd.DataFrame  # the store's rows, with their statistics and a reason if dropped
     facts: QcFacts
 
@@ -63,6 +63,7 @@ def filter_calls(
     copies = apoe.marker_copies(markers, everyone.dosages(markers.index.to_numpy()))
     names = pd.Series(apoe.name_genotypes(copies), index=store.samples, dtype="str")
     samples["apoe"] = samples["sample"].map(names)
+    samples["e4"] = samples["sample"].map(pd.Series(copies[0], store.samples))
 
     passed = variants["filter"].isin(["PASS", "."]) | (not settings.pass_only)
     judging = (passed & (variants["chrom"] != "Y")).to_numpy()

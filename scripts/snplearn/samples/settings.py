@@ -15,16 +15,28 @@ from snplearn.core.settings import (
 )
 
 
+class VisitSettings(Section):
+    order: Text = setting(
+        ..., "For a table with a row per visit: the column of dates or numbers that orders them."
+    )
+    take: Annotated[Literal["first", "last"], AnyCase] = setting(
+        "last", "Which of the visits that have a trait gives it. A time to event uses them all."
+    )
+
+
 class SheetSettings(Section):
     """The part of `phenotypes` that describes the samples."""
 
-    file: File = setting(..., "A table with a header and one row per person: text or .xlsx.")
+    file: File = setting(
+        ..., "A table with a header and one row per person or visit: text or .xlsx."
+    )
     id: Text = setting("IID", "The column of sample IDs.")
     cohort: OneOrMore[Text] = setting([], "The column of sites or batches. A list crosses columns.")
     sex: Text | None = setting(
         None,
         "The column of sex. If unset: a column named sex or gender, or else the .fam or .psam.",
     )
+    visit: VisitSettings | None = None
 
 
 class SampleLists(Section):

@@ -1,5 +1,6 @@
-"""The user's table with a row per person."""
+"""The user's table with a row per person, or per visit."""
 
+import copy
 import logging
 
 import pandas as pd
@@ -7,46 +8,65 @@ import pandas as pd
 from snplearn.core.errors import InputError
 from snplearn.core.sheets import as_numbers, is_missing, read_sheet
 from snplearn.samples.settings import SheetSettings
+from snplearn.samples.visits import Visits
 
 log = logging.getLogger(__name__)
 
 
 class SampleSheet:
-    """The table that the config's `phenotypes` section describes. Columns come keyed by sample."""
+    """The table that the config's `phenotypes` section describes. Columns come keyed by sample.
+
+    Of several visits, a column gives the first or the last that has a value.
+    """
 
     def __init__(self, settings: SheetSettings) -> None:
         self.settings = settings
         self.sheet = read_sheet(settings.file, settings.id, "phenotypes.id")
-        self.ids = self.sheet.column(settings.id, "phenotypes.id")
-        for line in self.ids.index[self.ids == ""]:
+        ids = self.sheet.column(settings.id, "phenotypes.id")
+        for line in ids.index[ids == ""]:
             raise self.sheet.fault(line, "the ID is blank. Fill it in or remove the row.")
-        for line, sample in self.ids[self.ids.duplicated()].items():
-            first = self.ids.index[self.ids == sample][0]
-            raise self.sheet.fault(line, f"the ID {sample!r} is on line {first:,} too. Keep one.")
+        self.visits = Visits(self.sheet, ids, settings.visit.order if settings.visit else None)
+        self.take = settings.visit.take if settings.visit else "last"
+        self.ids = ids.drop_duplicates()
+        self._lines: pd.Series[int] | None = None
 
-    def cells(self, name: str, setting: str) -> "pd.Series[str]":
-        """A column as it was typed. `setting` is the config key that names it."""
-        return self.sheet.column(name, setting).set_axis(self.ids)
+    def at(self, lines: "pd.Series[int]") -> "SampleSheet":
+        """The sheet at one visit of each person. A blank there takes their value if it never varies."""
+        narrowed = copy.copy(self)
+        narrowed._lines = lines
+        return narrowed
+
+    def _by_person(self, values: pd.Series) -> pd.Series:
+        if self._lines is None or not self.settings.visit:
+            return values[self.visits.lines(values, self.take)].set_axis(self.ids)
+        own = values.groupby(self.visits.ids)
+        filled = values.fillna(own.transform("first").where(own.transform("nunique") == 1))
+        return filled[self._lines].set_axis(self.ids)
 
     def fault_at(self, wrong: "pd.Series[bool]", problem: str) -> InputError:
-        """An error that names the line of the first person who is `wrong`."""
+        """An error that names the first line of the first person who is `wrong`."""
         return self.sheet.fault(self.ids.index[wrong.to_numpy()][0], problem)
 
-    def text(self, name: str, setting: str) -> "pd.Series[str]":
-        """A column of labels, with NaN for missing. Spellings that differ only in case merge."""
-        cells = self.cells(name, setting)
-        numbers = as_numbers(cells)
+    def labels_by_line(self, name: str, setting: str) -> "pd.Series[str]":
+        """With NaN for missing. Spellings that differ only in case merge. `setting` is the config key."""
+        cells = self.sheet.column(name, setting)
         whole = cells.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
         labels = whole.groupby(whole.str.casefold()).transform("min")
-        return labels.mask(is_missing(cells) | (numbers == -9))
+        return labels.mask(is_missing(cells) | (as_numbers(cells) == -9))
 
-    def numbers(self, name: str, setting: str) -> "pd.Series[float]":
-        """A column of numbers. -9, PLINK's missing code, is missing if no other is negative."""
-        values = self.sheet.numbers(name, setting).set_axis(self.ids)
+    def numbers_by_line(self, name: str, setting: str) -> "pd.Series[float]":
+        """-9, PLINK's missing code, is missing if no other number is negative."""
+        values = self.sheet.numbers(name, setting).rename(name)
         if (values == -9).any() and not (values[values != -9] < 0).any():
             log.warning(f"{self.sheet.path}: -9 in column {name!r} is read as missing.")
             return values.mask(values == -9)
         return values
+
+    def text(self, name: str, setting: str) -> "pd.Series[str]":
+        return self._by_person(self.labels_by_line(name, setting))
+
+    def numbers(self, name: str, setting: str) -> "pd.Series[float]":
+        return self._by_person(self.numbers_by_line(name, setting))
 
     def cohort(self) -> "pd.Series[str]":
         """The crossed cohort columns. With none, everyone is in the cohort `all`."""

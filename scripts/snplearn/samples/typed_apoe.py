@@ -19,20 +19,32 @@ from snplearn.samples.sheet import SampleSheet
 log = logging.getLogger(__name__)
 
 _SETTING = "phenotypes.apoe"
+# A count of e4 says nothing of the e2 marker.
+_COPIES = apoe.GENOTYPES | {f"{count} e4": (count, np.nan) for count in range(3)}
 
 
 def read_typed(phenotypes: SampleSheet, column: str, build: str) -> "pd.Series[str]":
+    """Each person's genotype, or a count such as `1 e4` where the column holds only those."""
     if build not in BUILDS:
         raise InputError(f"{_SETTING} needs a human `build`, to place the two APOE variants.")
-    cells = phenotypes.text(column, _SETTING)
-    typed = apoe.parse_genotypes(cells)
-    if (stray := cells.notna() & typed.isna()).any():
-        raise phenotypes.fault_at(
-            stray,
-            f"{cells[stray].iloc[0]!r} in column {column!r} is no APOE genotype. "
-            "Write it as e3/e4 or 34, and leave unknown ones blank. Excel turns 3/4 into a date.",
+    cells = phenotypes.labels_by_line(column, _SETTING).dropna()
+    counts_only = cells.isin(["0", "1", "2"]).mean() > 0.5
+
+    def parsed(labels: "pd.Series[str]") -> "pd.Series[str]":
+        return (
+            (labels + " e4").where(labels.isin(["0", "1", "2"]))
+            if counts_only
+            else apoe.parse_genotypes(labels)
         )
-    return typed
+
+    for line in cells.index[parsed(cells).isna()]:
+        problem = (
+            "no count of e4. Write 0, 1 or 2, and leave unknown ones blank."
+            if counts_only
+            else "no APOE genotype. Write it as e3/e4 or 34, and leave unknown ones blank. Excel turns 3/4 into a date."
+        )
+        raise phenotypes.sheet.fault(line, f"{cells[line]!r} in column {column!r} is {problem}")
+    return parsed(phenotypes.text(column, _SETTING))
 
 
 def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> pd.DataFrame:
@@ -42,7 +54,7 @@ def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> 
     """
     found, typed = apoe.checked_markers(store.variants, build), typed.reindex(store.samples)
     called = apoe.marker_copies(found, store.genotypes().dosages(found.index.to_numpy()))
-    lab = np.array([apoe.GENOTYPES.get(name, (np.nan, np.nan)) for name in typed], float).T
+    lab = np.array([_COPIES.get(name, (np.nan, np.nan)) for name in typed], float).T
     copies = np.where(np.isnan(lab), called, lab)
     # With the files' own alleles, QC takes their rows for repeats of these.
     sites = (
@@ -54,6 +66,11 @@ def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> 
     dosages = np.where(sites[["alt_is_marker"]], copies, 2 - copies)
     calls = np.nan_to_num(dosages, nan=MISSING).astype(np.int8)
     records = sites[["chrom", "pos", "ref", "alt"]].assign(id=apoe.MARKERS, filter="PASS", info=".")
+    known = ~np.isnan(lab).all(axis=1) | [
+        True,
+        False,
+    ]  # with counts alone, rs7412 stays the files' own
+    records, calls = records[known], calls[known]
     samples = pd.DataFrame({"sample": store.samples, "sex": "NA"})
     write_store(Source(samples, split_alts(records), calls.__getitem__, False), pgen, build)
     table = samples[["sample"]].assign(

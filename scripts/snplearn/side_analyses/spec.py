@@ -39,6 +39,7 @@ class SideAnalysis(Generic[Own]):
     settings: type[Own]
     title: str
     needs: str  # what the report asks for when the table is empty
+    needs_cases: bool = False
     code: Callable[[], Analysis[Own]]
     figure: Callable[[], Drawing]
     methods: Callable[[Own], Sequence[str]] = lambda _: []  # those whose settings it uses

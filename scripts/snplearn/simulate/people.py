@@ -120,6 +120,13 @@ class Population:
                 "sex": np.where(female, "F", "M"),
                 "onset": np.where(case, onset.round(1), np.nan),
                 "braak": braak.round().clip(0, 6),
+                "age": np.where(case, onset, rng.normal(82, 6, people)).round(1),
+                "tau": np.exp(
+                    5.5
+                    + 0.2 * (genetic - genetic.mean())
+                    + 0.1 * setting
+                    + rng.normal(0, 0.35, people)
+                ).round(),
             }
         )
         person = np.arange(people)

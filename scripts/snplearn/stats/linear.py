@@ -1,8 +1,12 @@
 """Least squares."""
 
 import numpy as np
+from scipy.special import chdtrc, ndtri
 
 from snplearn.core.arrays import Flags, Floats
+from snplearn.stats.regression import Regression
+
+NORMAL_ABOVE_P = 0.01
 
 
 def with_intercept(columns: Floats) -> Floats:
@@ -43,3 +47,51 @@ def residuals(values: Floats, covariates: Floats) -> Floats:
 def residual_score(score: Floats, covariates: Floats) -> Floats:
     """A score with the covariates regressed out. Rounding keeps ties tied."""
     return np.round(residuals(score, covariates), 10)
+
+
+def fit_linear(
+    design: Floats,
+    values: Floats,
+    noise: float | None,
+    *,
+    offset: Floats | float = 0.0,
+    ridge: Floats | float = 1e-8,
+    held_at_zero: int = 0,
+    **_iteration: object,
+) -> Regression:
+    """As `regression.maximise`, in one step. The variance of the `noise` is estimated if not given."""
+    terms, target = design.shape[1], values - offset
+    free, coefficients = slice(terms - held_at_zero), np.zeros(terms)
+    penalty = np.broadcast_to(ridge, terms) * (noise or 1) + 1e-12
+    gram = design.T @ design + np.diag(penalty)
+    coefficients[free] = np.linalg.solve(gram[free, free], target @ design[:, free])
+    squares = np.square(target - design @ coefficients).sum()
+    if noise:
+        return Regression(
+            coefficients, -(squares + penalty @ coefficients**2) / noise / 2, gram / noise
+        )
+    # With this factor, the likelihood ratio of one term has the p of its t-test.
+    freedom, squares = max(len(design) - terms, 1), max(squares, 1e-12)
+    return Regression(
+        coefficients, -(freedom - 0.5) * np.log(squares) / 2, gram * freedom / squares, freedom
+    )
+
+
+def chi2_of_t(t: Floats, freedom: Floats | float) -> Floats:
+    """The chi-square with the p of Student's t (Hill 1970). It is t squared with infinite freedom."""
+    chi2: Floats = (np.minimum(freedom, 1e12) - 0.5) * np.log1p(t**2 / np.minimum(freedom, 1e12))
+    return chi2
+
+
+def normal_scores(values: Floats) -> Floats:
+    """The normal quantile of each value's rank. Ties share theirs."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    scores: Floats = ndtri((counts.cumsum() - counts / 2)[level] / len(values))
+    return scores
+
+
+def looks_normal(values: Floats) -> bool:
+    """By Jarque and Bera's test of skew and kurtosis, and with no value further out than chance allows."""
+    z = (values - values.mean()) / max(float(values.std()), 1e-300)
+    statistic = len(z) * (np.mean(z**3) ** 2 / 6 + (np.mean(z**4) - 3) ** 2 / 24)
+    return bool(min(chdtrc(2, statistic), len(z) * chdtrc(1, np.max(z**2))) > NORMAL_ABOVE_P)

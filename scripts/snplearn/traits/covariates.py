@@ -11,31 +11,35 @@ from snplearn.core.errors import InputError
 from snplearn.core.sheets import as_numbers, is_missing
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.linear import independent_columns
-from snplearn.traits.settings import DesignSettings
+from snplearn.traits.settings import TraitSettings
 
 log = logging.getLogger(__name__)
 
 MAX_LEVELS = 200
-_SETTING = "phenotypes.covariates"
 
 
 def read_covariates(
-    phenotypes: SampleSheet, settings: DesignSettings, ids: "pd.Series[str]"
+    phenotypes: SampleSheet, settings: TraitSettings, ids: "pd.Series[str]"
 ) -> pd.DataFrame:
     """The named covariates of these samples. A column is numeric if most of its cells are numbers."""
-    columns = {}
+    columns, key = (
+        {},
+        "phenotypes.covariates"
+        if settings.key == "phenotypes"
+        else f"the covariates of {settings.key}",
+    )
     for name in settings.covariates:
-        if name.casefold() == settings.status.casefold():
-            raise InputError(f"{_SETTING}: {name!r} is the status itself. Remove it.")
-        cells = phenotypes.sheet.column(name, _SETTING)
+        if name.casefold() in map(str.casefold, settings.outcome_columns):
+            raise InputError(f"{key}: {name!r} is the trait itself. Remove it.")
+        cells = phenotypes.sheet.column(name, key)
         # Decimal commas count as numbers here, so that they are refused and not made categories.
         if as_numbers(cells[~is_missing(cells)].str.replace(",", ".")).notna().mean() > 0.5:
-            columns[name] = phenotypes.numbers(name, _SETTING)
+            columns[name] = phenotypes.numbers(name, key)
             continue
-        columns[name] = labels = phenotypes.text(name, _SETTING)
+        columns[name] = labels = phenotypes.text(name, key)
         if labels.nunique() > min(MAX_LEVELS, max(len(labels) // 2, 2)):
             raise InputError(
-                f"{_SETTING}: {name!r} in {phenotypes.sheet.path} is text with {labels.nunique():,} "
+                f"{key}: {name!r} in {phenotypes.sheet.path} is text with {labels.nunique():,} "
                 f"different values, such as {labels.dropna().iloc[0]!r}. Make it a number, or "
                 f"group it into at most {MAX_LEVELS} categories that people share."
             )

@@ -1,9 +1,12 @@
-"""The config's `phenotypes` and `splits`."""
+"""The config's `phenotypes`, `splits` and the columns of `traits`."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from snplearn.core.errors import InputError
 from snplearn.core.settings import (
     AnyCase,
     Auto,
@@ -17,30 +20,101 @@ from snplearn.core.settings import (
     setting,
 )
 from snplearn.samples.settings import SheetSettings
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT, Kind
+
+_KEYS = {
+    CASE_CONTROL: ("status", "case", "control"),
+    QUANTITATIVE: ("value",),
+    TIME_TO_EVENT: ("time", "event", "case", "control"),
+}
+Covariates = Annotated[OneOrMore[Text], Distinct]
 
 
-class TraitSettings(SheetSettings):
-    status: Text = setting(..., "The column that says who is a case.")
-    case: OneOrMore[Text] = setting(..., "The value, or values, that mean a case.", min_length=1)
-    control: OneOrMore[Text] = setting(
-        ..., "The value, or values, that mean a control.", min_length=1
+class StatusColumns(Section):
+    status: Text | None = setting(None, "The column that says who is a case.")
+    case: OneOrMore[Text] | None = setting(
+        None, "The value, or values, that mean a case.", min_length=1
+    )
+    control: OneOrMore[Text] | None = setting(
+        None, "The value, or values, that mean a control.", min_length=1
     )
 
 
-class DesignSettings(TraitSettings):
-    covariates: Annotated[OneOrMore[Text], Distinct] = setting(
-        [], "Columns to adjust for. Text makes categories."
+class TraitColumns(StatusColumns):
+    value: Text | None = setting(None, "The column of a quantitative trait.")
+    time: Text | None = setting(
+        None, "The column of the time of an event, or else of the last visit, such as age."
+    )
+    event: Text | None = setting(
+        None, "With `time`: the column whose `case` is the event, and whose `control` is none."
+    )
+    entry: Text | None = setting(
+        None, "With `time`: the column of the time from which a person was at risk."
     )
 
+    @property
+    def kind(self) -> Kind:
+        return next((kind for kind, keys in _KEYS.items() if getattr(self, keys[0])), CASE_CONTROL)
 
-class PhenotypeSettings(DesignSettings):
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        given = [key for key in TraitColumns.model_fields if getattr(self, key)]
+        if not {"status", "value", "time"} & set(given):
+            raise ValueError("it needs a `status`, a `value`, or a `time` and an `event`")
+        needed = _KEYS[self.kind]
+        for key in given:
+            if key not in needed and (key, self.kind) != ("entry", TIME_TO_EVENT):
+                raise ValueError(f"`{key}` does not go with `{needed[0]}`. Remove one")
+        for key in needed:
+            if key not in given:
+                raise ValueError(f"`{key}` is required. Fill it in")
+        return self
+
+
+class TraitSettings(NamedTuple):
+    """One trait, and the table that holds it."""
+
+    key: str  # of its place in the config
+    sheet: SheetSettings
+    columns: TraitColumns
+    covariates: Sequence[str] = ()
+
+    @property
+    def kind(self) -> Kind:
+        return self.columns.kind
+
+    def column(self, key: str) -> str:
+        name: str = getattr(self.columns, key)
+        return name
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        return [self.column(key) for key in _KEYS[self.kind] if key not in ("case", "control")]
+
+
+@contextmanager
+def about_trait(trait: TraitSettings) -> Iterator[None]:
+    """Make an error say which of several traits it is about."""
+    try:
+        yield
+    except InputError as error:
+        if trait.key == "phenotypes" or trait.key in str(error):
+            raise
+        raise InputError(f"{trait.key}: {error}") from error
+
+
+class PhenotypeSettings(StatusColumns, SheetSettings):
+    covariates: Covariates = setting(
+        [], "Columns to adjust every trait for. Text makes categories."
+    )
     onset_age: Text | None = setting(None, "The column of age at onset.")
     pathology: Text | None = setting(
         None, "The column of a numeric measure of pathology, such as Braak stage."
     )
     apoe: Text | None = setting(
         None,
-        "The column of lab-typed APOE genotypes, such as e3/e4. They fill the two APOE variants.",
+        "The column of lab-typed APOE genotypes, such as e3/e4, or of the count of e4. They "
+        "fill the APOE variants.",
     )
 
     @property
@@ -68,7 +142,7 @@ class SplitSettings(Section):
     balance: bool = setting(
         False,
         "Train on as many cases as controls in each cohort. Cohorts too small or too one-sided for "
-        "that are left out.",
+        "that are left out. Other kinds of trait ignore it.",
     )
     max_kinship: Annotated[Positive, Field(le=0.5)] | Auto | None = setting(
         "auto",

@@ -12,6 +12,7 @@ from snplearn.core.errors import InputError
 from snplearn.samples.relatives import pairs_among
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.graphs import bounded_groups, linked_groups
+from snplearn.traits.kinds import kind_in
 from snplearn.traits.roles import FIT, NO_ROLE, REASONS, ROLES, TEST, VALIDATION
 from snplearn.traits.settings import SplitSettings
 from snplearn.traits.splitter import FamiliesTooLarge, Splitter
@@ -22,12 +23,12 @@ Choice = TypeVar("Choice")
 
 def read_fixed_roles(phenotypes: SampleSheet, column: str, ids: "pd.Series[str]") -> Array:
     """FIT for train, TEST for test and NO_ROLE for a blank."""
-    labels = phenotypes.text(column, "splits.column").str.casefold()
-    if (stray := labels.notna() & ~labels.isin(["train", "test", "unused"])).any():
-        raise phenotypes.fault_at(
-            stray,
-            f"{labels[stray].iloc[0]!r} in column {column!r} must be train, test or blank.",
+    cells = phenotypes.labels_by_line(column, "splits.column").dropna().str.casefold()
+    for line in cells.index[~cells.isin(["train", "test", "unused"])]:
+        raise phenotypes.sheet.fault(
+            line, f"{cells[line]!r} in column {column!r} must be train, test or blank."
         )
+    labels = phenotypes.text(column, "splits.column").str.casefold()
     return labels.reindex(ids).map({"train": FIT, "test": TEST}).fillna(NO_ROLE).to_numpy(int)
 
 
@@ -38,7 +39,7 @@ def draw_splits(
     seed: int,
     fixed: Array | None = None,
 ) -> Array:
-    """(splits, people) roles, for people with a sample, status and cohort."""
+    """(splits, people) roles, for people with a sample, trait and cohort."""
     one_class_cohorts(samples)
     order = samples["sample"].argsort().to_numpy()  # so that the files' order cannot matter
     first, second, kinship = pairs_among(relatives, samples["sample"].iloc[order])
@@ -96,6 +97,8 @@ def relatives_across(samples: pd.DataFrame, relatives: pd.DataFrame, roles: Arra
 
 def one_class_cohorts(samples: pd.DataFrame) -> pd.DataFrame:
     """The `controls` and `cases` of each cohort that has only one of them. It is an error if all do."""
+    if not kind_in(samples).has_cases:
+        return pd.DataFrame()
     counts = pd.crosstab(samples["cohort"], samples["status"]).set_axis(
         ["controls", "cases"], axis=1
     )

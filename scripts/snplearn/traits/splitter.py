@@ -9,6 +9,7 @@ from snplearn.core.arrays import Array, Flags, Indices
 from snplearn.core.errors import InputError
 from snplearn.core.seeds import stream
 from snplearn.stats.graphs import linked_groups
+from snplearn.traits.participants import trait_of
 from snplearn.traits.roles import (
     DROPPED_COHORT,
     FIT,
@@ -20,12 +21,11 @@ from snplearn.traits.roles import (
     VALIDATION,
 )
 from snplearn.traits.settings import SplitSettings
-from snplearn.traits.status import trait_of
 
 SMALLEST_COHORT = 20
 SMALLEST_CLASS_SHARE = 0.2
 LARGEST_FAMILY_SHARE = 0.5
-FEWEST_PER_CLASS = {FIT: 5, VALIDATION: 1, TEST: 2}
+FEWEST_INFORMATIVE = {FIT: 5, VALIDATION: 1, TEST: 2}
 
 
 class FamiliesTooLarge(Exception):
@@ -42,14 +42,18 @@ class Splitter:
 
     def __post_init__(self) -> None:
         self.cohort, self.cohort_names = pd.factorize(self.samples["cohort"], sort=True)
-        self.status = trait_of(self.samples).strata
-        self.stratum = 2 * self.cohort + self.status
+        self.trait = trait_of(self.samples)
         self.family = linked_groups(len(self.samples), self.first, self.second)
 
     def draw(self, fixed: Array | None) -> Array:
         everyone = np.ones(len(self.samples), bool)
-        # In a fixed split, only training people's status may decide which cohorts are dropped.
-        eligible = self._in_usable_cohort(everyone if fixed is None else fixed == FIT)
+        # In a fixed split, only training people's trait may decide the strata and the cohorts.
+        counted, classes = everyone if fixed is None else fixed == FIT, np.zeros(len(everyone), int)
+        if counted.any():
+            classes[counted] = self.trait.take(counted).strata
+        self.classes = max(classes.max() + 1, 2)
+        self.stratum = self.classes * self.cohort + classes
+        eligible = self._in_usable_cohort(counted)
         if fixed is not None:
             tests = [eligible & (fixed == TEST)]
         elif self.settings.by == "cohort":
@@ -69,8 +73,8 @@ class Splitter:
         return roles
 
     def _counts(self, chosen: Flags) -> Array:
-        """Count people by stratum: each cohort's controls, then its cases."""
-        return np.bincount(self.stratum[chosen], minlength=2 * len(self.cohort_names))
+        """Count people by stratum: each cohort's classes in turn, such as controls and then cases."""
+        return np.bincount(self.stratum[chosen], minlength=self.classes * len(self.cohort_names))
 
     def _in_usable_cohort(self, counted: Flags) -> Flags:
         if not self.settings.balance or len(self.cohort_names) == 1:
@@ -146,7 +150,7 @@ class Splitter:
 
     def _share_out(self, counts: Array, size: float) -> Array:
         """Quotas in proportion to `counts`: between the classes first, then between cohorts."""
-        by_class = counts.reshape(-1, 2).T
+        by_class = counts.reshape(-1, self.classes).T
         totals = np.maximum(apportion(by_class.sum(axis=1), round(size)), by_class.any(axis=1))
         return np.column_stack(list(map(apportion, by_class, totals))).ravel()
 
@@ -178,13 +182,12 @@ class Splitter:
         return drawn
 
     def _require_enough(self, role_of: Array, number: int) -> None:
-        for role, fewest in FEWEST_PER_CLASS.items():
-            controls, cases = np.bincount(self.status[role_of == role], minlength=2)
-            if min(cases, controls) < fewest:
+        for role, fewest in FEWEST_INFORMATIVE.items():
+            own = self.trait.take(role_of == role)
+            if own.informative < fewest:
                 raise InputError(
-                    f"Split {number} would have {cases:,} cases and {controls:,} controls as "
-                    f"{ROLES[role]} people, and needs {fewest} of each. The study has "
-                    f"{self.status.sum():,} cases and {(1 - self.status).sum():,} controls. "
+                    f"Split {number} would have {own.described} as {ROLES[role]} people, and needs "
+                    f"{own.needed(fewest)}. The study has {self.trait.described}. "
                     "Add people, or change the `splits` settings."
                 )
 

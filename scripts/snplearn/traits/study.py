@@ -16,7 +16,7 @@ from snplearn.traits.trait import Group, Trait
 class Participants:
     """The people who passed QC and have the trait, in the store's order."""
 
-    samples: pd.DataFrame  # sample, cohort, sex, apoe, unrelated
+    samples: pd.DataFrame  # sample, cohort, sex, apoe, e4, unrelated
     trait: Trait
     relatives: pd.DataFrame  # sample, other_sample, kinship
     covariates: Floats  # (people, terms): covariates, cohort and PCs
@@ -35,6 +35,10 @@ class Participants:
     def group(self, people: Indices) -> Group:
         return Group(people, self.trait.take(people), self.covariates[people])
 
+    @property
+    def everyone(self) -> Group:
+        return Group(np.arange(len(self.samples)), self.trait, self.covariates)
+
     def unrelated_among(self, people: Indices) -> Flags:
         return unrelated_flags(
             self.samples["sample"].iloc[people], self.relatives, self.trait.take(people).is_scarce
@@ -47,3 +51,29 @@ class Study:
     variants: pd.DataFrame  # those that passed QC, in genome order
     genotypes: Genotypes  # of those variants and people
     ontology: Ontology | None = None
+
+
+@dataclass(frozen=True)
+class Studies:
+    """Those of several traits, on one set of genotypes."""
+
+    participants: list[Participants]
+    variants: pd.DataFrame
+    genotypes: Genotypes  # of everyone who has any of the traits
+    columns: list[Indices]  # of each trait's participants
+
+    @classmethod
+    def of(cls, study: Study) -> "Studies":
+        return cls(
+            [study.participants],
+            study.variants,
+            study.genotypes,
+            [study.participants.everyone.people],
+        )
+
+    @property
+    def each(self) -> list[Study]:
+        return [
+            Study(people, self.variants, self.genotypes.for_people(columns))
+            for people, columns in zip(self.participants, self.columns, strict=True)
+        ]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 
 from snplearn.core.errors import examples
 from snplearn.genotypes.survey import list_samples
@@ -12,43 +12,69 @@ from snplearn.samples.settings import SampleLists
 from snplearn.samples.sheet import SampleSheet
 from snplearn.samples.typed_apoe import read_typed
 from snplearn.traits.covariates import read_covariates, read_outcomes
-from snplearn.traits.settings import PhenotypeSettings, SplitSettings
+from snplearn.traits.participants import trait_of, with_trait
+from snplearn.traits.reading import read_trait
+from snplearn.traits.settings import PhenotypeSettings, SplitSettings, TraitSettings, about_trait
 from snplearn.traits.splits import draw_splits, one_class_cohorts, read_fixed_roles
-from snplearn.traits.status import read_status, trait_of, with_status
 
 
 def check_inputs(
     genotypes: list[Path],
     build: str,
     columns: PhenotypeSettings,
+    traits: dict[str, tuple[TraitSettings, SplitSettings]],
     lists: SampleLists,
-    splits: SplitSettings,
     seed: int,
 ) -> str:
     """Do every step that needs no genotype calls, and sum up the study."""
     genotyped, sheet = list_samples(genotypes, build), SampleSheet(columns)
-    everyone = with_status(match_samples(genotyped, sheet, lists), read_status(sheet, columns))
-    kept = everyone[everyone["reason"].isna()]
-    read_covariates(sheet, columns, kept["sample"])
-    read_outcomes(sheet, columns.outcomes, kept["sample"])
+    matched = match_samples(genotyped, sheet, lists)
+    read_outcomes(sheet, columns.outcomes, sheet.ids)
     if columns.apoe:
         read_typed(sheet, columns.apoe, build)
+    rows = (
+        f"{len(sheet.visits.ids):,} visits of {len(sheet.ids):,} people"
+        if columns.visit
+        else f"{len(sheet.ids):,} rows"
+    )
+    lines = [
+        f"Genotypes: {len(genotyped):,} samples in {len(genotypes):,} file(s).",
+        f"Phenotypes: {rows}, {(matched['reason'] == NOT_GENOTYPED).sum():,} of them with no genotypes.",
+    ]
+    for name, (trait, splits) in traits.items():
+        lines += [f"Trait {name} ({trait.kind.name}):"] * bool(name)
+        with about_trait(trait):
+            lines += [
+                "  " * bool(name) + line
+                for line in _check_trait(matched, sheet, trait, splits, seed)
+            ]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _check_trait(
+    matched: pd.DataFrame,
+    sheet: SampleSheet,
+    trait: TraitSettings,
+    splits: SplitSettings,
+    seed: int,
+) -> list[str]:
+    reading = read_trait(sheet, trait)
+    everyone = with_trait(matched, reading.table)
+    kept = everyone[everyone["reason"].isna()]
+    read_covariates(reading.sheet, trait, kept["sample"])
     fixed = read_fixed_roles(sheet, splits.column, kept["sample"]) if splits.column else None
     draw_splits(
         kept, no_relatives(), splits.model_copy(update={"count": min(splits.count, 2)}), seed, fixed
     )
 
-    unmatched, one_class = everyone["reason"] == NOT_GENOTYPED, one_class_cohorts(kept)
-    controls, cases = np.bincount(trait_of(kept).strata)
     lines = [
-        f"Genotypes: {len(genotyped):,} samples in {len(genotypes):,} file(s).",
-        f"Phenotypes: {len(sheet.ids):,} rows, {unmatched.sum():,} of them with no genotypes.",
-        f"Genotyped but left out: {count_reasons(everyone.loc[~unmatched, 'reason'])}.",
-        f"Going to QC: {cases:,} cases and {controls:,} controls in {kept['cohort'].nunique():,} cohort(s).",
+        "Genotyped but left out: "
+        f"{count_reasons(everyone.loc[everyone['reason'] != NOT_GENOTYPED, 'reason'])}.",
+        f"Going to QC: {trait_of(kept).described} in {kept['cohort'].nunique():,} cohort(s).",
     ]
-    if len(one_class):
+    if len(one_class := one_class_cohorts(kept)):
         lines.append(
             f"{one_class.sum(axis=None):,} people are in cohorts of only cases or only controls "
             f"({examples(one_class.index)}). Cohort is adjusted for, so they teach nothing."
         )
-    return "".join(f"{line}\n" for line in lines)
+    return lines

@@ -3,15 +3,22 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, ValidationError, WithJsonSchema, create_model
+from pydantic import (
+    Field,
+    PlainValidator,
+    PrivateAttr,
+    ValidationError,
+    WithJsonSchema,
+    create_model,
+)
 from pydantic_core import ErrorDetails
 
 from snplearn.annotation.settings import AnnotationSettings, SnpSet
 from snplearn.association.settings import AssociationSettings
 from snplearn.core.errors import InputError
-from snplearn.core.paths import PRESETS
+from snplearn.core.paths import BY_TRAIT, PRESETS, RESULTS
 from snplearn.core.settings import (
     AnyCase,
     Build,
@@ -29,14 +36,24 @@ from snplearn.discovery.settings import DiscoverSettings, InteractionSettings
 from snplearn.family.settings import FamilySettings
 from snplearn.genotypes.settings import ImportSettings
 from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
+from snplearn.methods.settings import DEFAULT_RANKER
 from snplearn.methods.spec import Instance
 from snplearn.predict.settings import PredictSettings
-from snplearn.samples.settings import ClumpSettings, QcSettings, SampleLists
+from snplearn.samples.settings import ClumpSettings, QcSettings, SampleLists, SheetSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
-from snplearn.traits.settings import PhenotypeSettings, SplitSettings
+from snplearn.traits.kinds import CASE_CONTROL, Kind
+from snplearn.traits.settings import (
+    Covariates,
+    PhenotypeSettings,
+    SplitSettings,
+    StatusColumns,
+    TraitColumns,
+    TraitSettings,
+)
 from snplearn.workflow.yaml_files import read_yaml
 
 PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.yaml"))
+MOST_TRAITS = 100
 SCORES = [*EXPLAINERS, "interactions"]
 SetName = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 ModelName = Annotated[Name, Field(pattern="^[a-z][a-z0-9_]*$")]
@@ -73,6 +90,15 @@ class JobSettings(Section):
     most: Count = setting(200, "The most jobs that share one scan or fit.")
 
 
+class TraitEntry(TraitColumns):
+    covariates: Covariates = setting(
+        [], "Columns to adjust this trait for, beside `phenotypes.covariates`."
+    )
+    models: Names | None = setting(None, "This trait's, in place of `models`.", min_length=1)
+    scores: Names | None = setting(None, "This trait's, in place of `scores`.")
+    studies: Names | None = setting(None, "This trait's, in place of `studies`.")
+
+
 class Config(Section):
     title: Text = setting("snplearn report", "The report's heading.")
     preset: Name | None = setting(
@@ -87,6 +113,12 @@ class Config(Section):
         "GRCh38", "The genome build. `other` allows any species and has no APOE features."
     )
     phenotypes: PhenotypeSettings | None = None
+    traits: dict[SetName, TraitEntry] = setting(
+        {},
+        "Named traits, in place of `phenotypes.status`: each a `status`, a `value`, or a `time` and an "
+        "`event`. Their results lie under results/by_trait/NAME/.",
+        max_length=MOST_TRAITS,
+    )
     samples: SampleLists = Field(default_factory=SampleLists)
     masks: ImportSettings = Field(default_factory=ImportSettings, alias="import")
     qc: QcSettings = Field(default_factory=QcSettings)
@@ -133,6 +165,73 @@ class Config(Section):
         "auto", "Where networks and trees train. `auto` takes a GPU if the job has one."
     )
     jobs: JobSettings = Field(default_factory=JobSettings)
+    _focus: str = PrivateAttr("{trait}")  # Snakemake's wildcard, until `of_trait` names one
+
+    @property
+    def trait_names(self) -> list[str]:
+        """The one trait of `phenotypes.status` has no name."""
+        return list(self.traits) or [""]
+
+    def of_trait(self, name: str) -> Self:
+        """The config of that trait alone, less whatever has no meaning for its kind."""
+        if not self.traits:
+            return self
+        entry = self.traits[name]
+        own = entry.model_dump(include={"models", "scores", "studies"}, exclude_none=True)
+        if name != self.trait_names[0]:  # an outside GWAS is of one trait
+            own["annotation"] = self.annotation.model_copy(update={"replication": None})
+        config = self.model_copy(update=own | {"traits": {name: entry}})
+        config._focus = name
+        return config if entry.kind.has_cases else config._without_cases()
+
+    def _without_cases(self) -> Self:
+        def adapted(section: Section) -> Section:
+            ranker = section.model_dump(include={"select"}).get("select")
+            return (
+                section.model_copy(update={"select": DEFAULT_RANKER})
+                if ranker and METHODS[ranker].needs_cases
+                else section
+            )
+
+        changes = {
+            "splits": self.splits.model_copy(update={"balance": False}),
+            "studies": [name for name in self.studies if not SIDE_ANALYSES[name].needs_cases],
+            "named_models": {
+                name: each._replace(settings=adapted(each.settings))
+                for name, each in self.named_models.items()
+            },
+        }
+        return self.model_copy(
+            update=changes | {name: adapted(self.section(name)) for name in _SECTIONS}
+        )
+
+    def folder(self, root: str = RESULTS) -> str:
+        """Where the trait's own files lie within results/, results/work/ or logs/."""
+        return f"{root}/{BY_TRAIT}/{self._focus}" if self.traits else root
+
+    @property
+    def kind(self) -> Kind:
+        return next((entry.kind for entry in self.traits.values()), CASE_CONTROL)
+
+    @property
+    def trait(self) -> TraitSettings:
+        """The first, with its covariates. One that all traits share is spared the trait that it is."""
+        assert self.phenotypes
+        sheet, shared = self.phenotypes.only(SheetSettings), self.phenotypes.covariates
+        for name, entry in self.traits.items():
+            trait = TraitSettings(f"traits.{name}", sheet, entry.only(TraitColumns))
+            taken = {column.casefold() for column in trait.outcome_columns + entry.covariates}
+            return trait._replace(
+                covariates=[each for each in shared if each.casefold() not in taken]
+                + entry.covariates
+            )
+        columns = TraitColumns.model_construct(**dict(self.phenotypes.only(StatusColumns)))
+        return TraitSettings("phenotypes", sheet, columns, shared)
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        """The columns that a case-control trait's genetic risk is regressed on, by their keys."""
+        return self.phenotypes.outcomes if self.phenotypes and self.kind.has_cases else {}
 
     @property
     def model_names(self) -> list[str]:
@@ -170,7 +269,10 @@ def parse_config(given: object, brought: list[Path] | None = None) -> Config:
         config = WholeConfig.model_validate(_over_preset(given), context=brought)
     except ValidationError as error:
         raise InputError(f"Config: {_described(error.errors()[0])}") from error
+    _check_traits(config)
     _check_names(config)
+    for name in config.traits:
+        _check_names(config.of_trait(name), f"traits.{name}.")
     if config.splits.column and (config.splits.by == "cohort" or config.splits.test_size):
         raise InputError(
             "Config: splits.column fixes the test people. Remove `by` and `test_size`."
@@ -192,11 +294,31 @@ def _over_preset(given: dict[str, object]) -> dict[str, object]:
     return merged
 
 
-def _check_names(config: Config) -> None:
+def _check_traits(config: Config) -> None:
+    if not config.phenotypes:
+        if config.traits:
+            raise InputError(
+                "Config: traits: they need `phenotypes.file`, the table that holds them."
+            )
+        return
+    for key, value in config.phenotypes.only(StatusColumns):
+        if config.traits and value:
+            raise InputError(
+                f"Config: phenotypes.{key} cannot stand beside `traits`. Move it into a trait there."
+            )
+        if not (config.traits or value):
+            raise InputError(
+                f"Config: phenotypes: `{key}` is required. Fill it in, or list `traits`."
+            )
+    for name, entry in config.traits.items():
+        _require_among(f"traits.{name}.studies", entry.studies or [], SIDE_ANALYSES)
+
+
+def _check_names(config: Config, prefix: str = "") -> None:
     for name in config.named_models.keys() & _SECTIONS.keys():
         raise InputError(f"Config: named_models: {name} is the name of a method. Choose another.")
-    _require_among("models", config.models, [*MODELS, *config.named_models])
-    _require_among("scores", config.scores, SCORES)
+    _require_among(f"{prefix}models", config.models, [*MODELS, *config.named_models])
+    _require_among(f"{prefix}scores", config.scores, SCORES)
     _require_among("studies", config.studies, SIDE_ANALYSES)
     sections = {name: config.section(name) for name in _SECTIONS}
     sections |= {
@@ -207,7 +329,9 @@ def _check_names(config: Config) -> None:
     if all(
         (fits := config.instance(name).spec.fits) and fits.stacks for name in config.model_names
     ):
-        raise InputError("Config: models: an ensemble needs other models to stack. List some.")
+        raise InputError(
+            f"Config: {prefix}models: an ensemble needs other models to stack. List some."
+        )
 
 
 def _described(error: ErrorDetails) -> str:

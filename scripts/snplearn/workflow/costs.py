@@ -45,7 +45,7 @@ def _with_start(work: Cost, size: Size) -> Cost:
 
 def _step_work(step: str, work: Workload, config: Config) -> Cost:
     thousands, millions, billions = work.thousand_samples, work.million_variants, work.billion_calls
-    fits = work.splits * len(config.model_names)
+    fits, traits = work.splits * len(config.model_names), len(config.trait_names)
     match step:
         case "compress":
             return Cost(
@@ -72,15 +72,19 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
             calls = thousands * min(millions, 0.1)
             full_kinship = min(thousands, 5)  # if they are all related
             return Cost(
-                1 + 6 * calls + billions * (millions > 0.1),
-                250 * min(calls, 4) + 2 * thousands + 60 * full_kinship**2,
-                0.1 * thousands + 16 * millions,
+                traits * (1 + 6 * calls + billions * (millions > 0.1)),
+                min(traits, 3) * (250 * min(calls, 4) + 2 * thousands + 60 * full_kinship**2),
+                traits * (0.1 * thousands + 16 * millions),
             )
         case "screen_everyone":
             everyone = config.instance("screen")
             return everyone.spec.cost(work._replace(splits=1), everyone.settings)
         case "associate":
-            return Cost(2.5 * billions + 6 * millions, 200 * millions, 60 * millions)
+            return Cost(
+                (2 + traits / 2) * billions + 6 * traits * millions,
+                traits * (200 * millions + thousands),
+                60 * traits * millions,
+            )
         case "report":
             return Cost(8 + 4 * millions, 400 * millions, 10)
         case "find_loci":

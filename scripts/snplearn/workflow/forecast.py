@@ -7,28 +7,16 @@ from snplearn.workflow.setup import Setup
 
 
 def forecast(setup: Setup) -> str:
-    config, size = setup.config, setup.size
-    rankers = plan.rankers(config)
-    explainers = [name for name in plan.explainers(config) if name not in rankers]
-    ranked_sets = len({plan.shared_name(config, name) for name in config.snp_sets})
-
-    def steps(*names: str) -> list[Cost]:
-        return [step_cost(setup, name) for name in names]
-
-    def methods(names: list[str]) -> list[Cost]:
-        return [method_cost(setup, name) for name in names]
-
+    size, config = setup.size, setup.config
     stages = {
         "compress": [step_cost(setup, "compress", part) for part in setup.parts],
-        "qc and split": steps("filter_calls", "find_relatives", "find_pcs", "per_score"),
-        "rank": methods(rankers) * ranked_sets,
-        "gwas": steps("fit_mixed_model") * config.association.mixed_model + steps("associate"),
-        "evaluate": methods(config.model_names) * len(config.snp_sets) + steps("per_score") * 2,
-        "discover": (methods(explainers) + steps("screen_everyone", "find_loci"))
-        * len(plan.discovery_sets(config)),
-        "studies": [analysis_cost(setup, name) for name in config.studies],
-        "report": steps("report"),
+        "qc and split": _steps(setup, "filter_calls", "find_relatives", "find_pcs"),
+        "rank": [],
+        "gwas": _steps(setup, *["fit_mixed_model"] * config.association.mixed_model, "associate"),
     }
+    for own in setup.each_trait:
+        for stage, each in _of_one_trait(own).items():
+            stages.setdefault(stage, []).extend(each)
     stages["all"] = [cost for each in stages.values() for cost in each]
     lines = [
         f"Size: {size.samples:,} samples and about {size.variants:,} variants.",
@@ -41,6 +29,31 @@ def forecast(setup: Setup) -> str:
             cells = _duration(sum(seconds)), _space(max(memory)), _space(sum(disk))
             lines.append(f"  {stage:14}" + "".join(f"{cell:>10}" for cell in cells))
     return "\n".join(lines) + "\n"
+
+
+def _of_one_trait(setup: Setup) -> dict[str, list[Cost]]:
+    config = setup.config
+    rankers = plan.rankers(config)
+    explainers = [name for name in plan.explainers(config) if name not in rankers]
+
+    def methods(names: list[str]) -> list[Cost]:
+        return [method_cost(setup, name) for name in names]
+
+    return {
+        "qc and split": _steps(setup, "per_score"),
+        "rank": methods(rankers)
+        * len({plan.shared_name(config, name) for name in config.snp_sets}),
+        "evaluate": methods(config.model_names) * len(config.snp_sets)
+        + _steps(setup, "per_score") * 2,
+        "discover": (methods(explainers) + _steps(setup, "screen_everyone", "find_loci"))
+        * len(plan.discovery_sets(config)),
+        "studies": [analysis_cost(setup, name) for name in config.studies],
+        "report": _steps(setup, "report"),
+    }
+
+
+def _steps(setup: Setup, *names: str) -> list[Cost]:
+    return [step_cost(setup, name) for name in names]
 
 
 def _duration(seconds: float) -> str:

@@ -68,7 +68,9 @@ def _passes(setup: Setup, name: str) -> int:
 def _folders(setup: Setup, kind: str, name: str, snp_set: str) -> list[str]:
     """A method with passes does its long work in those, and needs one job here."""
     count = 1 if _passes(setup, name) else method_job_count(setup, name)
-    return [f"{WORK}/{kind}/{name}/{snp_set}/{shard}" for shard in shards(count)]
+    return [
+        f"{setup.config.folder(WORK)}/{kind}/{name}/{snp_set}/{shard}" for shard in shards(count)
+    ]
 
 
 def scan_folders(setup: Setup, name: str, snp_set: str, before: int | None = None) -> list[str]:
@@ -78,7 +80,7 @@ def scan_folders(setup: Setup, name: str, snp_set: str, before: int | None = Non
         plan.shared_name(setup.config, snp_set),
     )
     return [
-        f"{WORK}/scans/{name}/{own}/{step}/{shard}"
+        f"{setup.config.folder(WORK)}/scans/{name}/{own}/{step}/{shard}"
         for step in steps
         for shard in shards(method_job_count(setup, name))
     ]

@@ -7,8 +7,8 @@ import pandas as pd
 
 from snplearn.core.tables import read_table
 from snplearn.genotypes.store import Store
-from snplearn.traits.status import trait_of
-from snplearn.traits.study import Participants, Study
+from snplearn.traits.participants import trait_of
+from snplearn.traits.study import Participants, Studies, Study
 
 
 def load_participants(
@@ -40,3 +40,27 @@ def load_study(
     variants = load_variants(inputs) if genes else pd.read_parquet(inputs.variants)
     genotypes = Store(inputs.store).genotypes(participants.samples["sample"])
     return Study(participants, variants, genotypes.take(variants["row"].to_numpy()))
+
+
+def load_studies(inputs: SimpleNamespace) -> Studies:
+    """With no splits, from a rule that lists `participants` and `design` by trait."""
+    variants, store, relatives = (
+        pd.read_parquet(inputs.variants),
+        Store(inputs.store),
+        read_table(inputs.relatives),
+    )
+    tables = list(map(pd.read_parquet, inputs.participants))
+    traits = [
+        Participants(
+            samples,
+            trait_of(samples),
+            relatives,
+            np.load(design),
+            np.zeros((0, len(samples)), np.int8),
+        )
+        for samples, design in zip(tables, inputs.design, strict=True)
+    ]
+    columns = [store.samples.get_indexer(samples["sample"]) for samples in tables]
+    anyone = np.unique(np.concatenate(columns))
+    genotypes = store.genotypes(store.samples[anyone]).take(variants["row"].to_numpy())
+    return Studies(traits, variants, genotypes, [np.searchsorted(anyone, each) for each in columns])

@@ -10,6 +10,7 @@ from snplearn.methods.settings import DEFAULT_RANKER, CommonOnly, Selecting, Sel
 from snplearn.methods.spec import Method
 from snplearn.report.settings import ReportSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
+from snplearn.side_analyses.spec import SideAnalysis
 from snplearn.workflow.code import analysis_code, code_of, method_code
 from snplearn.workflow.config import Config
 from snplearn.workflow.setup import MODELS_FOLDER
@@ -55,10 +56,18 @@ def _selections(config: Config, names: list[str]) -> list[Selection]:
 
 def rankers(config: Config) -> list[str]:
     """The rankers that always run, and those that the config asks for or selects by."""
-    always = [name for name, spec in METHODS.items() if spec.ranks and spec.ranks.always]
+    always = [
+        name
+        for name, spec in METHODS.items()
+        if spec.ranks and spec.ranks.always and _applies(spec, config)
+    ]
     asked = [name for name in config.scores if name in METHODS]
     selected = [each.ranker for each in _selections(config, config.model_names + asked)]
     return list(dict.fromkeys([*always, *selected, *filter(RANKERS.__contains__, asked)]))
+
+
+def _applies(spec: Method[Any] | SideAnalysis[Any], config: Config) -> bool:
+    return config.kind.has_cases or not spec.needs_cases
 
 
 def explainers(config: Config) -> list[str]:
@@ -93,10 +102,16 @@ def exported_models(config: Config) -> list[str]:
     ]
 
 
+def scores_own_models(config: Config) -> bool:
+    return bool(config.genotypes) and config.predict.models == MODELS_FOLDER
+
+
 def scoring_code(config: Config) -> list[Path]:
     """The files of the methods that `predict` may meet: any, in another run's folder of models."""
-    own = config.genotypes and config.predict.models == MODELS_FOLDER
-    methods = {config.instance(name).method for name in config.model_names} if own else MODELS
+    names = (model for name in config.trait_names for model in config.of_trait(name).model_names)
+    methods = (
+        {config.instance(name).method for name in names} if scores_own_models(config) else MODELS
+    )
     return [file for method in sorted(methods) for file in method_code(method)]
 
 
@@ -216,7 +231,8 @@ def side_task(config: Config, analysis: str) -> SideTask:
 def report_settings(config: Config, notes: list[str]) -> ReportSettings:
     others = list(dict.fromkeys(rankers(config) + explainers(config)))
     return ReportSettings(
-        title=config.title,
+        title=": ".join([config.title, *config.traits]),
+        is_one_of_several=bool(config.traits),
         seed=config.seed,
         build=config.build,
         masks=config.masks,
@@ -226,10 +242,10 @@ def report_settings(config: Config, notes: list[str]) -> ReportSettings:
         splits=config.splits,
         discovery_splits=discovery_splits(config),
         snp_sets=config.snp_sets,
-        outcomes=list(config.phenotypes.outcomes) if config.phenotypes else [],
+        outcomes=list(config.outcomes),
         models=list(map(config.instance, config.model_names)),
         others=list(map(config.instance, others)),
-        side_analyses=list(SIDE_ANALYSES),
+        side_analyses=[name for name, spec in SIDE_ANALYSES.items() if _applies(spec, config)],
         notes=notes,
         hints=[
             spec.hint

@@ -1,7 +1,7 @@
 """From what the user gave to the config that runs. Mistakes stop here, before any job."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -29,6 +29,20 @@ class Setup:
     downloads: dict[str, str]  # URLs, by key of `annotation`
     brought: list[Path]  # the user's own files and folders, which no rule makes
     notes: list[str]  # on the SNP sets that were left out
+
+    def of_trait(self, name: str) -> "Setup":
+        return self._by_trait[name]
+
+    @cached_property
+    def _by_trait(self) -> dict[str, "Setup"]:
+        return {
+            name: replace(self, config=self.config.of_trait(name))
+            for name in self.config.trait_names
+        }
+
+    @property
+    def each_trait(self) -> list["Setup"]:
+        return list(self._by_trait.values())
 
     @cached_property
     def part_sizes(self) -> dict[str, Size]:
@@ -66,7 +80,7 @@ def set_up(given: dict[str, object], config_files: Sequence[str | Path]) -> Setu
     if not (given or config_files):
         if not Path("config.yaml").exists():
             demo = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
-            return Setup(demo, True, {"simulated": DEMO_GENOTYPES}, [], {}, [], [])
+            return Setup(_completed(demo, {}), True, {"simulated": DEMO_GENOTYPES}, [], {}, [], [])
         given = read_yaml(Path("config.yaml"))
     named: list[Path] = []
     config = parse_config(given, named)
@@ -74,10 +88,12 @@ def set_up(given: dict[str, object], config_files: Sequence[str | Path]) -> Setu
     new = list(find_files(config.predict.genotypes or [], "predict.genotypes").values())
     downloads = _downloads(config)
     config = _completed(config, downloads)
-    _require_annotation(config)
+    for name in config.trait_names:
+        _require_annotation(config.of_trait(name))
     config, notes = _without_undefined_sets(config)
 
-    made = {Path(MODELS_FOLDER), *map(store_path, parts)} if parts else set()
+    own_models = [Path(config.of_trait(name).folder(), "models") for name in config.trait_names]
+    made = {Path(MODELS_FOLDER), *own_models, *map(store_path, parts)} if parts else set()
     models = [Path(config.predict.models)] if config.predict.models else []
     brought = [path for path in (*named, *parts.values(), *new, *models) if path not in made]
     return Setup(config, False, parts, new, downloads, list(dict.fromkeys(brought)), notes)
@@ -104,6 +120,10 @@ def _completed(config: Config, downloads: dict[str, str]) -> Config:
     models = config.predict.models and as_path(config.predict.models)
     if models and not models.is_dir():
         raise InputError(f"predict.models: there is no folder {models}.")
+    if models and config.traits and config.predict.phenotypes:
+        raise InputError(
+            "predict.phenotypes tests each trait's own models. Remove `predict.models`."
+        )
     if not models and (config.genotypes or Path(MODELS_FOLDER).is_dir()):
         models = Path(MODELS_FOLDER)
     # The default build says nothing of a new cohort.

@@ -3,6 +3,7 @@
 import gzip
 import struct
 import zlib
+from functools import cache
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from snplearn.genotypes.files import MAX_HEADER_BYTES, companions
 SAMPLED_BYTES = 1 << 22
 
 
+@cache
 def size_of(path: Path) -> Size:
     """Exact for PLINK files. A damaged file counts as tiny: its own job says what is wrong."""
     try:

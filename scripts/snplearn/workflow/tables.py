@@ -1,40 +1,52 @@
 """The results that only some configs give, by name."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from snplearn.core.destinations import FAMILY_RISK, NEW_SAMPLES, VALIDATION_TABLES, made_from_config
+from snplearn.core.paths import BY_TRAIT, RESULTS, WORK
 from snplearn.genotypes.files import STORE_SUFFIXES, store_path
 from snplearn.methods.registry import METHODS
 from snplearn.workflow import plan
 from snplearn.workflow.config import Config
 from snplearn.workflow.setup import Setup
 
-NEW_SAMPLES_FOLDER, FAMILY_FOLDER = "results/new_samples", "results/family_risk"
+FAMILY_FOLDER = "results/family_risk"
 OVERLAP, TYPED_APOE = "results/qc/overlap.tsv", "results/qc/apoe.tsv"
-HERITABILITY = "results/association/heritability.tsv"
+HERITABILITY = "association/heritability.tsv"
+ACROSS_TRAITS = {name: f"results/{name}.tsv" for name in ("traits", "shared_loci")}
 _OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits")
+_SHARED = ("work", "qc", "check.txt", "report.html", "figures", "traits.tsv", "shared_loci.tsv")
 
 
-def ranking_tables() -> dict[str, str]:
-    """The path of each ranker's table, for those that have one."""
+def ranking_tables(config: Config, rankers: Iterable[str] | None = None) -> dict[str, str]:
+    """The path of each ranker's table, for those that have one. By default, the rankers that run."""
+    specs = {name: METHODS[name].ranks for name in rankers or plan.rankers(config)}
     return {
-        name: f"results/association/{spec.ranks.table}.tsv"
-        for name, spec in METHODS.items()
-        if spec.ranks and spec.ranks.table
+        name: f"{config.folder()}/association/{ranks.table}.tsv"
+        for name, ranks in specs.items()
+        if ranks and ranks.table
     }
 
 
-def explainer_tables(name: str) -> dict[str, str]:
+def call_tables(config: Config) -> dict[str, str]:
+    """What calling people cases or controls is worth."""
+    names = {"quantiles": "accuracy_by_quantile", "predictive_values": "predictive_values"}
+    return {key: f"{config.folder()}/classifier/{name}.tsv" for key, name in names.items()}
+
+
+def explainer_tables(config: Config, name: str) -> dict[str, str]:
     explains = METHODS[name].explains
     assert explains
-    return {table: f"results/scores/{table}.tsv" for table in explains.tables}
+    return {table: f"{config.folder()}/scores/{table}.tsv" for table in explains.tables}
 
 
 def track_tables(config: Config) -> dict[str, str]:
     """The path of each explainer's table that locus plots show."""
     specs = {name: METHODS[name].explains for name in plan.explainers(config)}
     return {
-        name: explainer_tables(name)[spec.tables[0]]
+        name: explainer_tables(config, name)[spec.tables[0]]
         for name, spec in specs.items()
         if spec and spec.track
     }
@@ -49,30 +61,47 @@ def follow_up_tables(config: Config) -> dict[str, str]:
         "biology/set_enrichment": annotation.genes and annotation.gene_sets,
         "scores/interactions": "interactions" in config.scores,
     }
-    return {Path(name).name: f"results/{name}.tsv" for name, given in wanted.items() if given}
+    return {
+        Path(name).name: f"{config.folder()}/{name}.tsv" for name, given in wanted.items() if given
+    }
+
+
+def discovery_tables(config: Config) -> dict[str, str]:
+    """Those of the follow-up and of every explainer."""
+    tables = follow_up_tables(config)
+    for name in plan.explainers(config):
+        tables |= explainer_tables(config, name)
+    return tables
 
 
 def optional_tables(config: Config) -> dict[str, str]:
-    """The paths of the optional tables that the report reads."""
-    tables = {name: f"results/studies/{name}.tsv" for name in config.studies} | follow_up_tables(
+    """The paths of the optional tables that one trait's report reads."""
+    folder = config.folder()
+    tables = {name: f"{folder}/studies/{name}.tsv" for name in config.studies} | discovery_tables(
         config
     )
-    for name in plan.explainers(config):
-        tables |= explainer_tables(name)
-    if config.phenotypes and config.phenotypes.outcomes:
-        tables |= {name: f"results/traits/{name}.tsv" for name in ("slopes", "boxes")}
+    tables |= {Path(path).stem: path for path in ranking_tables(config).values()}
+    if config.outcomes:
+        tables |= {name: f"{folder}/traits/{name}.tsv" for name in ("slopes", "boxes")}
+    if config.kind.has_cases:
+        tables |= call_tables(config)
     if config.association.mixed_model:
-        tables["heritability"] = HERITABILITY
+        tables["heritability"] = f"{folder}/{HERITABILITY}"
     return tables | (
         {"typed_apoe": TYPED_APOE} if config.phenotypes and config.phenotypes.apoe else {}
     )
+
+
+def new_samples_folder(config: Config) -> str:
+    """Each trait's own models score into its folder. Others are of no trait of this study."""
+    return f"{config.folder() if plan.scores_own_models(config) else RESULTS}/new_samples"
 
 
 def new_sample_tables(config: Config) -> dict[str, str]:
     names = (
         name for name in NEW_SAMPLES if config.predict.phenotypes or name not in VALIDATION_TABLES
     )
-    return {name.partition(".")[0]: f"{NEW_SAMPLES_FOLDER}/{name}" for name in names}
+    return {name.partition(".")[0]: f"{new_samples_folder(config)}/{name}" for name in names}
 
 
 def is_unwanted(setup: Setup, output: str) -> bool:
@@ -86,12 +115,14 @@ def is_unwanted(setup: Setup, output: str) -> bool:
         return not any(
             path == each.with_suffix(end) for each in setup.store for end in STORE_SUFFIXES
         )
-    if folder == NEW_SAMPLES_FOLDER:
-        return (
-            (path.name in VALIDATION_TABLES and not config.predict.phenotypes)
-            if config.predict.genotypes
-            else is_study
-        )
+    if named := re.match(rf"({RESULTS}|{WORK})/{BY_TRAIT}/([^/]+)/", output):
+        if named[2] not in config.traits:
+            return is_study
+        config = setup.of_trait(named[2]).config
+    if folder in (f"{RESULTS}/new_samples", f"{config.folder()}/new_samples"):
+        if not config.predict.genotypes or folder != new_samples_folder(config):
+            return is_study
+        return path.name in VALIDATION_TABLES and not config.predict.phenotypes
     if folder == FAMILY_FOLDER:
         is_risk = path.name in (*FAMILY_RISK, made_from_config(FAMILY_RISK))
         return is_study and not (
@@ -99,5 +130,15 @@ def is_unwanted(setup: Setup, output: str) -> bool:
         )
     if output == OVERLAP:
         return is_study and not config.predict.genotypes
-    optional = path.parent.name in _OPTIONAL_FOLDERS or output in (TYPED_APOE, HERITABILITY)
+    if output in ACROSS_TRAITS.values():
+        return is_study and not config.traits
+    if (
+        config.traits
+        and not named
+        and path.is_relative_to(RESULTS)
+        and path.parts[1] not in _SHARED
+    ):
+        return is_study
+    optional = any(folder == f"{config.folder()}/{name}" for name in _OPTIONAL_FOLDERS)
+    optional |= output in (TYPED_APOE, f"{config.folder()}/{HERITABILITY}")
     return is_study and optional and output not in optional_tables(config).values()

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from snplearn.association.gwas import associate
-from snplearn.association.mixed_model import fit_mixed_model
+from snplearn.association.mixed_model import fit_mixed_models
+from snplearn.association.null_models import NullModels
 from snplearn.core.paths import ROOT
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
@@ -21,27 +22,31 @@ from snplearn.samples.relatives import find_relatives
 from snplearn.samples.sheet import SampleSheet
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
+from snplearn.traits.participants import trait_of, with_trait
+from snplearn.traits.reading import read_trait
 from snplearn.traits.splits import draw_splits
-from snplearn.traits.status import read_status, trait_of, with_status
-from snplearn.traits.study import Participants, Study
-from snplearn.workflow.config import parse_config
+from snplearn.traits.study import Participants, Studies, Study
+from snplearn.workflow import plan
+from snplearn.workflow.config import Config, parse_config
 from snplearn.workflow.yaml_files import read_yaml
 
 
 def warm_up(folder: Path) -> None:
     config = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
-    assert config.phenotypes
     vcf, pgen, build = folder / "tiny.vcf.gz", folder / "tiny.pgen", config.build
     simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0), vcf)
     compress(vcf, pgen, build=build)
-    store, sheet = (
-        Store([pgen]),
-        SampleSheet(config.phenotypes.model_copy(update={"file": str(folder / "phenotypes.tsv")})),
+    store = Store([pgen])
+    sheet = SampleSheet(
+        config.trait.sheet.model_copy(update={"file": str(folder / "phenotypes.tsv")})
     )
-    samples = with_status(
-        match_samples(list_samples([vcf], build), sheet), read_status(sheet, config.phenotypes)
+    qc = filter_calls(
+        store,
+        match_samples(list_samples([vcf], build), sheet),
+        build=build,
+        settings=config.qc,
+        threads=1,
     )
-    qc = filter_calls(store, samples, build=build, settings=config.qc, threads=1)
     variants = qc.kept_variants(build)
     kin = find_relatives(
         store.genotypes(),
@@ -50,20 +55,30 @@ def warm_up(folder: Path) -> None:
         0.2,
         threads=1,
     )
-    roles = draw_splits(samples, kin.relatives, config.splits, seed=1)
-    participants = Participants(
-        kin.samples, trait_of(samples), kin.relatives, np.zeros((len(samples), 0)), roles
-    )
-    study = Study(participants, variants, store.genotypes().take(variants["row"].to_numpy()))
-    views = views_of(study, "warm-up", np.arange(100), 1, participants.splits)
-    for name, spec in METHODS.items():
-        if spec.ranks and spec.ranks.always:
+    genotypes = store.genotypes().take(variants["row"].to_numpy())
+    for own in map(config.of_trait, config.traits):
+        samples = with_trait(kin.samples, read_trait(sheet, own.trait).table)
+        roles = draw_splits(samples, kin.relatives, own.splits, seed=1)
+        people = Participants(
+            samples, trait_of(samples), kin.relatives, np.zeros((len(samples), 0)), roles
+        )
+        _run_kernels(Study(people, variants, genotypes), own)
+    import_module("umap")
+
+
+def _run_kernels(study: Study, config: Config) -> None:
+    views = views_of(study, "warm-up", np.arange(100), 1, study.participants.splits[:1])
+    for name in plan.rankers(config):
+        if not config.instance(name).spec.explains:
             run_ranker(config.instance(name), views, depth=10, threads=1)
+    for name, spec in METHODS.items():
         if spec.fits and spec.fits.linear:
             fitted = spec.model().fit(views[0], config.section(name))
-            spec.model().score(fitted.weights, study.genotypes.take(fitted.places))
-    associate(study, fit_mixed_model(study, threads=1)[0], build, threads=1)
-    import_module("umap")
+            score = spec.model().score(fitted.weights, study.genotypes.take(fitted.places))
+            study.participants.trait.discrimination(score)
+    traits = [fit_mixed_models(Studies.of(study), threads=1)[0][0], NullModels.plain(study)]
+    for nulls in traits:
+        associate(Studies.of(study), [nulls], config.build, threads=1)
 
 
 if __name__ == "__main__":

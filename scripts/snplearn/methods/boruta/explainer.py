@@ -15,6 +15,7 @@ from snplearn.methods.boruta.settings import BorutaSettings
 from snplearn.methods.results import Explanation
 from snplearn.methods.view import View
 from snplearn.stats.embedding import embed
+from snplearn.traits.participants import trait_of
 
 ALPHA = 0.05
 FEWEST_SHADOWS = 50  # the best of only a few copies is too easy to beat
@@ -134,7 +135,10 @@ def _umap(table: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
     layout[:, : min(distinct.shape[1], 2)] = distinct[:, :2]  # a few points need no embedding
     if len(distinct) >= FEWEST_MAPPED:
         layout = embed(distinct)
-    mapped = samples.loc[table["person"], ["status", "apoe"]].assign(
+    mapped = samples.loc[table["person"], ["apoe"]].assign(
         umap1=layout[point, 0], umap2=layout[point, 1]
     )
-    return mapped.sort_values(["umap1", "umap2", "status"])
+    trait = trait_of(samples)
+    name = "status" if trait.kind.has_cases else "high"
+    mapped.insert(0, name, trait.is_high[table["person"]].astype(int))
+    return mapped.sort_values(["umap1", "umap2", name])

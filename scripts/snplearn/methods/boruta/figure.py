@@ -5,6 +5,7 @@ from snplearn.methods.boruta.settings import BorutaSettings
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, colours, short
 from snplearn.pages.tables import Tables
+from snplearn.pages.wording import capital
 
 SHOWN = 15
 
@@ -45,11 +46,12 @@ def describe(page: Page, results: Tables, settings: BorutaSettings) -> None:
         "Training people laid out by UMAP, so that those with similar SHAP values lie together. "
         "Clusters are the genotypes of the strongest variants."
     )
+    (high, low), is_high = (
+        results.kind.high_and_low,
+        layout["status" if results.kind.has_cases else "high"],
+    )
     groupings = {
-        "Status": (
-            layout["status"].map({0: "controls", 1: "cases"}),
-            {"controls": CONTROL, "cases": CASE},
-        )
+        capital(results.kind.noun): (is_high.map({0: low, 1: high}), {low: CONTROL, high: CASE})
     }
     if layout["apoe"].notna().any():
         groupings["APOE"] = (layout["apoe"], colours(COMMON_GENOTYPES))

@@ -17,26 +17,29 @@ from snplearn.traits.trait import Trait
 def fit(view: View, settings: EnsembleSettings) -> Fitted:
     """The saved model holds its members whole. It nominates nothing of its own."""
     scores = np.column_stack([member.validation_scores for member in view.members.values()])
-    base = view.fit.trait.intercept
+    trait = view.fit.trait
+    centred = (scores - trait.centre) / trait.unit
     shift, mix = stack(
-        scores - base,
-        view.validation.trait,
-        view.baseline(view.validation),
-        settings.shrinkage,
+        centred, view.validation.trait, view.baseline(view.validation), settings.shrinkage
     )
-    intercept, slope = averaged_over_covariates(view, base + shift + (scores - base) @ mix)
+    intercept, slope = averaged_over_covariates(view, trait.intercept + shift + centred @ mix)
+    shares = slope * mix / trait.unit
     used = {
         name: (member, share)
-        for (name, member), share in zip(view.members.items(), mix, strict=True)
+        for (name, member), share in zip(view.members.items(), shares, strict=True)
         if share > 0
     }
     places = np.unique(np.concatenate([member.places for member, _ in used.values()]))
-    weights = {"intercept": np.array([intercept + slope * (shift + base * (1 - mix.sum()))])}
+    weights = {
+        "intercept": np.array(
+            [intercept + slope * (trait.intercept + shift) - trait.centre * shares.sum()]
+        )
+    }
     for name, (member, share) in used.items():
         weights |= {f"{name}/weights/{key}": array for key, array in member.model.weights.items()}
         weights |= {
             f"{name}/method": np.frombuffer(member.model.method.encode(), np.uint8),
-            f"{name}/share": np.array([slope * share]),
+            f"{name}/share": np.array([share]),
             f"{name}/variants": np.searchsorted(places, member.places),
         }
     return Fitted(places, weights)
@@ -55,7 +58,7 @@ def stack(scores: Floats, trait: Trait, offset: Floats, shrinkage: float) -> tup
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         log_odds, gap = offset + design @ weights, weights - prior
-        value = trait.loss(log_odds).sum() + shrinkage / 2 * gap @ gap
+        value = float(trait.loss(log_odds)) + shrinkage / 2 * gap @ gap
         return value, design.T @ -trait.residual(log_odds) + shrinkage * gap
 
     bounds = [(None, None), *[(0, None)] * scores.shape[1]]

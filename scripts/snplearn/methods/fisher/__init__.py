@@ -28,4 +28,5 @@ METHOD = Method(
     ranks=Ranks(_ranker, always=True, adjusted=False, by_variants=True, table="fisher_top"),
     figure=_figure,
     cost=_cost,
+    needs_cases=True,
 )

@@ -40,6 +40,7 @@ class Packed:
     chunks: Array
     trait: Trait
     offset: Floats
+    exposed: Floats  # the offset of each person's own loss
 
 
 def wiring_of(view: View, places: Array) -> tuple[Wiring, pd.DataFrame]:
@@ -101,7 +102,8 @@ def _mean(view: View, places: Array) -> Floats:
 def _packed(view: View, part: Group, places: Array) -> Packed:
     genotypes = view.genotypes_of(part.in_store_order(), places)
     chunks = pack_chunks(genotypes, part.people.argsort().argsort(), view.threads)
-    return Packed(chunks, part.trait, view.baseline(part))
+    offset = view.baseline(part)
+    return Packed(chunks, part.trait, offset, part.trait.exposed(offset))
 
 
 class Trial:
@@ -135,9 +137,10 @@ class Trial:
         # Adam's mean squared gradient of the first layer, which paces the lasso too.
         self._squares, self._steps = torch.zeros(len(mean)), torch.zeros(())
         # In standard errors of a weight's gradient, so that one grid suits every size of study.
-        self._lasso = (
-            lasso * training.trait.values.std() / np.sqrt(min(chunks * CHUNK, len(training.offset)))
-        )
+        weight = training.trait.variance(
+            np.full(len(training.offset), training.trait.intercept)
+        ).mean()
+        self._lasso = lasso * np.sqrt(weight / min(chunks * CHUNK, len(training.offset)))
         self.kept = self._effects(), self._layers
 
     def train(self, epochs: int, patience: int) -> None:
@@ -152,7 +155,7 @@ class Trial:
             log_odds = _log_odds(
                 self._layers, self._mean, effects, people.chunks, len(people.offset)
             )
-            loss = float(people.trait.loss(log_odds - log_odds.mean() + people.offset).mean())
+            loss = float(people.trait.loss(log_odds - log_odds.mean() + people.offset))
             require_finite(tensor([loss]))
             if loss < min(self.losses, default=np.inf):
                 self.kept = effects, copy.deepcopy(self._layers)
@@ -172,11 +175,9 @@ class Trial:
         sums = _sums(
             wiring, self._mean, self._effects(), [people.chunks[chunk] for chunk in chunks]
         ).requires_grad_()
-        log_odds = self._layers.train()(sums[:, : len(rows)]) + tensor(people.offset[rows])
+        log_odds = self._layers.train()(sums[:, : len(rows)]) + tensor(people.exposed[rows])
         self._optimiser.zero_grad()
-        LOSSES[people.trait.loss_name](
-            log_odds, tensor(people.trait.values[rows])
-        ).mean().backward()
+        LOSSES[people.trait.family](log_odds, tensor(people.trait.values[rows])).mean().backward()
         assert sums.grad is not None
         upstream = (part.contiguous().numpy() for part in sums.grad.split(CHUNK, dim=1))
         gradients = [

@@ -20,7 +20,7 @@ def _cost(work: Workload, _settings: Section) -> Cost:
 
 METHOD = Method(
     settings=Section,
-    wording="a logistic score test",
+    wording="a {regression} score test",
     ranks=Ranks(_ranker, always=True, is_reference=True, by_variants=True),
     cost=_cost,
 )

@@ -1,4 +1,4 @@
-"""Rank variants by logistic association, adjusted for covariates, cohort and PCs."""
+"""Rank variants by association, adjusted for covariates, cohort and PCs."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ def rank(views: list[View], settings: Section, depth: int) -> list[Ranking]:
     """One pass over the genotypes serves every split. Importance is -log10 p."""
     first = views[0]
     genotypes = first.genotypes.take(first.places)
-    tests = ScoreTests(genotypes.sample_count, [view.null for view in views])
+    tests = ScoreTests(genotypes.sample_count, [view.tested for view in views])
     leaders = Leaders(len(views), depth)
     for span, chi2 in genotypes.scan(
         lambda span: (span, tests.test(genotypes.exact(span)).chi2), first.threads, "GWAS"

@@ -13,6 +13,6 @@ def _model() -> Model[LogisticSettings]:
 
 METHOD = Method(
     settings=LogisticSettings,
-    wording="logistic regression",
+    wording="{regression} regression",
     fits=Fits(_model, linear=True, is_reference=True),
 )

@@ -1,4 +1,4 @@
-"""Logistic regression on the chosen variants' dosages."""
+"""The trait's regression (logistic, linear or Cox) on the chosen variants' dosages."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from snplearn.stats.linear import with_intercept
 
 
 def fit(view: View, settings: LogisticSettings) -> Fitted:
-    """Importance is the log odds ratio per standard deviation of dosage."""
+    """Importance is the effect per standard deviation of dosage."""
     dosages = view.genotypes_of(view.fit).exact()
     mean = mean_dosage(dosages)
     inputs = centred(dosages, mean).T
@@ -26,6 +26,6 @@ def fit(view: View, settings: LogisticSettings) -> Fitted:
     intercept, slope = calibrate(
         view, effects @ centred(view.genotypes_of(view.validation).exact(), mean)
     )
-    weights = linear_weights(mean, intercept, slope * effects)
+    weights = linear_weights(mean, intercept, slope * effects, view.fit.trait.unit)
     importance = np.abs(effects) * inputs.std(axis=0)
     return Fitted(view.places, weights, Ranking.by_importance(view.places, importance))

@@ -8,6 +8,7 @@ from snplearn.methods.netsnp.settings import NetsnpSettings
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, boxes, legend, log_scale, short
 from snplearn.pages.tables import Tables
+from snplearn.pages.wording import capital
 
 SHOWN = 15
 FEWEST_CARRIERS = 5  # so that no box describes a person
@@ -29,8 +30,8 @@ def describe(page: Page, results: Tables, settings: NetsnpSettings) -> None:
     page.heading("netSNP")
     page.say(
         "For each target variant, a network scores people as they are (NAT), as homozygous for the "
-        "REF allele and as homozygous for ALT. DIF is ALT less REF: above 0, the ALT allele means "
-        "risk. Well-ranked variants beat random ones even on pure noise, so these are no findings."
+        "REF allele and as homozygous for ALT. DIF is ALT less REF: above 0, the ALT allele raises "
+        "the score. Well-ranked variants beat random ones even on pure noise, so these are no findings."
     )
     scores = results["netsnp"]
     main = results.first_set_of("netsnp")
@@ -74,7 +75,7 @@ def _spread(page: Page, results: Tables, main: pd.DataFrame) -> None:
     table = results.first_set_of("netsnp_spread").set_index(["variant", "genotype"])
     shown = main.loc[main["variant"].isin(table.index.levels[0]), "variant"].head(3)
     caption = (
-        "Validation people's classifier values when a leading target is set to each homozygote. "
+        f"Validation people's {results.kind.centred_score}s when a leading target is set to each homozygote. "
         "Boxes hold the middle half of people and lines 90%."
     )
     with page.figure(
@@ -88,7 +89,7 @@ def _spread(page: Page, results: Tables, main: pd.DataFrame) -> None:
         for axis, variant in zip(axes, shown, strict=True):
             boxes(axis, table.loc[variant].loc[["ref", "nat", "alt"]], range(3), CONTROL)
             axis.set_xticks(range(3), ["REF", "as they are", "ALT"])
-            axis.set(title=short(variant), ylabel="Classifier value")
+            axis.set(title=short(variant), ylabel=capital(results.kind.centred_score))
 
 
 def _apoe(page: Page, results: Tables) -> None:
@@ -109,5 +110,5 @@ def _apoe(page: Page, results: Tables) -> None:
             boxes(axis, rows, np.arange(len(rows)) + shift, shade, 0.3)
             axis.plot([], [], "s", color=shade, label=kind)
         axis.set_xticks(range(len(COMMON_GENOTYPES)), COMMON_GENOTYPES)
-        axis.set(xlabel="APOE genotype", ylabel="Classifier value")
+        axis.set(xlabel="APOE genotype", ylabel=capital(results.kind.centred_score))
         legend(axis)

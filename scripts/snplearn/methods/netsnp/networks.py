@@ -21,6 +21,7 @@ from snplearn.networks.batch import Stopping
 from snplearn.networks.device import tensor
 from snplearn.networks.perceptron import Examples, Perceptron
 from snplearn.stats.coding import centred, mean_dosage
+from snplearn.traits.trait import Trait
 
 CANDIDATES_PER_INPUT = 20
 TARGETS_AT_ONCE = 256
@@ -32,15 +33,17 @@ class Network:
     shape: Perceptron
     weights: Tensor  # (1, weights)
     mean: Floats  # dosage of each input
-    base: float  # log odds
+    trait: Trait  # of the fit people
 
     def sums(self, values: Array) -> Tensor:
         return self.shape.first_sums(self.weights, tensor(centred(values, self.mean)))
 
     def cv_of_sums(self, sums: Tensor) -> Tensor:
-        """The classifier value, probability less 0.5, for a batch of first-layer sums."""
-        log_odds = self.shape.finish(self.weights.expand(len(sums), -1), sums)[:, 0]
-        return (log_odds + self.base).sigmoid() - 0.5
+        """The classifier value for a batch of first-layer sums: probability less 0.5, or else the centred score."""
+        output = self.shape.finish(self.weights.expand(len(sums), -1), sums)[:, 0]
+        if self.trait.kind.has_cases:
+            return (output + float(self.trait.intercept)).sigmoid() - 0.5
+        return output * self.trait.unit
 
     def cv(self, values: Array) -> Floats:
         cv: Floats = self.cv_of_sums(self.sums(values))[0].numpy()
@@ -63,7 +66,7 @@ class TargetTrainer:
     def train(self, places: Indices, *key: str | int) -> Network:
         """A network on these variants, to the least penalised loss."""
         view, values = self._view, self._fit.exact(places)
-        mean, base = mean_dosage(values), float(view.fit.trait.intercept)
+        mean = mean_dosage(values)
         shape = Perceptron([len(places), *self._settings.hidden, 1])
         examples = Examples.of_trait(
             tensor(centred(values, mean)), view.fit.trait, view.baseline(view.fit)
@@ -74,7 +77,7 @@ class TargetTrainer:
         )
         stopping = Stopping(self._settings.epochs)
         weights, _ = shape.train(start, examples, None, decay, 0 * decay, stopping, view.device)
-        return Network(shape, weights, mean, base)
+        return Network(shape, weights, mean, view.fit.trait)
 
     def shifts(self, targets: Indices) -> pd.DataFrame:
         """place, sd, and the mean NAT, REF and ALT of validation people, with DIF = ALT - REF."""
@@ -156,12 +159,12 @@ class TargetTrainer:
         slopes = torch.autograd.grad(log_odds.sum(), sums)[0][0]
         direction = torch.linalg.eigh(slopes @ slopes.T).eigenvectors[:, -1]
         slope = direction @ slopes
-        chance = (log_odds.detach() + base.base + tensor(view.null.offset(view.fit))).sigmoid()
-        curvature = chance * (1 - chance) * slope**2
+        score = log_odds.detach().numpy() + view.baseline(view.fit)
+        curvature = tensor(base.trait.variance(score)) * slope**2
         others = _with_ones(tensor(centred(values, base.mean)))
         ridge = torch.diag(tensor([self._settings.weight_decay] * len(values) + [1e-6]))
         inverse = torch.linalg.inv((others * curvature) @ others.T + ridge)
-        gradient = (tensor(view.fit.trait.values) - chance) * slope
+        gradient = tensor(base.trait.residual(score)) * slope
         return Tangent(direction, gradient, curvature, (others * curvature).T, inverse)
 
 

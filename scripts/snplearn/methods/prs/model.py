@@ -31,7 +31,7 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
         def regression(part: Group) -> MixtureRegression:
             ordered = part.in_store_order()
             matrix = Standardised(view.genotypes_of(ordered, places), ordered.covariates, pool)
-            return MixtureRegression(matrix, ordered.trait.values)
+            return MixtureRegression(matrix, ordered.trait.response(view.null.offset(ordered)))
 
         tuning = regression(view.fit)
         expected, noise = _expected_heritability(view, tuning, places, settings.alpha)
@@ -50,7 +50,9 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
 
     held_out = scores[:, best] @ blend
     intercept, slope = calibrate(view, held_out)
-    weights = linear_weights(final.matrix.mean, intercept, slope * effect * final.matrix.scale)
+    weights = linear_weights(
+        final.matrix.mean, intercept, slope * effect * final.matrix.scale, view.fit.trait.unit
+    )
     return Fitted(
         places, weights, Ranking.by_importance(places, np.abs(effect)), intercept + slope * held_out
     )

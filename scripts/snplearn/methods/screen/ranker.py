@@ -9,7 +9,6 @@ from snplearn.association.scans import single_scans
 from snplearn.association.units import Ranking
 from snplearn.methods.screen.settings import ScreenSettings
 from snplearn.methods.view import View
-from snplearn.traits.case_control import cases_of
 
 
 def rank(views: list[View], settings: ScreenSettings, depth: int) -> list[Ranking]:
@@ -21,14 +20,14 @@ def _screen(view: View, settings: ScreenSettings) -> Ranking:
     places = view.common(settings.min_maf)
     if not len(places):
         return Ranking()
-    part = view.fit.in_store_order()
-    genotypes, residual = view.genotypes_of(part, places), view.null.residual(part)
+    part = view.tested.group.in_store_order()
+    genotypes, residual = view.genotypes_of(part, places), view.tested.residual(part)
     scans = single_scans(genotypes, residual, view.threads)
     anchors = anchors_within(settings.pair_budget, scans.genotypic)
     pairs, pair_evidence = best_pairs(
         genotypes,
         view.variants.iloc[places],
-        cases_of(part.trait),
+        part.trait,
         residual,
         anchors=anchors,
         keep=settings.pairs,

@@ -14,7 +14,7 @@ def _model() -> Model[StepwiseSettings]:
 
 METHOD = Method(
     settings=StepwiseSettings,
-    wording="stepwise logistic regression with dominance and pair terms",
+    wording="stepwise {regression} regression with dominance and pair terms",
     fits=Fits(_model),
     cost=heavy_cost,
 )

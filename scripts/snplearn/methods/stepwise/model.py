@@ -1,4 +1,4 @@
-"""Logistic regression that adds one term at a time: a dosage, a dominance code or a pair's product."""
+"""The trait's regression, which adds one term at a time: a dosage, a dominance code or a pair's product."""
 
 import math
 
@@ -46,9 +46,9 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
         coefficients = trait.regress(
             design, offset=offset, ridge=ridge, start=np.r_[coefficients, 0]
         ).coefficients
-        loss = view.validation.trait.loss(
-            checked @ coefficients + view.null.offset(view.validation)
-        ).sum()
+        loss = float(
+            view.validation.trait.loss(checked @ coefficients + view.null.offset(view.validation))
+        )
         if loss < best[0] or len(chosen) == 1:  # a model has at least one term
             best = (loss, coefficients)
         if len(chosen) >= min(settings.terms, len(terms), len(best[1]) - 1 + settings.patience):

@@ -94,4 +94,4 @@ class WindowTrainer:
             trait.loss(offset) - trait.loss(offset + log_odds),
             trait.is_called_right(offset + log_odds),
         )
-        return {"gain": gain.mean(axis=1), "accuracy": right[:, len(stopping) :].mean(axis=1)}
+        return {"gain": gain / len(held_out), "accuracy": right[:, len(stopping) :].mean(axis=1)}

@@ -20,6 +20,7 @@ ANALYSIS = SideAnalysis(
     settings=QqSettings,
     title="Real against shuffled labels",
     needs="variants that vary",
+    needs_cases=True,
     code=_code,
     figure=_figure,
 )

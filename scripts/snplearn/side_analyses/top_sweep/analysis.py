@@ -8,7 +8,6 @@ import pandas as pd
 from snplearn.core.arrays import Floats, Indices
 from snplearn.core.parallel import parallel
 from snplearn.evaluation.metrics import measure_scores
-from snplearn.genotypes.apoe import allele_count
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.running import narrowed
 from snplearn.methods.view import View
@@ -19,10 +18,10 @@ E4 = "e4 count"
 
 
 def run(context: Context, settings: TopSweepSettings) -> pd.DataFrame:
-    """`validation_auc` is there to choose a size by, since choosing on test people flatters it."""
+    """The validation people's measure is there to choose a size by, since choosing on test people flatters it."""
     participants = context.study.participants
     views = narrowed(context.views(settings.splits), context.rankings, 1, max(settings.sizes))
-    e4 = allele_count(participants.samples["apoe"], "e4")
+    e4 = participants.samples["e4"]
 
     def trial(choice: tuple[View, str, int]) -> dict[str, object]:
         view, name, top = choice
@@ -39,7 +38,9 @@ def run(context: Context, settings: TopSweepSettings) -> pd.DataFrame:
             )
         checking, tested = np.split(scores, [len(view.validation)])
         row = {"model": name, "top": top, "split": view.split}
-        row["validation_auc"] = view.validation.trait.discrimination(checking)
+        row[f"validation_{view.fit.trait.kind.measure}"] = view.validation.trait.discrimination(
+            checking
+        )
         return row | measure_scores(participants, view.test, tested)
 
     sizes = np.unique(np.minimum(settings.sizes, min(len(view.places) for view in views)))

@@ -5,11 +5,14 @@ import pandas as pd
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import legend, log_scale
+from snplearn.traits.kinds import kind_in
 
 
 def draw(page: Page, table: pd.DataFrame, source: str) -> None:
     means = table.groupby(["model", "top"], sort=False, as_index=False).mean()
-    panels = {"auc_adjusted": "Adjusted AUC", "balanced_accuracy": "Balanced accuracy"}
+    kind = kind_in(table)
+    panels = {kind.headline: f"Adjusted {kind.measure_label}"}
+    panels |= {"balanced_accuracy": "Balanced accuracy"} if kind.has_cases else {}
     caption = (
         "Test results by the number of best-ranked variants, which are chosen within each split. "
         "A curve that falls is a model drowning in noise."
@@ -31,13 +34,19 @@ def draw(page: Page, table: pd.DataFrame, source: str) -> None:
             axis.set(xlabel="Variants", ylabel=label)
             log_scale(axis.xaxis)
         legend(axes[0])
-    chosen = table.loc[table.groupby(["model", "split"], sort=False)["validation_auc"].idxmax()]
+    chosen = table.loc[
+        table.fillna(0)
+        .groupby(["model", "split"], sort=False)[f"validation_{kind.measure}"]
+        .idxmax()
+    ]
     summary = (
         chosen.groupby("model", sort=False, as_index=False)
         .mean()
         .assign(top=lambda t: np.rint(t["top"]).astype(int))
     )
-    names = {"model": "Model", "top": "Mean size", **panels, "accuracy": "Accuracy"}
+    names = {"model": "Model", "top": "Mean size", **panels} | (
+        {"accuracy": "Accuracy"} if kind.has_cases else {}
+    )
     page.table(
         summary,
         "Test results at the size that each split's validation people chose.",

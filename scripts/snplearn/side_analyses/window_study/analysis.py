@@ -39,7 +39,7 @@ def run(context: Context, settings: WindowStudySettings) -> pd.DataFrame:
             "variants": width,
             "centre": view.variants["variant"].iat[centre],
             **turns.mean(),
-            "larger_class": np.bincount(view.fit.trait.strata).max() / len(view.fit),
+            "larger_class": np.bincount(view.fit.trait.is_high).max() / len(view.fit),
             "seconds": (time.perf_counter() - began) / FOLDS,
         }
 

@@ -1,0 +1,16 @@
+"""What one trait's report passes on to the page that compares the traits."""
+
+from snplearn.core.facts import Facts
+
+
+class TraitSummary(Facts, frozen=True, ser_json_inf_nan="constants"):
+    kind: str
+    people: int
+    described: str
+    model: str  # the best on validation people
+    measure: tuple[float, float, float]  # its adjusted one, with the interval
+    heritability: tuple[float, float]  # with its standard error
+    loci: int
+    inflation: float
+    findings: list[str]
+    cautions: list[str]
