@@ -2,7 +2,7 @@
 MIXED_MODEL = settings.association.mixed_model
 NULL_MODELS = only_if(MIXED_MODEL, f"{OWN}/trait/null_models.npz")
 GWAS_SHARDS = jobs.shards(jobs.job_count(setup, costs.step_cost(setup, "associate")))
-EVERY_STUDY = STUDY | dict(participants=each_trait(PARTICIPANTS), design=each_trait(DESIGN))
+EVERY_STUDY = STUDY | dict(participants=each_trait(PARTICIPANTS), design=each_trait(DESIGN), design_facts=each_trait(f"{OWN}/trait/design.json"))
 
 
 rule fit_mixed_model:
@@ -48,7 +48,7 @@ rule join_gwas:
     input:
         tables=[path for shard in GWAS_SHARDS for path in each_trait(f"{OWN}/gwas/{shard}.tsv.gz")],
         facts=each_trait(f"{OWN}/gwas/{GWAS_SHARDS[0]}.json"),
-        design_facts=each_trait(f"{OWN}/trait/design.json"),
+        design_facts=EVERY_STUDY["design_facts"],
     output:
         tables=each_trait(f"{OUT}/association/gwas.tsv.gz"),
         metadata=each_trait(f"{OUT}/association/gwas.tsv.gz-meta.yaml"),

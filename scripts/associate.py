@@ -15,7 +15,7 @@ traits = list(map(NullModels.load, inputs.null_models or [None] * len(studies.ea
 for nulls, study, facts, table in zip(
     traits, studies.each, output.facts, output.tables, strict=True
 ):
-    gwas_facts(nulls).save(facts)
+    gwas_facts(nulls, study.participants).save(facts)
     Path(table).touch()
     if shard.number == 1:
         warn_of(relatives_set_aside(len(nulls.group), len(study.participants.samples)))

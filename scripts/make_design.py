@@ -6,7 +6,6 @@ from snplearn.samples.ancestry import pcs_of
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import design_matrix, read_covariates, with_sex
-from snplearn.traits.facts import DesignFacts
 from snplearn.traits.reading import read_trait
 
 inputs = start_step(snakemake)
@@ -17,9 +16,9 @@ covariates = read_covariates(sheet, params.trait, samples["sample"])
 covariates = with_sex(covariates, samples, pd.read_parquet(inputs.variants, columns=["chrom"]))
 if QcFacts.load(inputs.qc_facts).selective:
     covariates["call rate"] = samples["call_rate"].to_numpy()
-design, terms = design_matrix(
+design, facts = design_matrix(
     covariates, samples["cohort"], pcs_of(pd.read_parquet(inputs.pcs), samples["sample"])
 )
 save_array(output.design, design)
-DesignFacts(adjusted_for=terms).save(output.facts)
+facts.save(output.facts)
 covariates.reset_index(drop=True).to_parquet(output.covariates)

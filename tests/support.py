@@ -14,11 +14,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from snplearn.traits.status import trait_of
 
 from snplearn.annotation.ontology import Ontology
 from snplearn.association.gwas import associate
-from snplearn.association.mixed_model import fit_mixed_model
+from snplearn.association.mixed_model import fit_mixed_models
 from snplearn.association.units import Ranking
 from snplearn.discovery.discover import discover
 from snplearn.discovery.screen import screen_everyone
@@ -33,8 +32,9 @@ from snplearn.methods.view import Member, View
 from snplearn.simulate.study import simulate
 from snplearn.stats.coding import mean_dosage
 from snplearn.traits.case_control import CaseControl
+from snplearn.traits.participants import trait_of
 from snplearn.traits.roles import FIT, TEST
-from snplearn.traits.study import Participants, Study
+from snplearn.traits.study import Participants, Studies, Study
 from snplearn.traits.trait import Group
 from snplearn.workflow.config import parse_config
 from snplearn.workflow.loading import load_study
@@ -90,6 +90,18 @@ def simulated_config(design, folder, name="genotypes.bed", **settings):
     phenotypes = PHENOTYPES | {"file": str(folder / "phenotypes.tsv")}
     phenotypes |= settings.pop("phenotypes", {})
     return {"genotypes": str(folder / name), "phenotypes": phenotypes, **settings}
+
+
+def mouse_traits(**settings):
+    """A config for the mice's HDL and both coat colours."""
+    data = public_data("mouse_hs_coat")
+    traits = {"hdl": {"value": "hdl", "covariates": ["sex"]}}
+    traits |= {name: {"status": name, "case": 2, "control": 1} for name in ("albino", "black")}
+    files = {
+        "genotypes": str(data / "mouse.bed"),
+        "phenotypes": {"file": str(data / "phenotypes.tsv")},
+    }
+    return files | {"build": "other", "traits": traits} | settings
 
 
 class Workflow:
@@ -241,10 +253,18 @@ def study_of(calls, status, cohort="all", covariates=None, variants=None, relati
     )
 
 
+def mixed_model_of(study, threads=1):
+    return fit_mixed_models(Studies.of(study), threads)[0]
+
+
+def gwas_of(study, nulls, threads=1):
+    return associate(Studies.of(study), [nulls], "GRCh38", threads)[0]
+
+
 def discovered(study, nominees=None):
     """The tables of `discover`, with one method that nominates the same in both splits."""
-    nulls, places = fit_mixed_model(study, 1)[0], np.arange(len(study.variants))
-    additive = associate(study, nulls, "other", 1)["neg_log_10_p_value"].to_numpy()
+    nulls, places = mixed_model_of(study)[0], np.arange(len(study.variants))
+    additive = gwas_of(study, nulls)["neg_log_10_p_value"].to_numpy()
     search = Search(study, nulls, additive, places, DEFAULTS.screen.min_maf)
     screened = screen_everyone(study, places, DEFAULTS.screen, 1)
     return discover(

@@ -16,7 +16,7 @@ from snplearn.association.score_test import ScoreTests, neg_log10_p
 from snplearn.core.arrays import Array, Flags, Floats, Indices, nearest_calls
 from snplearn.core.parallel import parallel, spans
 from snplearn.stats.bits import HET, HOM_ALT, NO_CALL, GroupCounter
-from snplearn.traits.study import Studies
+from snplearn.traits.study import Participants, Studies
 
 # Wald's test, which is plink2's, replaces the score test from p = 0.02. Others do from 0.001.
 WALD_CHI2 = 5.4
@@ -103,9 +103,17 @@ def associate(
     ]
 
 
-def gwas_facts(nulls: NullModels) -> GwasFacts:
-    trait = nulls.group.trait
-    return GwasFacts(kind=nulls.kind, counts=trait.counts, rank_normalised=trait.is_ranked)
+def gwas_facts(nulls: NullModels, participants: Participants) -> GwasFacts:
+    trait, without_pcs = (
+        nulls.group.trait,
+        nulls.group.covariates.shape[1] < participants.covariates.shape[1],
+    )
+    return GwasFacts(
+        kind=nulls.kind,
+        counts=trait.counts,
+        rank_normalised=trait.is_ranked,
+        without_pcs=without_pcs,
+    )
 
 
 class _Refiner(NamedTuple):

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import ndtri
 
-from snplearn.association.mixture_regression import MixtureRegression
+from snplearn.association.standardised import Standardised
 from snplearn.core.arrays import Array, Floats
 from snplearn.traits.trait import Trait
 
@@ -39,35 +39,51 @@ class Moments(NamedTuple):
 
 
 def haseman_elston(
-    regression: MixtureRegression, shares: Floats, probes: Array, relatives: csr_array | None = None
-) -> Moments:
+    matrix: Standardised,
+    traits: Array,
+    shares: Floats,
+    probes: Array,
+    relatives: csr_array | None = None,
+) -> list[Moments]:
     """Regress the products of two people's traits on their kinship, whose size random `probes` measure.
 
-    `probes` are (people, PROBES) signs. The `relatives` get a term of their own, so that what
-    families share besides their genes is not counted.
+    `traits` are (people, k) and of variance 1, and `probes` are (people, PROBES) signs. The `relatives`
+    get a term of their own, so that what families share besides their genes is not counted.
     """
-    matrix, trait = regression.matrix, regression.trait
-    columns = matrix.project(np.c_[trait, probes])
+    columns = matrix.project(np.c_[probes, traits])
     products = matrix.times(columns)
     shares = shares / max(float(shares @ matrix.squares) / matrix.freedom, 1e-9)
     images = matrix.scores(shares[:, None] * products)
-    relatives = csr_array((len(trait),) * 2) if relatives is None else relatives
+    relatives = csr_array((len(traits),) * 2) if relatives is None else relatives
     # Probing K less its diagonal has far less noise than probing K and subtracting.
     others, close = (images - columns).astype(float), matrix.project(relatives @ columns)
-    size = max(float(np.square(close[:, 1:], dtype=float).sum()), 1e-9)
-    overlap = np.vdot(others[:, 1:], close[:, 1:]) / size
+    size = max(float(np.square(close[:, :PROBES], dtype=float).sum()), 1e-9)
+    overlap = np.vdot(others[:, :PROBES], close[:, :PROBES]) / size
     others -= overlap * close
-    spread = max(float(np.square(others[:, 1:]).sum()) / PROBES, 1e-9)
-    h2 = float(trait @ others[:, 0]) / spread
+    spread = max(float(np.square(others[:, :PROBES]).sum()) / PROBES, 1e-9)
+    own = np.mean(images[:, :PROBES] * columns[:, :PROBES], axis=1)
+    image = others[:, PROBES:]
+    h2 = np.vecdot(traits, image, axis=0) / spread
 
     # That is a quadratic form, whose variance follows from the trait's own covariance (Zhou 2017).
-    image, genetic = others[:, 0], np.clip(h2, 0, 1)
-    shared = max(float(trait @ close[:, 0]) * PROBES / size - genetic * overlap, 0)
-    variance = (1 - genetic) * image @ image + shared * max(image @ (relatives @ image), 0)
-    variance += genetic * shares @ matrix.times(image[:, None])[:, 0] ** 2
-    own = np.mean(images[:, 1:] * columns[:, 1:], axis=1)
-    found = Heritability(h2, float(np.sqrt(2 * variance) / spread))
-    return Moments(found, products[:, 0].astype(float), own / max(own.mean(), 1e-9))
+    genetic = h2.clip(0, 1)
+    shared = (
+        np.vecdot(traits, close[:, PROBES:], axis=0) * PROBES / size - genetic * overlap
+    ).clip(0)
+    variance = (1 - genetic) * np.square(image).sum(axis=0) + genetic * (
+        shares @ matrix.times(image) ** 2
+    )
+    variance += shared * np.vecdot(image, relatives @ image, axis=0).clip(0)
+    return [
+        Moments(
+            Heritability(float(value), float(error)),
+            marginal.astype(float),
+            own / max(own.mean(), 1e-9),
+        )
+        for value, error, marginal in zip(
+            h2, np.sqrt(2 * variance) / spread, products.T[PROBES:], strict=True
+        )
+    ]
 
 
 def reml(kinship: Floats, trait: Floats, basis: Floats) -> Heritability:

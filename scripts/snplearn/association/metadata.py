@@ -29,7 +29,7 @@ def write_metadata(
         "file_type": "GWAS-SSF v1.0",
         "data_file_md5sum": checksum,
         "analysis_software": f"snplearn {__version__}",
-        "adjusted_covariates": design.adjusted_for,
+        "adjusted_covariates": gwas.adjusted_for(design),
         "is_harmonised": False,
         "is_sorted": True,
     }

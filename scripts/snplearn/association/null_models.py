@@ -1,7 +1,7 @@
 """The null model of every test in all people: one for each chromosome that it leaves out."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
@@ -51,7 +51,12 @@ class NullModels:
         return share
 
     def save(self, path: str) -> None:
-        arrays = np.array(self.kind), self.group.people, self.scores.astype(np.float32)
+        arrays = (
+            np.array(self.kind),
+            self.group.people,
+            np.array(self.group.covariates.shape[1]),
+            self.scores.astype(np.float32),
+        )
         np.savez(content := io.BytesIO(), *arrays, self.part, self.variance_ratio)
         Path(path).write_bytes(content.getbuffer())
 
@@ -60,7 +65,10 @@ class NullModels:
         """With no file, as when the mixed model is off, they are the plain ones."""
         if not path:
             return cls.plain(study)
-        kind, people, *arrays = np.load(path).values()
+        kind, people, terms, *arrays = np.load(path).values()
+        group = study.participants.group(people)
         return cls(
-            cast("ModelKind", str(kind)), study.participants.group(people).for_tests(), *arrays
+            cast("ModelKind", str(kind)),
+            replace(group, covariates=group.covariates[:, :terms]).for_tests(),
+            *arrays,
         )

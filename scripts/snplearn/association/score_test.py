@@ -40,23 +40,42 @@ class ScoreTests:
         self, sample_count: int, nulls: list[NullModel], people: list[Indices] | None = None
     ) -> None:
         """`people` are each null model's among the columns of the genotypes, if not those that it names."""
-        terms = max(null.basis.shape[1] for null in nulls)
-        # Per person and null model: membership, its residual, and a basis orthonormal in its weights.
-        columns = np.zeros((sample_count, len(nulls), 2 + terms), np.float32)
-        self._weights = np.zeros((sample_count, len(nulls)), np.float32)
+        people = people or [null.people for null in nulls]
+        # Equal weights give the same basis to traits of the same people and covariates.
+        keys = [
+            (members.tobytes(), null.group.covariates.tobytes())
+            if null.trait.family == "normal"
+            else index
+            for index, (null, members) in enumerate(zip(nulls, people, strict=True))
+        ]
+        owners, self._basis_of = np.unique(list(map(keys.index, keys)), return_inverse=True)
+        self._scale = np.array(
+            [
+                null.weights[0] / nulls[owners[basis]].weights[0]
+                for null, basis in zip(nulls, self._basis_of, strict=True)
+            ]
+        )
+        # Per person: each null model's residual, then for each basis its membership and its columns.
+        residuals, self._weights = np.zeros((2, sample_count, len(nulls)), np.float32)
+        bases = np.zeros(
+            (sample_count, len(owners), 1 + max(null.basis.shape[1] for null in nulls)), np.float32
+        )
         self._scores, self._outcomes = np.full((2, len(nulls), sample_count), np.nan, np.float32)
-        for index, null in enumerate(nulls):
-            trait, (root, basis) = null.trait, null.whitening
-            members = people[index] if people else null.people
-            own = columns[:, index]
-            own[members, 0], own[members, 1] = 1, trait.residual(null.score)
-            own[members, 2 : 2 + basis.shape[1]] = basis * root[:, None]
-            self._weights[members, index] = null.weights
-            self._scores[index, members], self._outcomes[index, members] = (
-                trait.exposed(null.score),
-                trait.values,
+        for index, (null, members) in enumerate(zip(nulls, people, strict=True)):
+            residuals[members, index], self._weights[members, index] = (
+                null.trait.residual(null.score),
+                null.weights,
             )
-        self._columns = columns.reshape(sample_count, -1)
+            self._scores[index, members], self._outcomes[index, members] = (
+                null.trait.exposed(null.score),
+                null.trait.values,
+            )
+        for index, owner in enumerate(owners):
+            root, basis = nulls[owner].whitening
+            bases[people[owner], index, : 1 + basis.shape[1]] = np.c_[
+                np.ones_like(root), basis * root[:, None]
+            ]
+        self._columns = np.hstack([residuals, bases.reshape(sample_count, -1)])
         self._sizes = np.array([len(null.people) for null in nulls])
         self._enough = np.array([FEW_ALLELES / max(null.trait.rarer_share, 1e-9) for null in nulls])
         self._is_poisson = np.array([null.trait.family == "poisson" for null in nulls])
@@ -75,22 +94,19 @@ class ScoreTests:
         products[~sparse] = dense @ self._columns
         squares[~sparse] = np.square(dense, out=dense) @ self._weights
 
-        missing, missing_weight = _sum_missing(values, self._columns, self._weights)
-        by_model, missing = (
-            each.reshape(*squares.shape, -1).astype(float) for each in (products, missing)
-        )
-        called = self._sizes - missing[..., 0]
-        filled = by_model[..., 0] / called.clip(1)
+        lacking, lacking_weight = _sum_missing(values, self._columns, self._weights)
+        (score, on_basis), (lacking_score, lacking_basis) = map(self._by_model, (products, lacking))
+        called = self._sizes - lacking_basis[..., 0]
+        filled = on_basis[..., 0] / called.clip(1)
         alt = (filled + (mean * ~sparse)[:, None]) * called
         minor = np.minimum(alt, 2 * called - alt)
-        by_model += filled[..., None] * missing
-        squares = squares + filled**2 * missing_weight
-        variance = squares - np.vecdot(by_model[..., 2:], by_model[..., 2:])
+        score += filled * lacking_score
+        on_basis += filled[..., None] * lacking_basis
+        squares = squares + filled**2 * lacking_weight
+        variance = squares - self._scale * np.vecdot(on_basis[..., 1:], on_basis[..., 1:])
         variance[(variance <= 1e-4 * squares) | (minor < 0.5)] = np.nan
-        effect = by_model[..., 1] / variance
-        found = ScoreStatistics(
-            effect * by_model[..., 1], effect, variance**-0.5, minor < self._enough
-        )
+        effect = score / variance
+        found = ScoreStatistics(effect * score, effect, variance**-0.5, minor < self._enough)
         row, model = np.nonzero(found.few & (found.chi2 > PROMISING_CHI2))
         major = 2 * (alt > called)[row, model]
         refits = _firth_on_carriers(
@@ -102,6 +118,11 @@ class ScoreTests:
         found.effect[row, model] = refits[:, 1]
         found.error[row, model] = np.abs(refits[:, 1]) / np.sqrt(found.chi2[row, model].clip(1e-30))
         return found
+
+    def _by_model(self, sums: Array) -> tuple[Floats, Floats]:
+        """(variants, null models) sums of the residual, and of membership and each column of the basis."""
+        residual, bases = np.hsplit(sums.astype(float), [len(self._sizes)])
+        return residual, bases.reshape(len(sums), self._basis_of.max() + 1, -1)[:, self._basis_of]
 
 
 @njit(cache=True, nogil=True)

@@ -46,7 +46,9 @@ def _add(search: Search, findings: Findings, pair: Tested) -> Tested:
         if not pair.passes:
             return replace(pair, reason=FOLLOWS if alone.passes else None)
         # A variant whose effect differs by ancestry would pair with every marker of ancestry.
-        adjusted = tests.pair(calls[0], calls[1], search.nulls.group.covariates)
+        adjusted = tests.pair(
+            calls[0], calls[1], search.study.participants.covariates[search.nulls.group.people]
+        )
         needed = search.families["pair"].threshold
         if adjusted < min(needed, (1 - EXPLAINED_SHARE) * pair.neg_log10_p):
             return replace(Tested.of(pair.unit, "pair", adjusted, search), reason=BY_COVARIATES)

@@ -40,7 +40,7 @@ def describe_gwas(page: Page, results: Results) -> None:
     page.say(
         f"{MODELS[results.association.kind].format(results.kind.regression)} in {results.tested_people:,} of "
         f"the {len(results.participants.samples):,} people, "
-        f"{results.adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
+        f"{results.test_adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
         f"5e-8. The inflation factor is {factor:.3f}."
     )
     if results.association.rank_normalised:

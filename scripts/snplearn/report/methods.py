@@ -184,6 +184,7 @@ def _association(results: Results) -> list[str]:
         f"Association was tested in {results.tested_people:,} people by {model[results.association.kind]}.",
         *["For those tests, the trait was rank-normalised after the covariates."]
         * results.association.rank_normalised,
+        *["That kinship stood in for the principal components."] * results.association.without_pcs,
         f"A family-wise error rate of 0.05 per SNP set went to {listed(shares)}, with "
         "Bonferroni's correction. The count of additive tests allowed for LD (Hunter 1976).",
         *[

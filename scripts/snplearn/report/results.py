@@ -34,6 +34,7 @@ class Results(Tables):
         self.config, self.participants = config, participants
         self.qc, self.kinship, self.adjusted_for = qc, kinship, design.adjusted_for
         self.association = association
+        self.test_adjustment = adjusted_for(association.adjusted_for(design))
         self.models, self.snp_sets = [model.name for model in config.models], list(config.snp_sets)
         self.main_set = self.snp_sets[0]  # which figures of one set show
         self.trait = participants.trait

@@ -11,6 +11,7 @@ from snplearn.core.errors import InputError
 from snplearn.core.sheets import as_numbers, is_missing
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.linear import independent_columns
+from snplearn.traits.facts import DesignFacts
 from snplearn.traits.settings import TraitSettings
 
 log = logging.getLogger(__name__)
@@ -71,8 +72,8 @@ def with_sex(
 
 def design_matrix(
     covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame
-) -> tuple[Floats, list[str]]:
-    """Standardised, independent columns with no intercept, and what they adjust for, in words.
+) -> tuple[Floats, DesignFacts]:
+    """Standardised, independent columns with no intercept, and what they adjust for.
 
     All three are in the same row order. A missing number takes the mean and gets an indicator.
     A missing category is one more level.
@@ -96,7 +97,11 @@ def design_matrix(
         log.warning(f"The covariate {name!r} is constant or follows from others and is not used.")
     values = values[:, kept] - values[:, kept].mean(axis=0)
     owners = [name for name, block in blocks for _ in block.columns]
-    return values / np.sqrt(np.mean(values**2, axis=0)), list(dict.fromkeys(compress(owners, kept)))
+    facts = DesignFacts(
+        adjusted_for=list(dict.fromkeys(compress(owners, kept))),
+        pcs=int(kept[len(kept) - pcs.shape[1] :].sum()),
+    )
+    return values / np.sqrt(np.mean(values**2, axis=0)), facts
 
 
 def _indicators(labels: "pd.Series[str]", name: str) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """A study after QC and splitting, as the later steps see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ class Participants:
     relatives: pd.DataFrame  # sample, other_sample, kinship
     covariates: Floats  # (people, terms): covariates, cohort and PCs
     roles: Array  # (splits, people)
+    pcs: int = 0  # how many of the last covariates are those, where a step needs to know
 
     @property
     def splits(self) -> range:
@@ -38,6 +39,11 @@ class Participants:
     @property
     def everyone(self) -> Group:
         return Group(np.arange(len(self.samples)), self.trait, self.covariates)
+
+    def without_pcs(self) -> "Participants":
+        return replace(
+            self, covariates=self.covariates[:, : self.covariates.shape[1] - self.pcs], pcs=0
+        )
 
     def unrelated_among(self, people: Indices) -> Flags:
         return unrelated_flags(

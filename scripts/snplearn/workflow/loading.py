@@ -7,6 +7,7 @@ import pandas as pd
 
 from snplearn.core.tables import read_table
 from snplearn.genotypes.store import Store
+from snplearn.traits.facts import DesignFacts
 from snplearn.traits.participants import trait_of
 from snplearn.traits.study import Participants, Studies, Study
 
@@ -43,7 +44,7 @@ def load_study(
 
 
 def load_studies(inputs: SimpleNamespace) -> Studies:
-    """With no splits, from a rule that lists `participants` and `design` by trait."""
+    """With no splits, from a rule that lists `participants`, `design` and `design_facts` by trait."""
     variants, store, relatives = (
         pd.read_parquet(inputs.variants),
         Store(inputs.store),
@@ -57,8 +58,9 @@ def load_studies(inputs: SimpleNamespace) -> Studies:
             relatives,
             np.load(design),
             np.zeros((0, len(samples)), np.int8),
+            DesignFacts.load(facts).pcs,
         )
-        for samples, design in zip(tables, inputs.design, strict=True)
+        for samples, design, facts in zip(tables, inputs.design, inputs.design_facts, strict=True)
     ]
     columns = [store.samples.get_indexer(samples["sample"]) for samples in tables]
     anyone = np.unique(np.concatenate(columns))

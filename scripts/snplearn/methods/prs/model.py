@@ -64,5 +64,7 @@ def _expected_heritability(
     """Each variant's share of the trait's variance, and the variance of the noise."""
     shares = heritability_shares(view.variants["frequency"].to_numpy()[places], alpha)
     probes = view.random("probes").choice([-1.0, 1.0], (len(view.fit), PROBES))
-    moments = haseman_elston(regression, shares, probes[np.argsort(view.fit.people)])
+    (moments,) = haseman_elston(
+        regression.matrix, regression.trait[:, None], shares, probes[np.argsort(view.fit.people)]
+    )
     return regression.variances(shares, moments.heritability.h2, moments.marginal)
