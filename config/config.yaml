@@ -4,8 +4,9 @@
 genotypes: data/chr*.vcf.gz # a path, glob or list: .vcf, .vcf.gz, .bcf, .bed or .pgen
 build: GRCh38 # GRCh37, GRCh38 or other
 phenotypes:
-  file: data/people.tsv # text or .xlsx, with a row per person
+  file: data/people.tsv # text or .xlsx, with a row per person or visit
   id: IID
+  # visit: {order: exam_date, take: last} # for a table with a row per visit
   status: diagnosis
   case: AD
   control: CN
@@ -13,7 +14,13 @@ phenotypes:
   # covariates: [sex] # not age, if controls were chosen for being old
   # onset_age: onset
   # pathology: braak
-  # apoe: apoe_typed # lab-typed genotypes, such as e3/e4
+  # apoe: apoe_typed # lab-typed genotypes, such as e3/e4, or the count of e4
+
+# For other kinds of trait, or several: remove status, case and control above, and list them here.
+# traits:
+#   ad: {status: diagnosis, case: AD, control: CN}
+#   tau: {value: csf_tau, covariates: [assay]}
+#   onset: {time: age, event: diagnosis, case: AD, control: CN}
 
 # preset: netsnp # every analysis of one paper: netsnp, swat or eadb. Settings here win.
 

@@ -31,7 +31,8 @@ def rng():
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
-    return Workflow(tmp_path_factory.mktemp("a folder with spaces")).run()
+    """Its case-control trait, which runs every method."""
+    return Workflow(tmp_path_factory.mktemp("a folder with spaces")).run().of_trait("ad")
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What tests and benchmarks share: running the workflow, and finding outside data and programs."""
 
+import copy
 import html
 import os
 import re
@@ -31,7 +32,6 @@ from snplearn.methods.saved import SavedModel
 from snplearn.methods.view import Member, View
 from snplearn.simulate.study import simulate
 from snplearn.stats.coding import mean_dosage
-from snplearn.traits.case_control import CaseControl
 from snplearn.traits.participants import trait_of
 from snplearn.traits.roles import FIT, TEST
 from snplearn.traits.study import Participants, Studies, Study
@@ -109,7 +109,7 @@ class Workflow:
 
     def __init__(self, folder, config=None, root=ROOT):
         self.folder, self.config, self.root = Path(folder), config, root
-        self.results = self.folder / "results"
+        self.results = self.shared = self.folder / "results"
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def command(self, *arguments, cores=2):
@@ -127,9 +127,11 @@ class Workflow:
     def run(self, *arguments, cores=2):
         done = self.attempt(*arguments, cores=cores)
         assert done.returncode == 0, done.stdout[-6000:]
-        assert "could not be drawn" not in done.stdout, (
-            self.folder / "logs/write_report.log"
-        ).read_text()
+        assert "could not be drawn" not in done.stdout, [
+            path.read_text()
+            for path in self.folder.glob("logs/**/*.log")
+            if "be drawn" in path.read_text()
+        ]
         self.said = done.stdout
         return self
 
@@ -146,8 +148,14 @@ class Workflow:
         assert done.returncode == 0, done.stdout
         return set(re.findall(r"^(?:local)?rule (\w+):", done.stdout, re.MULTILINE)) - {"all"}
 
+    def of_trait(self, name):
+        """The same run, whose tables and report are that trait's. What the traits share is in `shared`."""
+        own = copy.copy(self)
+        own.results = self.shared / "by_trait" / name
+        return own
+
     def table(self, name):
-        return read(self.results / name)
+        return read(self.results / name if (self.results / name).exists() else self.shared / name)
 
     def report(self):
         """The report's words."""
@@ -181,10 +189,14 @@ def changed(settings, **values):
     return settings.model_copy(update=values)
 
 
-def group_of(status, covariates=None, people=slice(None)):
-    everyone = np.arange(len(status))
-    covariates = np.zeros((len(status), 0)) if covariates is None else covariates
-    return Group(everyone, CaseControl(np.asarray(status, float)), covariates).take(people)
+def as_columns(trait):
+    """A trait's table, from one that `draw_trait` made or from a plain array of statuses."""
+    return trait if isinstance(trait, pd.DataFrame) else pd.DataFrame({"status": trait})
+
+
+def group_of(trait, covariates=None, people=slice(None)):
+    covariates = np.zeros((len(trait), 0)) if covariates is None else covariates
+    return Group(np.arange(len(trait)), trait_of(as_columns(trait)), covariates).take(people)
 
 
 def read(path):
@@ -199,14 +211,15 @@ def view_of(calls, status, covariates=None, *, seed=1, variants=None):
         variants = spaced_variants(len(calls)).assign(frequency=calls.clip(0).mean(axis=1) / 2)
     if "gene" not in variants:
         variants = variants.assign(gene=[f"G{place // 2}" for place in range(len(variants))])
+    everyone = group_of(status, covariates).for_training(fit)
     view = View(
         seed=seed,
         name="test",
         split=1,
         variants=variants,
         genotypes=Genotypes.in_memory(calls),
-        fit=group_of(status, covariates, fit),
-        validation=group_of(status, covariates, validation),
+        fit=everyone.take(fit),
+        validation=everyone.take(validation),
         test=test,
         snp_set=np.arange(len(calls)),
         places=np.arange(len(calls)),
@@ -236,7 +249,7 @@ def study_of(calls, status, cohort="all", covariates=None, variants=None, relati
 
     A row of `relatives` is two people's places and their kinship.
     """
-    people = pd.DataFrame({"status": status, "cohort": cohort, "sex": "female", "call_rate": 1.0})
+    people = as_columns(status).assign(cohort=cohort, sex="female", call_rate=1.0)
     people["sample"] = names = np.array([f"p{number:05d}" for number in people.index])
     first, second, kinship = np.reshape([] if relatives is None else relatives, (-1, 3)).T
     pairs = pd.DataFrame(
@@ -303,3 +316,22 @@ def random_calls(rng, variants, people, frequency=(0.2, 0.5), missing=0.0):
 
 def draw_status(rng, log_odds):
     return (rng.logistic(size=len(log_odds)) < log_odds - np.mean(log_odds)).astype(float)
+
+
+def draw_trait(rng, kind, score, events=0.6):
+    """A trait's table, on which a `score` has about the power that it has as log odds.
+
+    Values are far from 0 and from 1 in scale. Times are whole years, and people enter late.
+    """
+    if kind == "case-control":
+        return as_columns(draw_status(rng, score))
+    if kind == "quantitative":
+        return pd.DataFrame({"value": 7000 + 300 * (score + rng.normal(0, 2, len(score)))})
+    entry = rng.integers(55, 70, len(score))
+    onset = 8 * np.logaddexp(
+        entry / 8, np.log(rng.exponential(size=len(score))) - 0.7 * (score - score.mean()) + 11
+    )
+    follow_up = rng.uniform(0.2, 1, len(score))
+    last_visit = entry + follow_up * np.quantile((onset - entry) / follow_up, events)
+    time = np.ceil(np.minimum(onset, last_visit))
+    return pd.DataFrame({"time": time, "event": onset < last_visit, "entry": entry}, dtype=float)

@@ -6,7 +6,6 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.formula.api import ols
 from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
 
-from snplearn.evaluation.comparison import mcnemar
 from snplearn.evaluation.metrics import risk_strata
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
 from snplearn.evaluation.regressions import regress_outcomes
@@ -15,6 +14,7 @@ from snplearn.stats.roc import auc, auc_interval, delong_test, roc_curve
 from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import TEST, VALIDATION
 from snplearn.traits.study import Participants
+from snplearn.traits.trait import Adjustment
 from support import draw_status, group_of, program
 
 
@@ -78,8 +78,10 @@ def test_an_interval_is_as_wide_as_its_unrelated_people_allow(rng):
 def test_mcnemar_matches_statsmodels(rng):
     right, other = rng.random((2, 300)) < [[0.7], [0.62]]
     expected = reference_mcnemar(pd.crosstab(right, other)).pvalue
-    assert mcnemar(right, other)[2] == pytest.approx(expected)
-    assert mcnemar(right, right) == (0, 0, 1)
+    trait, given = CaseControl(np.arange(len(right)) % 2.0), Adjustment(None, None)
+    first, second = ((2 * trait.values - 1) * (2 * each - 1) for each in (right, other))
+    assert trait.compare(first, second, given)[-1] == pytest.approx(expected)
+    assert trait.compare(first, first, given)[2:] == (0, 0, 1)
 
 
 def test_delong_matches_proc(rng, tmp_path):
@@ -115,9 +117,12 @@ def test_operating_points_match_the_theory_for_normal_scores(rng):
 def test_trait_slopes_match_statsmodels_and_status_is_not_pathology(rng):
     people = pd.DataFrame({"apoe": rng.choice(["e3/e3", "e3/e4", "e2/e3", "e4/e4"], 2000)})
     people = people.assign(
-        status=people.index % 2, cohort=rng.choice(["a", "b"], 2000), unrelated=people.index > 99
+        e4=people["apoe"].str.count("4"),
+        status=people.index % 2,
+        cohort=rng.choice(["a", "b"], 2000),
+        unrelated=people.index > 99,
     )
-    data = people.assign(e4=people["apoe"].str.count("4"), e2=people["apoe"].str.count("2"))
+    data = people.assign(e2=people["apoe"].str.count("2"))
     data["cv"] = rng.normal(data["status"])
     data["onset_age"] = rng.normal(80 - 8 * data["e4"] - 2 * data["cv"], 5)
     data["pathology"] = rng.normal(2 * data["status"])

@@ -1,4 +1,4 @@
-"""Every registered ranker, model and explainer: on signal, noise and confounding, and for leaks."""
+"""Every registered method on every kind of trait: signal, noise, confounding and leaks."""
 
 from dataclasses import replace
 
@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 
 from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
 from snplearn.methods.settings import Selecting
-from snplearn.stats.roc import auc
-from support import DEFAULTS, changed, draw_status, group_of, random_calls, view_of, with_members
+from snplearn.traits.kinds import KINDS
+from support import DEFAULTS, changed, draw_trait, group_of, random_calls, view_of, with_members
 
 PLANTED = [10, 50, 90]
 QUICK = {
@@ -22,8 +22,16 @@ QUICK = {
     "swat": {"window": 8, "fewest_kept": 3},
     "netsnp": {"inputs": 10, "hidden": [12, 4]},
 }
+QUICKER = {"xgboost": {"draws": 4}, "forest": {"trees": 100}, "cnn": {"batch": 64}}
 NOMINATING = [name for name in MODELS if not METHODS[name].fits.stacks]
 JUDGES = [("rank", name) for name in RANKERS] + [("explain", name) for name in EXPLAINERS]
+JUDGES = [
+    (*judge, kind)
+    for judge in JUDGES
+    for kind in KINDS
+    if KINDS[kind].has_cases or not METHODS[judge[1]].needs_cases
+]
+every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 def fitted_and_scores(name, view, **changes):
@@ -35,10 +43,11 @@ def fitted_and_scores(name, view, **changes):
     )
 
 
-def held_out_auc(name, calls, status, covariates=None):
-    view, test = view_of(calls, status, covariates)
-    fitted, score = fitted_and_scores(name, view)
-    return auc(score, status[test] == 1), fitted
+def held_out(name, calls, trait, covariates=None):
+    """The measure in test people, the fit and their scores."""
+    view, test = view_of(calls, trait, covariates)
+    fitted, score = fitted_and_scores(name, view, **QUICKER.get(name, {}))
+    return group_of(trait, people=test).trait.discrimination(score), fitted, score
 
 
 def by_place(ranking):
@@ -71,29 +80,38 @@ def resolution(job, name):
     )
 
 
+@every_kind
 @pytest.mark.parametrize("name", MODELS)
-def test_models_learn_planted_variants(name, rng):
+def test_models_learn_planted_variants(name, kind, rng):
     calls, planted = random_calls(rng, 40, 3000, missing=0.01), [3, 17, 30]
     risk = calls[planted].clip(0).sum(axis=0) * 0.9
-    status = draw_status(rng, risk)
-    found, fitted = held_out_auc(name, calls, status)
-    assert found > auc(risk[2100:], status[2100:] == 1) - 0.03
+    trait = draw_trait(rng, kind, risk)
+    found, fitted, score = held_out(name, calls, trait)
+    assert (
+        found > group_of(trait, people=slice(2100, None)).trait.discrimination(risk[2100:]) - 0.03
+    )
     assert sorted(fitted.importance.places[:3]) == (planted if name in NOMINATING else [])
+    if kind != "case-control":  # whose calibration has a larger test below
+        truth = (7000 + 300 * risk if kind == "quantitative" else 0.7 * (risk - risk.mean()))[2100:]
+        assert np.polyfit(score, truth, 1)[0] == pytest.approx(1, abs=0.3)
+        assert score.mean() == pytest.approx(truth.mean(), abs=0.25 * truth.std())
 
 
+@every_kind
 @pytest.mark.parametrize("name", MODELS)
-def test_models_learn_nothing_from_noise(name, rng):
-    found, _ = held_out_auc(name, random_calls(rng, 40, 3000), draw_status(rng, np.zeros(3000)))
-    assert found == pytest.approx(0.5, abs=0.06)
+def test_models_learn_nothing_from_noise(name, kind, rng):
+    found, *_ = held_out(name, random_calls(rng, 40, 3000), draw_trait(rng, kind, np.zeros(3000)))
+    assert found == pytest.approx(KINDS[kind].chance, abs=0.01 if kind == "quantitative" else 0.06)
 
 
+@every_kind
 @pytest.mark.parametrize("name", NOMINATING)
-def test_covariates_keep_a_model_from_learning_ancestry(name, rng):
+def test_covariates_keep_a_model_from_learning_ancestry(name, kind, rng):
     ancestry = rng.integers(2, size=4000)
     calls = random_calls(rng, 20, 4000)
     calls[0] = rng.binomial(2, 0.15 + 0.5 * ancestry)
-    status = draw_status(rng, 2.0 * ancestry + 0.8 * calls[1])
-    importance = by_place(held_out_auc(name, calls, status, ancestry[:, None] * 1.0)[1].importance)
+    trait = draw_trait(rng, kind, 2.0 * ancestry + 0.8 * calls[1])
+    importance = by_place(held_out(name, calls, trait, ancestry[:, None] * 1.0)[1].importance)
     assert importance.get(0, 0) < importance[1] / 2
 
 
@@ -115,32 +133,32 @@ def test_probabilities_are_those_of_a_person_of_unknown_age(name, effect, rng):
         assert np.ptp(np.quantile(score, [0.01, 0.99])) < np.log(3)
 
 
-@pytest.mark.parametrize(("job", "name"), JUDGES)
-def test_planted_variants_come_first_and_noise_gets_far_less(job, name, rng):
+@pytest.mark.parametrize(("job", "name", "kind"), JUDGES)
+def test_planted_variants_come_first_and_noise_gets_far_less(job, name, kind, rng):
     calls = random_calls(rng, 104, 2500, missing=0.01)
     signal = importance_from(
-        job, name, calls, draw_status(rng, calls[PLANTED].clip(0).sum(axis=0) * 1.0)
+        job, name, calls, draw_trait(rng, kind, calls[PLANTED].clip(0).sum(axis=0) * 1.0)
     )
     assert set(PLANTED) <= set(signal.index[: len(PLANTED) * resolution(job, name)])
-    noise = importance_from(job, name, calls, draw_status(rng, np.zeros(2500)))
+    noise = importance_from(job, name, calls, draw_trait(rng, kind, np.zeros(2500)))
     assert (noise < signal[PLANTED].min() / 2).all()
 
 
-@pytest.mark.parametrize(("job", "name"), JUDGES)
-def test_only_a_ranker_that_takes_no_covariates_falls_for_ancestry(job, name, rng):
+@pytest.mark.parametrize(("job", "name", "kind"), JUDGES)
+def test_only_a_ranker_that_takes_no_covariates_falls_for_ancestry(job, name, kind, rng):
     ancestry, calls = rng.integers(2, size=2500), random_calls(rng, 104, 2500)
     calls[10] = rng.binomial(2, 0.15 + 0.6 * ancestry)
-    status = draw_status(rng, 2.5 * ancestry + 1.0 * calls[50])
+    status = draw_trait(rng, kind, 2.5 * ancestry + 1.0 * calls[50])
     importance = importance_from(job, name, calls, status, ancestry[:, None] * 1.0)
     is_adjusted = job == "explain" or METHODS[name].ranks.adjusted
     assert (importance.get(10, 0) < importance[50] / 2) == is_adjusted
 
 
-@pytest.mark.parametrize(("job", "name"), JUDGES)
-def test_the_calls_of_test_people_change_no_importance(job, name, rng):
-    """test_design_rules.py shows the same of their status, for models too."""
+@pytest.mark.parametrize(("job", "name", "kind"), JUDGES)
+def test_the_calls_of_test_people_change_no_importance(job, name, kind, rng):
+    """test_design_rules.py and test_traits.py show the same of their trait, for models too."""
     calls = random_calls(rng, 32, 600)
-    status = draw_status(rng, 1.5 * calls[10])
+    status = draw_trait(rng, kind, 1.5 * calls[10])
     before = importance_from(job, name, calls, status)
     calls[:, 420:] = rng.permuted(calls[:, 420:], axis=1)  # frequencies are everyone's
     assert len(before)

@@ -9,7 +9,6 @@ import statsmodels.api as sm
 from scipy import stats
 
 from snplearn.annotation.summary_statistics import match_statistics
-from snplearn.association.gwas import associate
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
 from snplearn.association.score_test import ScoreTests
@@ -21,6 +20,7 @@ from support import (
     changed,
     draw_status,
     group_of,
+    gwas_of,
     random_calls,
     spaced_variants,
     study_of,
@@ -29,7 +29,7 @@ from support import (
 
 def gwas(calls, status, covariates):
     study = study_of(calls, status, "all", covariates)
-    return associate(study, NullModels.plain(study), "GRCh38", threads=2)
+    return gwas_of(study, NullModels.plain(study), threads=2)
 
 
 def test_score_tests_match_statsmodels_in_overlapping_samples(rng):
@@ -65,10 +65,11 @@ def test_the_mixed_models_refit_is_the_likelihood_ratio_beside_its_scores(rng):
     known = rng.normal(size=3000)
     status = draw_status(rng, known + age[:, 0] + [0.4, 0.5, -0.4, 2] @ calls.clip(0))
     study = study_of(calls, status, "all", age)
+    fitted = NullModel(study.participants.everyone, known).score
     nulls = replace(
-        NullModels.plain(study), kind="mixture", scores=known[None], variance_ratio=np.full(4, 0.8)
+        NullModels.plain(study), kind="mixture", scores=fitted[None], variance_ratio=np.full(4, 0.8)
     )
-    table = associate(study, nulls, "GRCh38", threads=2)
+    table = gwas_of(study, nulls, threads=2)
     assert set(table["test"]) == {"lrt"}
     for row, found in zip(calls, table.itertuples(), strict=True):
         design = sm.add_constant(np.c_[age, row][row >= 0])

@@ -1,10 +1,12 @@
 """snplearn away from its checkout: from a wheel, from git, as a module, and read-only."""
 
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -122,6 +124,30 @@ def test_the_workflow_is_a_module_with_a_prefix(config, tmp_path):
     )
     assert (tmp_path / "inner/results/scores/interactions.tsv").exists()
     assert not (tmp_path / "results").exists()
+
+
+def test_init_proposes_each_kind_of_trait_and_sees_visits(tmp_path):
+    simulated_config(Design(people=120, variants=200), tmp_path)
+    table = read(tmp_path / "phenotypes.tsv").rename(columns={"tau": "CSF tau (pg/ml)"})
+    pd.concat([table.assign(EXAMDATE=day) for day in ("2019-03-01", "2020-01-31")]).to_csv(
+        tmp_path / "visits.csv", index=False
+    )
+    snplearn(
+        "init", ".", "--genotypes", "genotypes.bed", "--phenotypes", "visits.csv", cwd=tmp_path
+    )
+    text = (tmp_path / "config.yaml").read_text()
+    text = re.sub(r"(?m)^# (traits:|  \w+: \{(status|value|time))", r"\1", text)
+    (tmp_path / "config.yaml").write_text(
+        text.replace("FILL_IN, control: FILL_IN", "AD, control: CN")
+    )
+    snplearn("run", "check", cwd=tmp_path)
+    summary = (tmp_path / "results/check.txt").read_text()
+    assert "240 visits of 120 people" in summary
+    assert set(re.findall(r"Trait (.*):", summary)) >= {
+        "status (case-control)",
+        "csf_tau_pg_ml (quantitative)",
+        "onset (time-to-event)",
+    }
 
 
 def test_init_fills_in_what_the_files_show_and_guesses_no_status(tmp_path):

@@ -10,9 +10,7 @@ from scipy.sparse import csr_array
 
 from snplearn.association import mixed_model
 from snplearn.association.full_kinship import FullKinship
-from snplearn.association.gwas import associate
 from snplearn.association.heritability import PROBES, Heritability, haseman_elston, reml
-from snplearn.association.mixed_model import fit_mixed_model
 from snplearn.association.mixture_regression import MixtureRegression
 from snplearn.association.null_models import NullModels
 from snplearn.association.standardised import Standardised
@@ -23,7 +21,15 @@ from snplearn.simulate.design import Design
 from snplearn.simulate.genome import lay_out
 from snplearn.simulate.people import Population
 from snplearn.stats.linear import orthonormal_basis, residuals
-from support import draw_status, public_data, random_calls, spaced_variants, study_of
+from support import (
+    draw_status,
+    gwas_of,
+    mixed_model_of,
+    public_data,
+    random_calls,
+    spaced_variants,
+    study_of,
+)
 
 SIZE = 4  # of a sibship
 
@@ -42,7 +48,7 @@ def standard(values):
 
 
 def z_of(study, nulls):
-    table = associate(study, nulls, "other", 1)
+    table = gwas_of(study, nulls)
     return (table["beta"] / table["standard_error"]).to_numpy()
 
 
@@ -53,7 +59,7 @@ def test_sibships_with_a_shared_environment_are_calibrated_and_all_count(rng):
     study = study_of(
         calls, status, variants=spaced_variants(10_000, chromosomes=10), relatives=pairs
     )
-    nulls = fit_mixed_model(study, 2)[0]
+    nulls = mixed_model_of(study, 2)[0]
     mixed, unrelated = z_of(study, nulls), z_of(study, NullModels.plain(study))
     unaware = study_of(calls, status)
     assert (nulls.kind, len(nulls.group)) == ("mixture", 2400)
@@ -68,7 +74,7 @@ def test_a_large_effect_elsewhere_adds_power_and_no_inflation(rng, monkeypatch, 
     calls = random_calls(rng, 2000, 5000, missing=0.002)
     status = draw_status(rng, 3 * calls[1].clip(0) + 0.25 * calls[500:540].clip(0).sum(axis=0))
     study = study_of(calls, status, variants=spaced_variants(2000, chromosomes=4))
-    mixed, plain = z_of(study, fit_mixed_model(study, 2)[0]), z_of(study, NullModels.plain(study))
+    mixed, plain = z_of(study, mixed_model_of(study, 2)[0]), z_of(study, NullModels.plain(study))
     assert np.mean(mixed[500:540] ** 2) > 1.25 * np.mean(plain[500:540] ** 2)
     assert np.mean(mixed[1000:] ** 2) == pytest.approx(1, abs=0.12)
 
@@ -78,7 +84,7 @@ def test_on_pure_noise_it_is_plain_regression(rng):
     study = study_of(
         calls, draw_status(rng, age[:, 0]), "all", age, spaced_variants(3000, chromosomes=6)
     )
-    nulls, heritability = fit_mixed_model(study, 1)
+    nulls, heritability = mixed_model_of(study, 1)
     assert abs(heritability.h2) < 2.5 * heritability.standard_error
     mixed, plain = z_of(study, nulls), z_of(study, NullModels.plain(study))
     assert np.corrcoef(mixed, plain)[0, 1] > 0.99
@@ -91,7 +97,7 @@ def test_too_few_markers_give_the_plain_model(rng, variants, chromosomes):
     study = study_of(
         random_calls(rng, variants, 100), np.arange(100) % 2, variants=sites, relatives=[0, 1, 0.25]
     )
-    nulls, heritability = fit_mixed_model(study, 1)
+    nulls, heritability = mixed_model_of(study, 1)
     assert (nulls.kind, len(nulls.group), np.isnan(heritability.h2)) == ("plain", 99, True)
 
 
@@ -111,9 +117,14 @@ def test_heritability_leaves_out_what_siblings_share_and_has_an_honest_error(rng
             regression = MixtureRegression(
                 matrix, trait + rng.normal(0, 0.3**0.5, 500).repeat(SIZE)
             )
-            given = regression, np.full(1500, 1 / 1500), rng.choice([-1.0, 1.0], (2000, PROBES))
-            found.append(haseman_elston(*given, relatives).heritability)
-            unaware.append(haseman_elston(*given).heritability.h2)
+            given = (
+                matrix,
+                regression.trait[:, None],
+                np.full(1500, 1 / 1500),
+                rng.choice([-1.0, 1.0], (2000, PROBES)),
+            )
+            found.append(haseman_elston(*given, relatives)[0].heritability)
+            unaware.append(haseman_elston(*given)[0].heritability.h2)
     h2, error = np.transpose(found)
     assert np.mean(unaware) > 0.45
     assert h2.mean() == pytest.approx(0.3, abs=0.025)
@@ -134,7 +145,7 @@ def test_the_full_kinship_predicts_each_person_as_a_fit_without_them_does(rng):
     calls, age = sibships(rng, 300, 30)[0], rng.normal(size=(120, 1))
     trait = residuals(standard(calls[:60].sum(axis=0)) + rng.normal(size=120), age)
     basis, parts = orthonormal_basis(age), np.arange(300) % 3
-    kinship = FullKinship(Genotypes.in_memory(calls), parts, trait, basis, 1)
+    kinship = FullKinship(Genotypes.in_memory(calls), parts, trait, basis, Pool(1))
     rows = standard(residuals(calls.T * 1.0, age).T)
     whole, h2 = rows.T @ rows / 300 * 118 / 120, kinship.heritability.h2
 
@@ -175,7 +186,7 @@ GEMMA_Z += [-2.49, 1.24, 0.57, -3.55, 0.29, 0.57, 0.75, -0.30, -1.79, 0.22, -3.6
 
 def test_related_mice_agree_with_gemma():
     study = mice_with_a_simulated_trait()
-    nulls = fit_mixed_model(study, 2)[0]
+    nulls = mixed_model_of(study, 2)[0]
     assert nulls.kind == "full kinship"
     np.testing.assert_allclose(z_of(study, nulls)[::50], GEMMA_Z, atol=0.4)
 

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from snplearn.traits.status import read_status, with_status
 
 from snplearn.core.errors import InputError
 from snplearn.core.tables import read_table, write_table
@@ -13,8 +12,10 @@ from snplearn.samples.id_lists import read_ids
 from snplearn.samples.matching import match_samples
 from snplearn.samples.settings import SampleLists
 from snplearn.samples.sheet import SampleSheet
+from snplearn.traits import participants
 from snplearn.traits.covariates import design_matrix, read_covariates
-from snplearn.traits.settings import PhenotypeSettings
+from snplearn.traits.reading import read_trait
+from snplearn.workflow.config import parse_config
 
 CLEAN = "IID\tdx\tsite\tage\n007\tAD\tx\t71.5\nNA\tCN\ty\t80\n1e5\tAD\ty\tNA\nA_B_1\tCN\tx\t66\n"
 SAMPLES = pd.DataFrame({"sample": ["1e5", "007", "NA", "A_B_1"], "sex": ["1", "2", "0", "2"]})
@@ -23,19 +24,20 @@ SETTINGS = {"id": "IID", "status": "dx", "case": ["AD"], "control": ["CN"], "coh
 
 def load(folder, text, **settings):
     (folder / "people.txt").write_bytes(text.encode() if isinstance(text, str) else text)
-    return PhenotypeSettings(
-        **SETTINGS | {"file": str(folder / "people.txt"), "covariates": ["age"]} | settings
-    )
+    given = SETTINGS | {"file": str(folder / "people.txt"), "covariates": ["age"]} | settings
+    return parse_config({"phenotypes": given}).trait
 
 
 def with_trait(genotyped, settings, lists=None):
-    sheet = SampleSheet(settings)
-    return with_status(match_samples(genotyped, sheet, lists), read_status(sheet, settings))
+    sheet = SampleSheet(settings.sheet)
+    return participants.with_trait(
+        match_samples(genotyped, sheet, lists), read_trait(sheet, settings).table
+    )
 
 
 def everything(settings):
     return with_trait(SAMPLES, settings), read_covariates(
-        SampleSheet(settings), settings, SAMPLES["sample"]
+        SampleSheet(settings.sheet), settings, SAMPLES["sample"]
     )
 
 
@@ -145,9 +147,9 @@ def test_everyone_left_out_has_a_reason(tmp_path):
 def test_design_fills_missing_values_and_drops_redundant_columns(caplog):
     cohort = pd.Series(list("aabbaabb"))
     covariates = pd.DataFrame({"age": [1, 2, np.nan, 5, 4, 9, 3, 3], "kit": cohort, "one": 1.0})
-    design, terms = design_matrix(covariates, cohort, pd.DataFrame(index=range(8)))
+    design, facts = design_matrix(covariates, cohort, pd.DataFrame(index=range(8)))
     assert design.shape == (8, 3)  # cohort, age and whether age is missing
-    assert terms == ["cohort", "age"]
+    assert facts.adjusted_for == ["cohort", "age"]
     np.testing.assert_allclose(design.std(axis=0), 1)
     assert "'kit=b'" in caplog.text
     assert "'one'" in caplog.text

@@ -69,7 +69,7 @@ def scored(demo, paths, folder, part="", **settings):
 @pytest.fixture(scope="module")
 def forty(demo):
     """The variants, IDs and calls of forty people."""
-    store = Store([demo.results / "genotypes/simulated.pgen"])
+    store = Store([demo.shared / "genotypes/simulated.pgen"])
     return store.variants, store.samples[:40].tolist(), store.genotypes(store.samples[:40]).calls()
 
 
@@ -381,7 +381,7 @@ def test_a_damaged_models_folder_is_refused(demo, tmp_path, damage, message):
 
 @pytest.mark.parametrize("suffix", [".pgen", ".pvar", ".psam"])
 def test_a_damaged_store_is_refused(demo, tmp_path, suffix, monkeypatch):
-    pgen = shutil.copytree(demo.results / "genotypes", tmp_path / "store") / "simulated.pgen"
+    pgen = shutil.copytree(demo.shared / "genotypes", tmp_path / "store") / "simulated.pgen"
     zero_tail(pgen.with_suffix(suffix))
     with pytest.raises(InputError, match=f"simulated{suffix} is damaged"):
         Store([pgen])
@@ -392,7 +392,7 @@ def test_the_command_replaces_its_own_tables_and_no_others(demo, clean, tmp_path
         "predict",
         "--models",
         demo.results / "models/logistic",
-        demo.results / "genotypes/simulated.pgen",
+        demo.shared / "genotypes/simulated.pgen",
     ]
     out = shutil.copytree(clean, tmp_path / "out")
     (out / "metrics.tsv").write_text("model\tsnp_set\tauc\tauc_low\tauc_high\n")

@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from snplearn.traits.status import sample_table
 
 from snplearn.annotation.settings import SnpFilter
 from snplearn.annotation.snp_sets import snp_set_places
@@ -16,6 +15,7 @@ from snplearn.samples.markers import choose_markers
 from snplearn.samples.qc import filter_calls
 from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
+from snplearn.traits.participants import sample_table
 from support import DEFAULTS, changed, program, random_calls, spaced_variants
 
 PEOPLE = 600
@@ -126,7 +126,7 @@ def test_duplicates_are_dropped_and_relatives_found_as_far_as_markers_allow(rng,
     status = pd.DataFrame({"status": people.index % 2 * 1.0, "reason": people["reason"]}).set_axis(
         people["sample"]
     )
-    checked = kin.samples.assign(apoe=None, inbreeding=0, x_inbreeding=0)
+    checked = kin.samples.assign(apoe=None, e4=0, inbreeding=0, x_inbreeding=0)
     conflict = "duplicate with conflicting status"
     assert sample_table(checked, status, kin.relatives)["reason"].dropna().to_dict() == {
         0: "duplicate",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import Workflow, program, public_data, read
+from support import Workflow, mouse_traits, program, public_data, read
 
 
 def mouse_config(colour, **settings):
@@ -45,23 +45,42 @@ def test_every_kind_of_method_finds_the_albino_locus(tmp_path):
     assert mice.table("metrics.tsv")["auc"].min() >= 0.98
 
 
-def test_the_black_mice_run_to_their_loci_and_a_report_that_says_how_related_they_are(tmp_path):
-    mice = Workflow(
-        tmp_path, mouse_config("black", splits={"count": 1}, models=["prs"], scores=[])
-    ).run()
-    assert (mice.table("splits.tsv")["role"] != "unused").all()
-    metrics = mice.table("metrics.tsv").iloc[0]
+# GEMMA 0.98.5's z for HDL at every 340th variant, with sex and a kinship from the other autosomes.
+GEMMA_IDS = """rs3683945 rs6356603 rs3674280 CEL-10_46671493 rs13480957 rs6161356 rs13481443 gnf13.006.513
+rs13482017 rs13482280 mCV23156669 rs4173581 rs3725494 rs13483163 rs3671707 rs6360080
+rs13476670 rs6152944 rs6212539 rs13477400 rs13477692 rs3689378 rs13478205 rs3721911
+rs13478822 rs13479083 rs13479402 rs3697360 rs6310608 UT_9_86.629631"""
+GEMMA_Z = """0.54 1.08 -1.53 -0.03 -0.16 -1.91 -1.89 1.46 -1.16 1.68 -0.79 -1.81 2.30 -2.43 0.47 1.45
+-3.02 -1.43 -4.48 0.69 0.78 2.76 1.56 1.08 2.44 2.28 2.21 -1.42 0.81 -1.80"""
+
+
+def test_hdl_and_both_colours_run_in_one_study_whose_report_says_how_related_the_mice_are(tmp_path):
+    config = mouse_traits(
+        splits={"count": 1}, models=["prs"], scores=[], screen={"pair_budget": 10**6}
+    )
+    mice = Workflow(tmp_path, config).run()
+    hdl, albino, black = map(mice.of_trait, config["traits"])
+    gwas = hdl.table("association/gwas.tsv.gz").set_index("id")
+    lead = hdl.table("hits.tsv").iloc[0]
+    assert (lead["id"], lead["beta"]) == ("rs13476237", pytest.approx(0.178, abs=0.015))
+    assert (gwas["beta"] / gwas["standard_error"]).corr(
+        pd.Series(GEMMA_Z.split(), GEMMA_IDS.split()).astype(float)
+    ) > 0.97
+    assert_near(mice, albino.table("hits.tsv")["variant"], "rs6180537")
+
+    assert (black.table("splits.tsv")["role"] != "unused").all()
+    metrics = black.table("metrics.tsv").iloc[0]
     assert metrics["auc_adjusted"] > max(0.85, metrics["auc_adjusted_low"])
-    hits = mice.table("hits.tsv").query("method == 'any'")["variant"]
+    hits = black.table("hits.tsv").query("method == 'any'")["variant"]
     assert_near(mice, hits.head(1), "rs6164040")
     assert [chrom for chrom in position(hits)[0] if chrom in "24"] == ["4", "2"]
     assert re.search(
-        r"full kinship matrix of the other chromosomes, in (1,6\d\d) of the \1", mice.report()
+        r"full kinship matrix of the other chromosomes, in (1,6\d\d) of the \1", black.report()
     )
-    for text in (mice.said, mice.report().partition("How well can")[0]):
+    for text in (mice.said, mice.report(), black.report().partition("How well can")[0]):
         assert re.search(r"nearest relatives across a split have a kinship of 0\.[23]", text)
     mice.config["splits"] = {"max_kinship": 0.0884}
-    assert "smallest splits.max_kinship that works" in mice.error("split")
+    assert re.match(r"traits\.\w+: .*smallest splits.max_kinship that works", mice.error("split"))
 
 
 def test_snpstats_exercise(tmp_path):

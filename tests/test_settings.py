@@ -18,9 +18,22 @@ GIVEN = {
     "build": ["GRCh38", "other"],
     "phenotypes.file": ["people.csv"] * 2,
     "phenotypes.id": ["IID", "iid"],
-    "phenotypes.status": ["diagnosis"] * 2,
-    "phenotypes.case": ["AD", ["AD", "MCI"]],
-    "phenotypes.control": ["CN"] * 2,
+    "phenotypes.status": ["diagnosis", None],
+    "phenotypes.case": [["AD", "MCI"], None],
+    "phenotypes.control": ["CN", None],
+    "phenotypes.visit": [None, {"order": "age", "take": "first"}],
+    "traits": [
+        {},
+        {
+            "onset": {
+                "time": "exit",
+                "entry": "entry",
+                "event": "diagnosis",
+                "case": "AD",
+                "control": "CN",
+            }
+        },
+    ],
     "phenotypes.cohort": [["site", "flag"], None],
     "phenotypes.covariates": [COVARIATES[::2], COVARIATES[1::2]],
     "phenotypes.sex": [None, "sex"],
@@ -133,6 +146,8 @@ def write_study(folder, rng):
     people, truth = read(folder / "phenotypes.tsv"), read(folder / "truth_variants.tsv")
     count = len(people)
     people = people.assign(
+        exit=people["age"],
+        entry=people["age"] - rng.uniform(1, 20, count),
         flag=rng.integers(2, size=count),
         copies=rng.integers(3, size=count),
         age=rng.normal(75, 6, count).round(1),
@@ -170,6 +185,7 @@ def run_drawn(folder, number, seed):
     study = Workflow(folder, config).run(
         "all", "predict", *["family_risk"] * ("pedigree" in config["family_risk"])
     )
+    study = study.of_trait("onset") if config["traits"] else study
     assert set(study.table("metrics.tsv")["model"]) == {*config["models"], *config["named_models"]}
     assert study.table("new_samples/predictions.tsv")["score"].notna().all()
     assert "Methods, for a paper" in study.report()

@@ -6,15 +6,17 @@ import re
 import shutil
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from sklearn.metrics import roc_auc_score
 
+from snplearn.core.destinations import is_written_by_a_command
 from snplearn.genotypes.store import Store
 from snplearn.methods.registry import MODELS
 from snplearn.simulate.design import Design
-from support import ROOT, Workflow, read, simulated_config
+from support import ROOT, Workflow, read, simulated_config, snplearn
 
 E4 = "19:44908684:T:C"
 
@@ -83,7 +85,7 @@ def test_swat_peaks_at_apoe_and_its_studies_see_it(demo):
     sweep = demo.table("studies/top_sweep.tsv").groupby("model")["auc_adjusted"].max()
     assert set(sweep.index[sweep > 0.57]) == {"cnn", "xgboost", "forest", "e4 count"}
     region = demo.table("association/regions.tsv.gz").query("lead == @E4").set_index("variant")
-    calls = Store([demo.results / "genotypes/simulated.pgen"]).region("19", 44908684, 44908822)
+    calls = Store([demo.shared / "genotypes/simulated.pgen"]).region("19", 44908684, 44908822)
     assert region["r2"].tolist() == pytest.approx([1, calls.T.corr().iloc[0, 1] ** 2], abs=0.004)
 
 
@@ -111,6 +113,53 @@ def test_the_report_works_offline_in_a_browser(demo, browser_page):
     assert [url for url in browser_page.requests_made if not url.startswith("data:")] == [address]
 
 
+def test_the_first_page_compares_the_traits_and_leads_to_each(demo, browser_page):
+    browser_page.goto((demo.shared / "report.html").as_uri())
+    assert "Shared between traits: APOE (ad, tau and onset)" in browser_page.inner_text(".answer")
+    for name, figure in (("tau", "predicted_observed"), ("onset", "survival_by_apoe")):
+        browser_page.get_by_role("link", name=name, exact=True).click()
+        assert "better than chance" in browser_page.inner_text(".answer")
+        assert browser_page.locator(f"#{figure} img").count() == 1
+        assert not re.search(
+            "AUC|odds ratio|logistic (mixed|score)", browser_page.inner_text("body")
+        )
+        for link in browser_page.locator("figcaption a").evaluate_all(
+            "all => all.map(a => a.getAttribute('href'))"
+        ):
+            assert (demo.of_trait(name).results / link).is_file()
+        browser_page.get_by_role("link", name="All traits").click()
+    assert browser_page.errors == []
+    traits = demo.table("traits.tsv").set_index("trait")
+    assert traits["measure"].tolist() == ["auc_adjusted", "r2_adjusted", "c_index_adjusted"]
+    assert traits.at["onset", "loci"] > traits.at["ad", "loci"]
+    at_apoe = demo.table("shared_loci.tsv").query("locus == 'APOE'").set_index("trait")
+    tau = demo.of_trait("tau").table("qc/samples.tsv").query("kept").dropna(subset="e4")
+    assert at_apoe.at["tau", "beta"] == pytest.approx(
+        np.polyfit(tau["e4"], tau["value"], 1)[0], rel=0.15
+    )
+
+
+@pytest.mark.parametrize(("name", "columns"), [("tau", []), ("onset", ["hazard_ratio"])])
+def test_saved_models_of_other_kinds_score_people_as_the_study_did(demo, name, columns, tmp_path):
+    own = demo.of_trait(name)
+    snplearn(
+        "predict",
+        demo.shared / "genotypes/simulated.pgen",
+        "--models",
+        own.results / "models",
+        "--out",
+        tmp_path,
+    )
+    both = own.table("predictions.tsv.gz").merge(
+        read(tmp_path / "predictions_by_split.tsv.gz"), on=["model", "snp_set", "split", "sample"]
+    )
+    np.testing.assert_allclose(both["score_x"], both["score_y"], rtol=1e-5, atol=1e-5)
+    scored = read(tmp_path / "predictions.tsv")
+    assert list(scored)[3:] == ["score", *columns, "percentile", "outside_ancestry"]
+    assert scored["percentile"].median() == pytest.approx(50, abs=6)
+    assert is_written_by_a_command(tmp_path / "predictions_by_split.tsv.gz")
+
+
 def test_the_demo_gives_each_output_that_the_table_of_papers_names(demo):
     lines = (ROOT / "docs/papers.md").read_text().splitlines()
     rows = [
@@ -123,7 +172,11 @@ def test_the_demo_gives_each_output_that_the_table_of_papers_names(demo):
     )
     assert len(figures) > 30
     paths = [*tables, *(f"figures/{name}.pdf" for name in figures)]
-    assert [path for path in paths if not (demo.results / path).exists()] == []
+    assert [
+        path
+        for path in paths
+        if not (demo.results / path).exists() and not (demo.shared / path).exists()
+    ] == []
 
 
 def test_the_gwas_has_its_metadata(demo):
@@ -170,7 +223,7 @@ def test_the_report_and_models_name_no_person(demo):
     report = (demo.results / "report.html").read_text()
     assert "better than chance" in report
     assert not re.search(r'(src|href)="https?:', report)
-    for path in [demo.results / "report.html", *demo.results.rglob("*.safetensors")]:
+    for path in [*demo.shared.rglob("report.html"), *demo.shared.rglob("*.safetensors")]:
         assert not re.search(rb"sim\d{6}", path.read_bytes())
 
 

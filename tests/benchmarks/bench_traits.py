@@ -8,7 +8,7 @@ from scipy.special import chdtri
 
 from benchmarks import peers
 from benchmarks.bench_association import FRESH_SEEDS, LARGE, LIGHT, NULL_CHROMOSOMES, SIBSHIPS
-from benchmarks.bench_honesty import block_of
+from benchmarks.bench_honesty import FAMILIES, block_of
 from benchmarks.timing import BENCH, step, versus
 from snplearn.stats.linear import residuals
 from support import DATA, Workflow, mouse_traits, read, simulated_config
@@ -17,7 +17,7 @@ ONSET = {"time": "time", "event": "event", "case": 1, "control": 0}
 
 
 def study(name, cohort, design, columns, traits, **settings):
-    """A simulated cohort with more `columns`, drawn from its people's truth. It shares the cohort's genotypes."""
+    """A simulated cohort with more `columns`, drawn from its people's truth."""
     source = BENCH / cohort / str(design.seed)
     config = simulated_config(design, source, **LIGHT | settings)
     people = read(source / "phenotypes.tsv").join(read(source / "truth_people.tsv"))
@@ -140,7 +140,7 @@ def bench_quantitative():
 
 
 def bench_onset():
-    """3 of those cohorts, where genotypes move the hazard and half have had their onset: true (and false) loci."""
+    """3 of those cohorts, where genotypes move the hazard and half have the event: true (and false) loci."""
     traits = {"onset": ONSET, "status": {"status": "event", "case": 1, "control": 0}}
 
     def columns(people, rng):
@@ -181,3 +181,36 @@ def bench_ten_traits():
             )
             cost = step(run, "gwas", "fit_mixed_model", repeats=1)
             yield f"{cohort}, {label}", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+
+
+def bench_null_traits():
+    """40 cohorts of `null_hits`, each with two traits: cohorts with a false locus.
+
+    One is log-normal, with outliers and a locus that explains a third of it. The other has 2% events.
+    """
+    traits = {"skewed": {"value": "skewed"}, "rare": ONSET}
+
+    def columns(people, rng):
+        shared = 2 * setting(people) + 0.5 * shared_by_families(people, rng)
+        outliers = np.where(rng.random(len(people)) < 0.005, 100, 1)
+        skewed = outliers * np.exp(1.5 * people["e4"] + shared + rng.normal(size=len(people)))
+        return {"skewed": skewed} | onset(shared, rng, share=0.02)
+
+    false, p = dict.fromkeys(traits, 0), {name: [] for name in traits}
+    for seed in range(1, 41):
+        design = replace(FAMILIES.without_genetic_risk(), seed=seed)
+        run = study(
+            "null_traits", "families", design, columns, traits, screen={"pair_budget": 10**7}
+        )
+        run.run(*(f"results/by_trait/{name}/hits.tsv" for name in traits))
+        for name, true in zip(traits, ({"19:44908"}, set()), strict=True):
+            false[name] += bool(loci_of(run, name) - true)
+            p[name].append(
+                run.table(f"by_trait/{name}/association/gwas.tsv.gz").query("chromosome != '19'")[
+                    "p_value"
+                ]
+            )
+    for name in traits:
+        yield name, f"{false[name]} of 40"
+        for level in (0.05, 1e-3, 1e-4):
+            yield f"  GWAS, share with p < {level}", np.mean(pd.concat(p[name]) < level)

@@ -117,7 +117,7 @@ def gwas_facts(nulls: NullModels, participants: Participants) -> GwasFacts:
 
 
 class _Refiner(NamedTuple):
-    """Puts a better test in the place of the score test: for promising variants, or where an exact one is cheap."""
+    """Puts a better test in place of the score test: for promising variants, or where it is cheap."""
 
     null: NullModel
     refits: Refits
@@ -148,16 +148,20 @@ class _Refiner(NamedTuple):
         if trait.family == "poisson" and len(rows := np.flatnonzero(usual & (chi2 >= 0))):
             results[rows, :3] = np.transpose(self.refits.at_null(own(rows)))
             chi2 = results[:, 2] / ratio
-        if not len(rows := np.flatnonzero(chi2 > np.where(usual, WALD_CHI2, REFIT_CHI2))):
-            return results
-        promising, sizes = own(rows), np.array(list(trait.counts.values()))
-        refits = self.refits.newton(promising, wald=self.is_plain)
-        for row, dosages, *refit in zip(rows, promising, *refits, strict=True):
-            firth = few[row] or _is_separated(counts[row], sizes)
-            test: AdditiveTest = "firth" if firth else "wald" if self.is_plain else "lrt"
-            if firth or np.isnan(refit[0]):
-                refit = list(LikelihoodTests(self.null).additive(dosages, test))
-            results[row] = *refit, _TESTS.index(test)
+        rows, sizes = (
+            np.flatnonzero(chi2 > np.where(usual, WALD_CHI2, REFIT_CHI2)),
+            np.array(list(trait.counts.values())),
+        )
+        firth = np.array([few[row] or _is_separated(counts[row], sizes) for row in rows], bool)
+        if len(quick := rows[~firth]):
+            results[quick, :3] = np.transpose(self.refits.newton(own(quick), wald=self.is_plain))
+        for row, is_firth in zip(rows, firth, strict=True):
+            test: AdditiveTest = "firth" if is_firth else "wald" if self.is_plain else "lrt"
+            if is_firth or np.isnan(results[row, 0]):
+                results[row, :3] = LikelihoodTests(self.null).additive(
+                    values[row, self.members], test
+                )
+            results[row, 3] = _TESTS.index(test)
         return results
 
 

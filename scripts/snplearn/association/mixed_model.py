@@ -202,7 +202,7 @@ def _on_full_kinship(
 
 def _variance_ratios(genotypes: Genotypes, null: NullModel, predictor: Floats) -> Floats:
     """Two residuals covary by minus their variances times how far one's trait moves the other's score."""
-    root = np.sqrt(null.weights)
+    root = np.sqrt(null.weights if null.trait.family != "normal" else np.ones(len(predictor)))
     covariance = (root[:, None] * predictor * root).astype(np.float32)
 
     def block(span: slice) -> Floats:

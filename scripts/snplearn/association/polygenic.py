@@ -17,7 +17,7 @@ TOLERANCE = 1e-3
 def mixture_predictions(
     regression: MixtureRegression, moments: Moments, parts: Indices, shares: Floats, signs: Floats
 ) -> Floats:
-    """(people, parts + 1), in the trait's standard deviations, by the regression of `prs`. The last has every part.
+    """(people, parts + 1), in the trait's standard deviations. The last has every part.
 
     `parts` numbers each variant's chromosome, and each person has a random sign. A fit follows each
     person's own trait a little. Fitting a nudged trait too shows by how much, which gives
@@ -51,7 +51,10 @@ def mixture_predictions(
 
 
 def _fits(explained: Floats) -> Indices:
-    """The fit that leaves out each part, and last one for all. The parts that explain least share theirs, to fill one pass."""
+    """The fit that leaves out each part, and last one with all.
+
+    The parts that explain least share theirs, so that one pass holds every fit.
+    """
     totals, fit_of = np.zeros(min(len(explained), LANES - 1)), np.empty(len(explained), int)
     for part in np.argsort(-explained, kind="stable"):
         fit_of[part] = totals.argmin()

@@ -11,7 +11,7 @@ from snplearn.core.arrays import Array, Flags, Floats
 from snplearn.stats.coding import centred, mean_dosage
 from snplearn.stats.linear import chi2_of_t
 
-STEPS = 4
+STEPS, LONGEST_STEP = 4, 3
 
 
 class Refit(NamedTuple):
@@ -59,6 +59,7 @@ class Refits:
         gradients = []
         for _ in range(STEPS):
             step, information, gradient, overlap = self._step(score, dosages, called)
+            step = step.clip(-LONGEST_STEP, LONGEST_STEP)
             score += step[:, None] * dosages + (gradient - step[:, None] * overlap) @ basis.T
             effect += step
             gradients.append(gradient)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from snplearn.commands.proposals import MOST_STATUS_VALUES, Columns
 from snplearn.core.errors import InputError, examples
 from snplearn.core.paths import ROOT, portable
-from snplearn.core.sheets import Sheet, is_missing, read_sheet
+from snplearn.core.sheets import Sheet, read_sheet
 from snplearn.genotypes.files import find_files
 from snplearn.genotypes.survey import evident_build, list_samples
 from snplearn.workflow.config import parse_config
-
-MOST_STATUS_VALUES = 6
 
 # By key of config/config.yaml: its value, and a comment in place of the template's.
 Filled = dict[str, tuple[object, str]]
@@ -49,21 +48,20 @@ def main(
                 else ("GRCh38", "CHECK: the genotypes do not show it. GRCh37, GRCh38 or other")
             )
         samples = list_samples(paths, build or "other")["sample"]
-    if phenotypes:
-        filled = (
-            _from_table(
-                read_sheet(phenotypes, None, "--phenotypes"), samples, status["status"], folder
-            )
-            | filled
-        )
     text = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
+    if phenotypes:
+        sheet = read_sheet(phenotypes, None, "--phenotypes")
+        columns = Columns(sheet, samples)
+        filled = _from_table(sheet, columns, status["status"], folder) | filled
+        if proposed := columns.traits(**status):
+            text = re.sub(r"(?m)(^# traits:.*\n)(#   .*\n)+", lambda old: old[1] + proposed, text)
     for key, (value, comment) in filled.items():
         text = _set(text, key, value, comment)
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     blank = [key for key, (value, _) in filled.items() if value is None]
     todo = (
-        f"Fill in {', '.join(blank)}"
+        f"Fill in {', '.join(blank)}, or take up the `traits` that it proposes"
         if blank
         else "Look it over"
         if genotypes and phenotypes
@@ -72,22 +70,15 @@ def main(
     print(f"Wrote {path}. {todo}; then, in {folder}, run `snplearn run check`.")
 
 
-def _from_table(
-    sheet: Sheet, samples: "pd.Series[str]", status: str | None, folder: Path
-) -> Filled:
+def _from_table(sheet: Sheet, columns: Columns, status: str | None, folder: Path) -> Filled:
     """The ID column is the one that matches the genotypes. Who is a case is never guessed."""
-    columns = {str(name): cells for name, cells in sheet.cells.items() if name}
-    by_match = max(
-        columns,
-        key=lambda name: (samples.isin(columns[name]).sum(), name.upper().lstrip("#") == "IID"),
-    )
-    levels = {
-        name: cells[~is_missing(cells)].value_counts().index for name, cells in columns.items()
-    }
     few = "; ".join(
         f"{name!r} ({examples(values, MOST_STATUS_VALUES)})"
-        for name, values in levels.items()
-        if 1 < len(values) <= MOST_STATUS_VALUES
+        for name, values in columns.statuses.items()
+    )
+    visit = (
+        {"order": next(iter(columns.orders), "FILL_IN"), "take": "last"},
+        "CHECK: the IDs repeat, so rows are taken as visits",
     )
     values = (
         f"one of {examples(sheet.column(status, '--status').value_counts().index, 12)}"
@@ -97,9 +88,10 @@ def _from_table(
     return {
         "file": (
             str(portable(sheet.path.absolute(), folder)),
-            f"its columns: {examples(columns, 40)}",
+            f"its columns: {examples(columns.names, 40)}",
         ),
-        "id": (by_match, ""),
+        "id": (columns.id, ""),
+        **({"visit": visit} if columns.has_visits else {}),
         "status": (None, f"perhaps {few}" if few else "the column that says who is a case"),
         "case": (None, values),
         "control": (None, values),

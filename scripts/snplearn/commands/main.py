@@ -32,9 +32,7 @@ def main() -> None:
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        prog="snplearn", description="Machine learning on case-control genotypes."
-    )
+    parser = ArgumentParser(prog="snplearn", description="Machine learning on genotypes.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -55,7 +53,7 @@ def _parser() -> ArgumentParser:
         "--build", help="GRCh37, GRCh38 or other; by default, what the genotypes show"
     )
     init.add_argument(
-        "--phenotypes", type=Path, metavar="FILE", help="a table with a row per person"
+        "--phenotypes", type=Path, metavar="FILE", help="a table with a row per person or visit"
     )
     init.add_argument("--status", metavar="COLUMN", help="the column that says who is a case")
     init.add_argument("--case", metavar="VALUE", help="the status of a case")
@@ -79,7 +77,7 @@ def _parser() -> ArgumentParser:
         type=Path,
         required=True,
         metavar="DIR",
-        help="a run's results/models, or one folder in it",
+        help="a run's or a trait's models folder, or one folder in it",
     )
     predict.add_argument(
         "--out",

@@ -9,7 +9,7 @@ from snplearn.traits.trait import Adjustment
 
 
 def compare_models(predictions: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    """Every two models in every split. Tests are of the adjusted measure, and residual scores are correlated."""
+    """Every two models in every split: tests of the adjusted measure, and correlated residual scores."""
     rows = []
     for key, test in predictions[predictions["unrelated"]].groupby(
         ["snp_set", "split"], sort=False

@@ -87,7 +87,7 @@ def predict_test_people(scores: pd.DataFrame, participants: Participants) -> pd.
 
 
 def metrics_table(scores: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    """The covariates' measure uses no variants. The validation people's is adjusted, and there to choose a model by."""
+    """The covariates' measure uses no variants. The validation people's is there to choose a model by."""
     testing, tuning = by_split(participants, TEST), by_split(participants, VALIDATION)
     measure = participants.trait.kind.measure
     baseline = {split: _by_covariates(participants, split) for split in participants.splits}

@@ -10,14 +10,19 @@ from snplearn.traits.quantitative import TRAINING_NOISE
 
 # (networks, people) scores and values -> (networks, people) losses
 PersonLoss = Callable[[Tensor, Tensor], Tensor]
+MOST_LOG_EVENTS = 3.0
+
+
+def _poisson(scores: Tensor, events: Tensor) -> Tensor:
+    """Past any likely count it goes on straight, or one wild trial step would stall the optimiser."""
+    expected = scores.clamp(max=MOST_LOG_EVENTS).exp() * (1 + (scores - MOST_LOG_EVENTS).relu())
+    return expected - events * scores
+
 
 LOSSES: dict[str, PersonLoss] = {
     "bernoulli": partial(binary_cross_entropy_with_logits, reduction="none"),
     "normal": lambda scores, values: (scores - values).square() / (2 * TRAINING_NOISE),
-    # A wild trial step must give a large loss, and not an infinite one.
-    "poisson": lambda scores, events: (
-        scores.clamp(max=30).exp() + (scores - 30).relu() - events * scores
-    ),
+    "poisson": _poisson,
 }
 
 

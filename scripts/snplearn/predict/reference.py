@@ -86,7 +86,7 @@ class Reference:
         return float(self.arrays["case_shares"][model.split - 1])
 
     def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
-        """Among held-out controls, or everyone where there are no cases, from the (models, people) scores of one model's splits.
+        """Among held-out people who are no cases, from the (models, people) scores of one model's splits.
 
         A mean over splits varies less than one split's score, by how little the splits agree.
         """

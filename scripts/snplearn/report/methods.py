@@ -199,7 +199,8 @@ def _described(method: Instance, kind: Kind) -> str:
     settings, chosen = method.settings, ""
     if isinstance(settings, Selecting):
         chosen = f", on at most {settings.top:,} variants chosen by {settings.select}"
-    return f"{method.name} ({method.spec.wording.format(**settings.model_dump(), regression=kind.regression)}{chosen})"
+    wording = method.spec.wording.format(**settings.model_dump(), regression=kind.regression)
+    return f"{method.name} ({wording}{chosen})"
 
 
 def _limits(snp_set: SnpSet) -> str:

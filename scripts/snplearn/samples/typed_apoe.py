@@ -41,7 +41,8 @@ def read_typed(phenotypes: SampleSheet, column: str, build: str) -> "pd.Series[s
         problem = (
             "no count of e4. Write 0, 1 or 2, and leave unknown ones blank."
             if counts_only
-            else "no APOE genotype. Write it as e3/e4 or 34, and leave unknown ones blank. Excel turns 3/4 into a date."
+            else "no APOE genotype. Write it as e3/e4 or 34, and leave unknown ones blank. "
+            "Excel turns 3/4 into a date."
         )
         raise phenotypes.sheet.fault(line, f"{cells[line]!r} in column {column!r} is {problem}")
     return parsed(phenotypes.text(column, _SETTING))

@@ -1,4 +1,4 @@
-"""The kinds of trait, and the names of things in each. The Snakefile imports this, so it holds no numerics."""
+"""The kinds of trait, and the names of things in each. The Snakefile imports this, so it is light."""
 
 import math
 from collections.abc import Container

@@ -39,7 +39,7 @@ class Network:
         return self.shape.first_sums(self.weights, tensor(centred(values, self.mean)))
 
     def cv_of_sums(self, sums: Tensor) -> Tensor:
-        """The classifier value for a batch of first-layer sums: probability less 0.5, or else the centred score."""
+        """The classifier value of first-layer sums: probability less 0.5, or else the centred score."""
         output = self.shape.finish(self.weights.expand(len(sums), -1), sums)[:, 0]
         if self.trait.kind.has_cases:
             return (output + float(self.trait.intercept)).sigmoid() - 0.5

@@ -18,7 +18,7 @@ E4 = "e4 count"
 
 
 def run(context: Context, settings: TopSweepSettings) -> pd.DataFrame:
-    """The validation people's measure is there to choose a size by, since choosing on test people flatters it."""
+    """Validation people are measured to choose a size by, since choosing on test people flatters it."""
     participants = context.study.participants
     views = narrowed(context.views(settings.splits), context.rankings, 1, max(settings.sizes))
     e4 = participants.samples["e4"]
