@@ -164,8 +164,7 @@ class Workflow:
             html.unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]+>", " ", page)).split()
         )
 
-    def views(self, ranker, top):
-        """What a method would see of this run's splits."""
+    def study(self, roles=True):
         work = self.results / "work"
         inputs = SimpleNamespace(
             participants=work / "trait/participants.parquet",
@@ -175,7 +174,11 @@ class Workflow:
             variants=work / "qc/variants.parquet",
             store=sorted(self.results.glob("genotypes/*.pgen")),
         )
-        study = load_study(inputs, genes=False)
+        return load_study(inputs, roles=roles, genes=False)
+
+    def views(self, ranker, top):
+        """What a method would see of this run's splits."""
+        study, work = self.study(), self.results / "work"
         views = views_of(
             study, "test", np.arange(len(study.variants)), 1, study.participants.splits
         )
@@ -274,15 +277,21 @@ def gwas_of(study, nulls, threads=1):
     return associate(Studies.of(study), [nulls], "GRCh38", threads)[0]
 
 
-def discovered(study, nominees=None):
-    """The tables of `discover`, with one method that nominates the same in both splits."""
-    nulls, places = mixed_model_of(study)[0], np.arange(len(study.variants))
-    additive = gwas_of(study, nulls)["neg_log_10_p_value"].to_numpy()
-    search = Search(study, nulls, additive, places, DEFAULTS.screen.min_maf)
-    screened = screen_everyone(study, places, DEFAULTS.screen, 1)
-    return discover(
-        search, screened, {"mine": dict.fromkeys([1, 2], nominees or Ranking())}, 2, "mine"
+def discovered(study, nominees=None, threads=1):
+    """The tables of `discover` and the `gwas`, with one method that nominates the same in both splits."""
+    nulls, places = mixed_model_of(study, threads)[0], np.arange(len(study.variants))
+    gwas = gwas_of(study, nulls, threads)
+    search = Search(
+        study,
+        nulls,
+        gwas["neg_log_10_p_value"].to_numpy(),
+        places,
+        DEFAULTS.screen.min_maf,
+        threads,
     )
+    screened = screen_everyone(study, places, DEFAULTS.screen, threads)
+    rankings = {"mine": dict.fromkeys([1, 2], nominees or Ranking())}
+    return discover(search, screened, rankings, 2, "mine") | {"gwas": gwas}
 
 
 def with_members(view, *names, **quick):
@@ -318,6 +327,10 @@ def draw_status(rng, log_odds):
     return (rng.logistic(size=len(log_odds)) < log_odds - np.mean(log_odds)).astype(float)
 
 
+def value_table(values):
+    return pd.DataFrame({"value": values, "sample": np.arange(len(values)).astype(str)})
+
+
 def draw_trait(rng, kind, score, events=0.6):
     """A trait's table, on which a `score` has about the power that it has as log odds.
 
@@ -326,7 +339,7 @@ def draw_trait(rng, kind, score, events=0.6):
     if kind == "case-control":
         return as_columns(draw_status(rng, score))
     if kind == "quantitative":
-        return pd.DataFrame({"value": 7000 + 300 * (score + rng.normal(0, 2, len(score)))})
+        return value_table(7000 + 300 * (score + rng.normal(0, 2, len(score))))
     entry = rng.integers(55, 70, len(score))
     onset = 8 * np.logaddexp(
         entry / 8, np.log(rng.exponential(size=len(score))) - 0.7 * (score - score.mean()) + 11

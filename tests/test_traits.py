@@ -38,6 +38,7 @@ from support import (
     random_calls,
     spaced_variants,
     study_of,
+    value_table,
 )
 from test_mixed_model import SIZE, sibships, standard
 
@@ -93,7 +94,7 @@ def test_linear_tests_equal_plink2s(rng, tmp_path, skewed):
     )
     expected, found = (
         pd.read_csv(tmp_path / "out.y.glm.linear", sep="\t"),
-        plain_gwas(calls, pd.DataFrame({"value": values}), covariates),
+        plain_gwas(calls, value_table(values), covariates),
     )
     unit = (found["beta"] / expected["BETA"]).median() if skewed else 1
     np.testing.assert_allclose(
@@ -220,7 +221,7 @@ def test_intervals_cover_the_truth_and_equal_scores_do_not_differ(rng, kind):
 
 def log_normal_with_outliers(rng, score):
     values = np.exp(score + rng.normal(size=len(score)))
-    return pd.DataFrame({"value": values * np.where(rng.random(len(score)) < 0.005, 100, 1)})
+    return value_table(values * np.where(rng.random(len(score)) < 0.005, 100, 1))
 
 
 @pytest.mark.parametrize("kind", NEW_KINDS)
@@ -258,7 +259,7 @@ def test_a_skewed_scale_gives_no_pair_and_a_true_pair_is_found(rng, scale):
     calls = random_calls(rng, 100, 12_000, (0.3, 0.5))
     first, second = calls[[70, 90]] - calls[[70, 90]].mean(axis=1, keepdims=True)
     score = 3.0 * calls[10] + 1.0 * calls[30] + 0.8 * calls[50] + 0.3 * first * second
-    study = study_of(calls, pd.DataFrame({"value": scale(5 + score + rng.normal(size=12_000))}))
+    study = study_of(calls, value_table(scale(5 + score + rng.normal(size=12_000))))
     hits, names = discovered(study)["hits"], study.variants["variant"]
     assert set(hits.loc[hits["partner"].isna(), "variant"]) == set(names[[10, 30, 50]])
     assert hits.dropna(subset="partner")[["variant", "partner"]].to_numpy().tolist() == [
@@ -266,6 +267,41 @@ def test_a_skewed_scale_gives_no_pair_and_a_true_pair_is_found(rng, scale):
     ]
     if scale is np.positive:
         assert hits["beta"].iloc[0] == pytest.approx(3, rel=0.05)
+
+
+@pytest.mark.parametrize("shape", ["mostly zero", "two assays"])
+def test_ties_and_unequal_spreads_inflate_no_variant(rng, shape):
+    site, pcs = rng.random(4000) < 0.2, rng.normal(size=(4000, 3))
+    calls = random_calls(rng, 6000, 4000, (0.003, 0.05)) * site.astype(np.int8)
+    values = rng.normal(size=4000)
+    values = (
+        (values - 1.7).clip(0)
+        if shape == "mostly zero"
+        else values * np.where(site, 5, 1) + 3 * site
+    )
+    p = plain_gwas(calls, value_table(values), np.c_[site, pcs]).query("standard_error < inf")[
+        "p_value"
+    ]
+    assert np.mean(p < 0.01) < 0.014
+    assert p.min() > 1e-6
+
+
+def test_a_large_effect_sharpens_the_rest_of_its_chromosome_and_keeps_its_own(rng, tmp_path):
+    calls = random_calls(rng, 1600, 3000, (0.3, 0.5))
+    calls[11] = np.where(rng.random(3000) < 0.9, calls[10], calls[11])
+    variants, weak = spaced_variants(1600, gap=400_000, chromosomes=4), np.arange(100, 300, 10)
+    values = 2 * calls[10] + 0.08 * calls[weak].sum(axis=0) + rng.normal(size=3000)
+    study = study_of(calls, value_table(values), variants=variants)
+    mixed_model_of(study)[0].save(tmp_path / "nulls")
+    table = gwas_of(study, NullModels.load(tmp_path / "nulls", study))
+    assert table["beta"][[10, 11]].tolist() == pytest.approx([2, 1.8], rel=0.06)
+    assert table["beta"][weak].mean() == pytest.approx(0.08, abs=0.02)
+    assert (
+        table["standard_error"][weak].mean()
+        < 0.7 * plain_gwas(calls, value_table(values))["standard_error"][weak].mean()
+    )
+    null = table.drop(weak)[20:400]
+    assert np.mean((null["beta"] / null["standard_error"]) ** 2) == pytest.approx(1, abs=0.2)
 
 
 def test_onset_finds_more_than_status_in_the_same_people(rng):

@@ -1,5 +1,6 @@
 """Quantitative and time-to-event traits, and several in one run."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,11 @@ from scipy.special import chdtri
 
 from benchmarks import peers
 from benchmarks.bench_association import FRESH_SEEDS, LARGE, LIGHT, NULL_CHROMOSOMES, SIBSHIPS
-from benchmarks.bench_honesty import FAMILIES, block_of
-from benchmarks.timing import BENCH, step, versus
+from benchmarks.bench_honesty import FAMILIES, block_of, cohorts
+from benchmarks.timing import BENCH, THREADS, step, versus
 from snplearn.stats.linear import residuals
-from support import DATA, Workflow, mouse_traits, read, simulated_config
+from snplearn.traits.participants import trait_of
+from support import DATA, Workflow, discovered, mouse_traits, read, simulated_config
 
 ONSET = {"time": "time", "event": "event", "case": 1, "control": 0}
 
@@ -93,7 +95,6 @@ def bench_hdl():
         expected, _ = peers.gemma(
             run.folder, DATA / "mouse_hs_coat/mouse", people["hdl"], people["sex"]
         )
-        expected.to_csv(run.folder / "gemma.csv")
         yield "correlation of z with GEMMA's", expected.corr(gwas["beta"] / gwas["standard_error"])
 
 
@@ -134,8 +135,18 @@ def bench_quantitative():
         covariates = pd.read_csv(run.folder / "peers/covariates", sep=" ", index_col="IID").loc[
             tested.index
         ]
-        both = np.c_[tested["value"], peers.bolt_predict_scores(run)[tested.index]]
-        yield "  LDAK, R²", np.corrcoef(residuals(both, covariates.to_numpy()[:, 1:]).T)[0, 1] ** 2
+        truth = read(BENCH / f"sibships/{seed}/truth_people.tsv").set_index("sample")[
+            "genetic_log_odds"
+        ]
+        columns = [tested["score"], peers.bolt_predict_scores(run), tested["value"], truth]
+        left = residuals(
+            pd.concat(columns, axis=1).loc[tested.index].to_numpy(), covariates.to_numpy()[:, 1:]
+        )
+        yield "  LDAK, R²", np.corrcoef(left.T)[1, 2] ** 2
+        yield (
+            "  R² with the true genetic value: prs, LDAK",
+            (np.corrcoef(left.T)[:2, 3] ** 2).round(3).tolist(),
+        )
         yield from versus(step(run, "gwas", "fit_mixed_model"), seconds, "KVIK")
 
 
@@ -184,33 +195,36 @@ def bench_ten_traits():
 
 
 def bench_null_traits():
-    """40 cohorts of `null_hits`, each with two traits: cohorts with a false locus.
+    """The 40 cohorts of `null_hits`, with their status and two more traits: how many have a false locus.
 
     One is log-normal, with outliers and a locus that explains a third of it. The other has 2% events.
     """
-    traits = {"skewed": {"value": "skewed"}, "rare": ONSET}
-
-    def columns(people, rng):
+    false, p = Counter(), defaultdict(list)
+    for run in cohorts("families", FAMILIES.without_genetic_risk(), range(1, 41), "qc", **LIGHT):
+        cohort, rng = run.study(roles=False), np.random.default_rng(int(run.folder.name))
+        samples = cohort.participants.samples
+        people = read(run.folder / "phenotypes.tsv").join(read(run.folder / "truth_people.tsv"))
+        people = people.set_index("sample").loc[samples["sample"]].reset_index()
         shared = 2 * setting(people) + 0.5 * shared_by_families(people, rng)
         outliers = np.where(rng.random(len(people)) < 0.005, 100, 1)
-        skewed = outliers * np.exp(1.5 * people["e4"] + shared + rng.normal(size=len(people)))
-        return {"skewed": skewed} | onset(shared, rng, share=0.02)
-
-    false, p = dict.fromkeys(traits, 0), {name: [] for name in traits}
-    for seed in range(1, 41):
-        design = replace(FAMILIES.without_genetic_risk(), seed=seed)
-        run = study(
-            "null_traits", "families", design, columns, traits, screen={"pair_budget": 10**7}
-        )
-        run.run(*(f"results/by_trait/{name}/hits.tsv" for name in traits))
-        for name, true in zip(traits, ({"19:44908"}, set()), strict=True):
-            false[name] += bool(loci_of(run, name) - true)
-            p[name].append(
-                run.table(f"by_trait/{name}/association/gwas.tsv.gz").query("chromosome != '19'")[
-                    "p_value"
-                ]
+        traits = {
+            "status": {"status": samples["status"]},
+            "log-normal": {
+                "value": outliers
+                * np.exp(1.5 * people["e4"] + shared + rng.normal(size=len(people)))
+            },
+            "2% events": onset(shared, rng, share=0.02) | {"entry": np.nan},
+        }
+        for name, columns in traits.items():
+            trait = trait_of(samples[["sample"]].assign(**columns))
+            found = discovered(
+                replace(cohort, participants=replace(cohort.participants, trait=trait)),
+                threads=THREADS,
             )
-    for name in traits:
+            loci = set(found["hits"][["locus", "partner_locus"]].stack().dropna())
+            false[name] += bool(loci - ({"APOE"} if name == "log-normal" else set()))
+            p[name].append(found["gwas"].loc[~cohort.variants["apoe_region"], "p_value"])
+    for name, each in p.items():
         yield name, f"{false[name]} of 40"
         for level in (0.05, 1e-3, 1e-4):
-            yield f"  GWAS, share with p < {level}", np.mean(pd.concat(p[name]) < level)
+            yield f"  GWAS, share with p < {level}", np.mean(pd.concat(each) < level)

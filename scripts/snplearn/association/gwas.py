@@ -15,6 +15,7 @@ from snplearn.association.refits import Refits
 from snplearn.association.score_test import ScoreTests, neg_log10_p
 from snplearn.core.arrays import Array, Flags, Floats, Indices, nearest_calls
 from snplearn.core.parallel import parallel, spans
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.stats.bits import HET, HOM_ALT, NO_CALL, GroupCounter
 from snplearn.traits.study import Participants, Studies
 
@@ -34,13 +35,34 @@ def associate(
     share: slice = slice(None),
 ) -> list[pd.DataFrame]:
     """Test a `share` of the variants against each trait, in one pass. `test` says where each p comes from."""
-    variants, places = studies.variants, np.arange(len(studies.variants))[share]
+    places = np.arange(len(studies.variants))[share]
     members = [
         columns[each.group.people] for columns, each in zip(studies.columns, traits, strict=True)
     ]
+    sharpest = [each.sharpened.nulls if each.sharpened else each for each in traits]
+    tables = []
+    for nulls, own, (results, counts) in zip(
+        traits, members, _scan(studies.genotypes, places, sharpest, members, threads), strict=True
+    ):
+        if nulls.sharpened and (near := ~nulls.sharpened.clear[places]).any():
+            ((results[near], _),) = _scan(studies.genotypes, places[near], [nulls], [own], threads)
+        tables.append(
+            _table(studies.variants[share], results, counts, nulls.group.trait.counts, build)
+        )
+    return tables
+
+
+def _scan(
+    genotypes: Genotypes,
+    places: Indices,
+    traits: list[NullModels],
+    members: list[Indices],
+    threads: int,
+) -> list[tuple[Floats, Array]]:
+    """For each trait: every variant's effect, error, chi-square and test, and its genotype counts."""
     people = np.unique(np.concatenate(members))
     genotypes, members = (
-        studies.genotypes.for_people(people),
+        genotypes.for_people(people),
         [np.searchsorted(people, each) for each in members],
     )
     groups = [each.group.trait.groups for each in traits]
@@ -97,10 +119,7 @@ def associate(
         ratio = nulls.variance_ratio[places]
         own[:, :2] *= nulls.group.trait.unit / nulls.attenuation(places)[:, None]
         own[:, 1:3] *= np.c_[np.sqrt(ratio), 1 / ratio]
-    return [
-        _table(variants[share], own, counts[..., chosen], nulls.group.trait.counts, build)
-        for nulls, own, chosen in zip(traits, results, columns, strict=True)
-    ]
+    return [(own, counts[..., chosen]) for own, chosen in zip(results, columns, strict=True)]
 
 
 def gwas_facts(nulls: NullModels, participants: Participants) -> GwasFacts:

@@ -62,6 +62,9 @@ def haseman_elston(
     others -= overlap * close
     spread = max(float(np.square(others[:, :PROBES]).sum()) / PROBES, 1e-9)
     own = np.mean(images[:, :PROBES] * columns[:, :PROBES], axis=1)
+    own -= matrix.project(
+        own
+    )  # the probes tell one ancestry's from another's, but not one person's
     image = others[:, PROBES:]
     h2 = np.vecdot(traits, image, axis=0) / spread
 

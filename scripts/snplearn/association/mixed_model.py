@@ -5,6 +5,7 @@ the linear mixed model's, once its variance allows for relatives having predicte
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -20,11 +21,11 @@ from snplearn.association.heritability import (
 )
 from snplearn.association.mixture_regression import MixtureRegression
 from snplearn.association.null_model import NullModel
-from snplearn.association.null_models import NullModels
-from snplearn.association.polygenic import mixture_predictions
+from snplearn.association.null_models import NullModels, Sharpened
+from snplearn.association.polygenic import Predictions, mixture_predictions
 from snplearn.association.score_test import ScoreTests
 from snplearn.association.standardised import Standardised
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.core.parallel import Pool, parallel, spans
 from snplearn.core.seeds import stream
 from snplearn.genotypes.matrix import Genotypes
@@ -44,6 +45,7 @@ MOST_PARTS = 31
 MOST_AT_ONCE = 3  # sets of people, each with its own copy of the markers
 MOST_FOR_FULL_KINSHIP = 5000
 CONNECTED_SHARE = 0.25  # of the people in one family, from which they count as a stock
+LD_REACH = 1_000_000  # beyond the last variant that shows a large effect
 LEAST_RATIO = 0.2
 
 
@@ -139,29 +141,38 @@ def _by_mixture(
     )
 
     def fit(trait: int) -> Fit:
-        predictions = mixture_predictions(
-            regressions[trait], moments[trait], part[markers], shares, signs[:, 0]
+        base, regression, own = bases[trait], regressions[trait], moments[trait]
+        predictions = mixture_predictions(regression, own, part[markers], shares, signs[:, 0])
+        loco, sharpened = (
+            NullModels("mixture", base.group, scores, part, ratios.clip(LEAST_RATIO)[part])
+            for scores, ratios in _as_offsets(base, predictions, relatives, pool)
         )
-        scores, ratios = _as_offsets(bases[trait], predictions, relatives, pool)
-        return NullModels(
-            "mixture", bases[trait].group, scores, part, ratios.clip(LEAST_RATIO)[part]
-        ), moments[trait].heritability
+        clear = _clear_of(study.variants, markers[regression.is_large(own.marginal)])
+        return replace(loco, sharpened=Sharpened(sharpened, clear)), own.heritability
 
     return list(parallel(fit, range(len(bases)), threads))
 
 
+def _clear_of(variants: pd.DataFrame, large: Indices) -> Flags:
+    """Which variants lie far from all of the `large` ones."""
+    along = (pd.factorize(variants["chrom"])[0].astype(np.int64) << 32) + variants["pos"].to_numpy()
+    first, stop = np.searchsorted(along[large], [along - LD_REACH, along + LD_REACH])
+    clear: Flags = first == stop
+    return clear
+
+
 def _as_offsets(
-    base: NullModel, predictions: Floats, relatives: csr_array, pool: Pool
-) -> tuple[Floats, Floats]:
-    """Each part's fitted score, from its predictions and the relatives' traits, and its variance ratio."""
+    base: NullModel, predictions: Predictions, relatives: csr_array, pool: Pool
+) -> list[tuple[Floats, Floats]]:
+    """Each part's fitted score and variance ratio: without its own large effects, and then with them."""
     residual = base.trait.residual(base.score)
     # Each further relative says less.
     family = relatives @ residual / (1 + 0.2 * relatives.sum(axis=1))
     # What fitting the covariates leaves of a genotype's variance.
     unfitted = 1 - np.average(base.leverage, weights=base.weights)
 
-    def null_part(score: Floats) -> tuple[Floats, float]:
-        terms = np.c_[score * residual.std(), family]
+    def null_of(predicted: Floats) -> tuple[Floats, float]:
+        terms = np.c_[predicted * residual.std(), family]
         offset = terms @ _slopes(base, terms, steepest=2)
         fitted = NullModel(base.group, offset, like=base).score
         left = base.trait.residual(fitted)
@@ -169,8 +180,15 @@ def _as_offsets(
         variance = left @ left + left @ (relatives @ left)
         return fitted, variance / (unfitted * base.trait.variance(fitted).sum())
 
-    scores, ratios = zip(*pool.map(null_part, predictions.T), strict=True)
-    return np.array(scores), np.array(ratios)
+    def both(elsewhere: Floats, large: Floats) -> list[tuple[Floats, float]]:
+        without = null_of(elsewhere)
+        return [without, null_of(np.c_[elsewhere, large]) if large.any() else without]
+
+    by_part = pool.map(both, predictions.elsewhere.T, predictions.large.T)
+    return [
+        (np.array([score for score, _ in each]), np.array([ratio for _, ratio in each]))
+        for each in zip(*by_part, strict=True)
+    ]
 
 
 def _on_full_kinship(

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from snplearn.association.standardised import BLOCK, RUN, Run, Standardised
-from snplearn.core.arrays import Array, Floats, Indices
+from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.core.parallel import spans
 from snplearn.core.simd import LANES
 from snplearn.genotypes.matrix import Genotypes
@@ -51,8 +51,13 @@ class MixtureRegression:
         `marginal` is each variant's product with the trait.
         """
         heritability = float(np.clip(heritability, *HERITABILITY_RANGE))
-        large = marginal**2 > GENOME_WIDE_CHI2 * self.matrix.squares.clip(1e-3)
-        return np.maximum(heritability * shares, LARGE_EFFECT * large)[:, None], 1 - heritability
+        return np.maximum(heritability * shares, LARGE_EFFECT * self.is_large(marginal))[
+            :, None
+        ], 1 - heritability
+
+    def is_large(self, marginal: Floats) -> Flags:
+        large: Flags = marginal**2 > GENOME_WIDE_CHI2 * self.matrix.squares.clip(1e-3)
+        return large
 
     def fit(
         self,

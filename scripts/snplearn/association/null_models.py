@@ -3,16 +3,23 @@
 import io
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from snplearn.association.facts import ModelKind
 from snplearn.association.likelihood import LikelihoodTests
 from snplearn.association.null_model import NullModel
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.traits.study import Study
 from snplearn.traits.trait import Group
+
+
+class Sharpened(NamedTuple):
+    """Null models that hold each chromosome's own large effects too, such as APOE's on 19."""
+
+    nulls: "NullModels"
+    clear: Flags  # the variants that lie far enough from those to be tested so
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class NullModels:
     part: Indices  # of each variant
     # Of each variant's score, over what it would be in unrelated people.
     variance_ratio: Floats
+    sharpened: Sharpened | None = None
     _fitted: dict[int, NullModel] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -51,13 +59,12 @@ class NullModels:
         return share
 
     def save(self, path: str) -> None:
-        arrays = (
-            np.array(self.kind),
-            self.group.people,
-            np.array(self.group.covariates.shape[1]),
-            self.scores.astype(np.float32),
-        )
-        np.savez(content := io.BytesIO(), *arrays, self.part, self.variance_ratio)
+        arrays = [np.array(self.kind), self.group.people, np.array(self.group.covariates.shape[1])]
+        arrays += [self.part, self.scores.astype(np.float32), self.variance_ratio]
+        if self.sharpened:
+            other, clear = self.sharpened
+            arrays += [other.scores.astype(np.float32), other.variance_ratio, clear]
+        np.savez(content := io.BytesIO(), *arrays)
         Path(path).write_bytes(content.getbuffer())
 
     @classmethod
@@ -65,10 +72,13 @@ class NullModels:
         """With no file, as when the mixed model is off, they are the plain ones."""
         if not path:
             return cls.plain(study)
-        kind, people, terms, *arrays = np.load(path).values()
+        kind, people, terms, part, scores, ratio, *more = np.load(path).values()
         group = study.participants.group(people)
-        return cls(
-            cast("ModelKind", str(kind)),
-            replace(group, covariates=group.covariates[:, :terms]).for_tests(),
-            *arrays,
+        group = replace(group, covariates=group.covariates[:, :terms]).for_tests()
+        nulls = cls(cast("ModelKind", str(kind)), group, scores, part, ratio)
+        if not more:
+            return nulls
+        scores, ratio, clear = more
+        return replace(
+            nulls, sharpened=Sharpened(replace(nulls, scores=scores, variance_ratio=ratio), clear)
         )

@@ -1,5 +1,7 @@
 """Each person's trait as everyone else's predicts it, from all chromosomes but one."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from snplearn.association.heritability import Moments
@@ -14,10 +16,17 @@ TUNING_SWEEPS = 3
 TOLERANCE = 1e-3
 
 
+class Predictions(NamedTuple):
+    """(people, parts + 1), in the trait's standard deviations. The last column leaves nothing out."""
+
+    elsewhere: Floats  # from all but each part
+    large: Floats  # what the large effects that were left out with it would add
+
+
 def mixture_predictions(
     regression: MixtureRegression, moments: Moments, parts: Indices, shares: Floats, signs: Floats
-) -> Floats:
-    """(people, parts + 1), in the trait's standard deviations. The last has every part.
+) -> Predictions:
+    """By the regression of `prs`.
 
     `parts` numbers each variant's chromosome, and each person has a random sign. A fit follows each
     person's own trait a little. Fitting a nudged trait too shows by how much, which gives
@@ -37,17 +46,16 @@ def mixture_predictions(
 
     fit_of = _fits(np.bincount(parts, effects[:, best] ** 2))
     kept = fit_of[parts, None] != np.arange(fit_of.max() + 1)
-    left = regression.fit(
-        expected * kept,
-        noise,
-        [PRIORS[best]] * kept.shape[1],
-        effects[:, [best]] * kept,
-        tolerance=TOLERANCE,
-    ).residuals
+    start = effects[:, [best]] * kept
+    solution = regression.fit(
+        expected * kept, noise, [PRIORS[best]] * kept.shape[1], start, tolerance=TOLERANCE
+    )
     own = max(leverage[best], 0) * (shares @ kept)
-    scores = trait - left * (1 + own / (1 - own) * moments.self_kinship[:, None])
-    by_part: Floats = scores[:, fit_of]
-    return by_part
+    scores = trait - solution.residuals * (1 + own / (1 - own) * moments.self_kinship[:, None])
+    large = matrix.scores(
+        solution.effects[:, -1:] * ~kept * regression.is_large(moments.marginal)[:, None]
+    )
+    return Predictions(scores[:, fit_of], large[:, fit_of])
 
 
 def _fits(explained: Floats) -> Indices:

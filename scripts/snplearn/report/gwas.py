@@ -45,7 +45,7 @@ def describe_gwas(page: Page, results: Results) -> None:
     )
     if results.association.rank_normalised:
         page.say(
-            "The trait is not normally distributed, so its ranks were tested, as normal scores. Effects "
+            "The trait is not normal with one spread, so its ranks were tested, as normal scores. Effects "
             "are scaled back to its units. The models predict the values themselves."
         )
     if "heritability" in results:

@@ -1,12 +1,9 @@
 """Least squares."""
 
 import numpy as np
-from scipy.special import chdtrc, ndtri
 
 from snplearn.core.arrays import Flags, Floats
 from snplearn.stats.regression import Regression
-
-NORMAL_ABOVE_P = 0.01
 
 
 def with_intercept(columns: Floats) -> Floats:
@@ -81,17 +78,3 @@ def chi2_of_t(t: Floats, freedom: Floats | float) -> Floats:
     """The chi-square with the p of Student's t (Hill 1970). It is t squared with infinite freedom."""
     chi2: Floats = (np.minimum(freedom, 1e12) - 0.5) * np.log1p(t**2 / np.minimum(freedom, 1e12))
     return chi2
-
-
-def normal_scores(values: Floats) -> Floats:
-    """The normal quantile of each value's rank. Ties share theirs."""
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    scores: Floats = ndtri((counts.cumsum() - counts / 2)[level] / len(values))
-    return scores
-
-
-def looks_normal(values: Floats) -> bool:
-    """By Jarque and Bera's test of skew and kurtosis, and with no value further out than chance allows."""
-    z = (values - values.mean()) / max(float(values.std()), 1e-300)
-    statistic = len(z) * (np.mean(z**3) ** 2 / 6 + (np.mean(z**4) - 3) ** 2 / 24)
-    return bool(min(chdtrc(2, statistic), len(z) * chdtrc(1, np.max(z**2))) > NORMAL_ABOVE_P)

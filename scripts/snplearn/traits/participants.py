@@ -24,8 +24,10 @@ _FACTS = ["cohort", "sex", "call_rate", "inbreeding", "x_inbreeding", "unrelated
 def trait_of(samples: pd.DataFrame) -> Trait:
     kind = kind_in(samples)
     columns = [samples[name].to_numpy(float) for name in kind.columns]
-    if kind != TIME_TO_EVENT:
-        return (CaseControl if kind.has_cases else Quantitative)(*columns)
+    if kind == CASE_CONTROL:
+        return CaseControl(columns[0])
+    if kind == QUANTITATIVE:
+        return Quantitative(columns[0], pd.util.hash_array(samples["sample"].to_numpy(object)))
     time, event, entry = columns
     return TimeToEvent(event, time, np.where(np.isnan(entry), -np.inf, entry))
 

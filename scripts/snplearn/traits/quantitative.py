@@ -7,7 +7,8 @@ import numpy as np
 
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.influence import Measured, correlation
-from snplearn.stats.linear import fit_linear, looks_normal, normal_scores, residuals
+from snplearn.stats.linear import fit_linear, residuals
+from snplearn.stats.normalising import is_normal_given, normalised
 from snplearn.stats.regression import Regression
 from snplearn.stats.roc import Interval
 from snplearn.traits.kinds import QUANTITATIVE
@@ -26,6 +27,7 @@ class Quantitative(Trait):
     kind = QUANTITATIVE
     family = "normal"
 
+    lots: Array  # drawn by ID, to break ties whatever the order of the files
     origin: float = 0.0
     step: float = 1.0
     noise: float | None = None  # its variance, which is otherwise estimated at each score
@@ -74,15 +76,14 @@ class Quantitative(Trait):
         return replace(self._scaled(own.mean(), spread / TRAINING_NOISE**0.5), noise=TRAINING_NOISE)
 
     def for_tests(self, covariates: Floats) -> Self:
-        """Rank-normalised after the covariates, unless they leave it normal.
-
-        They are fitted to its normal scores, since a few outliers would decide their fit to the values.
-        """
-        left, terms = residuals(self.values, covariates), covariates.shape[1] + 1
-        if looks_normal(left):
-            scaled = self._scaled(self.values.mean(), max(float(left.std()), 1e-300))
+        """Rank-normalised after the covariates, unless they leave it normal."""
+        terms = covariates.shape[1] + 1
+        if is_normal_given(self.values, covariates):
+            scaled = self._scaled(
+                self.values.mean(), residuals(self.values, covariates).std() + 1e-300
+            )
             return replace(scaled, noise=None, fitted=terms)
-        scores = normal_scores(np.round(residuals(normal_scores(self.values), covariates), 10))
+        scores = normalised(self.values, covariates, self.lots)
         # By Stein's lemma, this slope takes a small effect on the scores to its effect on the values.
         bounded = self.values.clip(*np.quantile(self.values, [TAIL, 1 - TAIL]))
         left = residuals(scores, covariates)
