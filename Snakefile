@@ -25,7 +25,8 @@ rule all:
     input:
         "results/check.txt",
         "results/qc/samples.tsv",
-        each_trait(f"{OUT}/splits.tsv", *rules.require_common.output, f"{OUT}/models"),
+        outputs(rules.require_common),
+        each_trait(f"{OUT}/splits.tsv", f"{OUT}/models"),
         "results/report.html",
 
 
@@ -74,21 +75,26 @@ rule gwas:
 rule evaluate:
     input:
         rules.split.input,
-        each_trait(*rules.require_common.output, f"{OUT}/models", f"{OUT}/metrics.tsv"),
-        each_trait(lambda trait: only_if(trait.config.kind.has_cases, rules.assess_calls.output)),
+        outputs(rules.require_common),
+        each_trait(f"{OUT}/models", f"{OUT}/metrics.tsv"),
+        outputs(
+            rules.assess_calls,
+            [name for name in settings.trait_names if settings.of_trait(name).kind.has_cases],
+        ),
 
 
 rule discover:
     input:
         rules.split.input,
         rules.gwas.input,
-        each_trait(*rules.require_common.output, *rules.find_loci.output),
+        outputs(rules.require_common),
+        outputs(rules.find_loci),
         each_trait(lambda trait: tables.discovery_tables(trait.config).values()),
 
 
 rule predict:
     input:
-        each_trait(*rules.score_new_people.output),
+        outputs(rules.score_new_people),
 
 
 rule family_risk:

@@ -2,7 +2,11 @@
 MIXED_MODEL = settings.association.mixed_model
 NULL_MODELS = only_if(MIXED_MODEL, f"{OWN}/trait/null_models.npz")
 GWAS_SHARDS = jobs.shards(jobs.job_count(setup, costs.step_cost(setup, "associate")))
-EVERY_STUDY = STUDY | dict(participants=each_trait(PARTICIPANTS), design=each_trait(DESIGN), design_facts=each_trait(f"{OWN}/trait/design.json"))
+EVERY_STUDY = STUDY | dict(
+    participants=each_trait(PARTICIPANTS),
+    design=each_trait(DESIGN),
+    design_facts=each_trait(f"{OWN}/trait/design.json"),
+)
 
 
 rule fit_mixed_model:
@@ -61,6 +65,10 @@ rule join_gwas:
     resources:
         **step_request("light"),
     params:
-        **tracked("join_gwas", build=settings.build, traits=list(settings.traits) or [phenotypes and phenotypes.status]),
+        **tracked(
+            "join_gwas",
+            build=settings.build,
+            traits=list(settings.traits) or [phenotypes and phenotypes.status],
+        ),
     script:
         "../scripts/join_gwas.py"

@@ -115,6 +115,11 @@ def each_trait(*files):
     ]
 
 
+def outputs(rule, traits=settings.trait_names):
+    """What a rule makes for each trait. Unlike `each_trait`, it keeps the prefix of a module single."""
+    return [path.apply_wildcards({"trait": name}) for name in traits for path in rule.output]
+
+
 def fits_of(trait, snp_sets=settings.snp_sets):
     return jobs.fit_folders(trait, trait.config.model_names, snp_sets)
 
@@ -205,7 +210,10 @@ def tracked(script, *code, **values):
 
     params, digest = {name: param(value) for name, value in values.items()}, code_of(script, *code)
     return params | {
-        "version": lambda wildcards: [digest, repr({name: each(wildcards) for name, each in params.items()})]
+        "version": lambda wildcards: [
+            digest,
+            repr({name: each(wildcards) for name, each in params.items()}),
+        ]
     }
 
 
@@ -237,7 +245,10 @@ def growing(request):
 def step_request(step, shared_by=1):
     return growing(
         lambda wildcards: jobs.request(
-            costs.step_cost(of(wildcards) if wildcards.get("trait") else setup, step, wildcards.get("part")), shared_by
+            costs.step_cost(
+                of(wildcards) if wildcards.get("trait") else setup, step, wildcards.get("part")
+            ),
+            shared_by,
         )
     )
 

@@ -33,13 +33,15 @@ rule find_loci:
         dominance=[f"{OWN}/screens/{name}/dominance.npy" for name in SHARED_NAMES.values()],
         pairs=[f"{OWN}/screens/{name}/pairs.npy" for name in SHARED_NAMES.values()],
         variant_genes=VARIANT_GENES,
-        rankings=own(lambda trait: jobs.ranking_folders(trait, plan.rankers(trait.config), SEARCHED)),
-        fits=own(lambda trait: fits_of(trait, SEARCHED)),
-        explanations=own(lambda trait: jobs.explanation_folders(trait, plan.explainers(trait.config))),
-    output:
-        hits=report(
-            f"{OUT}/hits.tsv", **shown("Tables", {"table": "hits"})
+        rankings=own(
+            lambda trait: jobs.ranking_folders(trait, plan.rankers(trait.config), SEARCHED)
         ),
+        fits=own(lambda trait: fits_of(trait, SEARCHED)),
+        explanations=own(
+            lambda trait: jobs.explanation_folders(trait, plan.explainers(trait.config))
+        ),
+    output:
+        hits=report(f"{OUT}/hits.tsv", **shown("Tables", {"table": "hits"})),
         credible_sets=f"{OUT}/association/credible_sets.tsv",
         families=f"{OUT}/discovery/families.tsv",
         candidates=f"{OUT}/discovery/candidates.tsv.gz",

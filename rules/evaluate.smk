@@ -6,9 +6,7 @@ rule measure_models:
         fits=own(fits_of),
     output:
         predictions=f"{OUT}/predictions.tsv.gz",
-        metrics=report(
-            f"{OUT}/metrics.tsv", **shown("Tables", {"table": "metrics"})
-        ),
+        metrics=report(f"{OUT}/metrics.tsv", **shown("Tables", {"table": "metrics"})),
         by_group=f"{OUT}/metrics_by_group.tsv",
         comparisons=f"{OUT}/classifier/comparisons.tsv",
         parts=f"{OUT}/classifier/parts.tsv",
@@ -37,7 +35,11 @@ rule assess_calls:
     resources:
         **step_request("per_score"),
     params:
-        **tracked("assess_calls", cost_ratio=settings.cost_ratio, order=lambda config: [config.model_names, SNP_SETS]),
+        **tracked(
+            "assess_calls",
+            cost_ratio=settings.cost_ratio,
+            order=lambda config: [config.model_names, SNP_SETS],
+        ),
     script:
         "../scripts/assess_calls.py"
 
@@ -50,7 +52,9 @@ rule regress_outcomes:
         variants=VARIANTS,
         snp_sets=[variants_of(name) for name in SNP_SETS],
         fits=own(lambda trait: jobs.fit_folders(trait, trait.config.model_names[:1], SNP_SETS)),
-        explanations=own(lambda trait: jobs.explanation_folders(trait, plan.predicting_explainers(trait.config))),
+        explanations=own(
+            lambda trait: jobs.explanation_folders(trait, plan.predicting_explainers(trait.config))
+        ),
     output:
         slopes=f"{OUT}/traits/slopes.tsv",
         boxes=f"{OUT}/traits/boxes.tsv",
@@ -79,7 +83,9 @@ rule run_side_analysis:
         variant_genes=VARIANT_GENES,
         snp_set=variants_of(SNP_SETS[0]),
         ranking=lambda wildcards: ranking_for(
-            of(wildcards), plan.side_selection(of(wildcards).config, wildcards.analysis), SNP_SETS[0]
+            of(wildcards),
+            plan.side_selection(of(wildcards).config, wildcards.analysis),
+            SNP_SETS[0],
         ),
     output:
         table=f"{OUT}/studies/{{analysis}}.tsv",

@@ -24,7 +24,11 @@ rule check_inputs:
             build=settings.build,
             phenotypes=phenotypes,
             lists=settings.samples,
-            traits=phenotypes and {name: (each.config.trait, each.config.splits) for name, each in zip(settings.trait_names, setup.each_trait)},
+            traits=phenotypes
+            and {
+                name: (each.config.trait, each.config.splits)
+                for name, each in zip(settings.trait_names, setup.each_trait)
+            },
             seed=settings.seed,
             new_phenotypes=settings.predict.phenotypes,
             forecast=forecast(setup),

@@ -42,7 +42,8 @@ rule scan_variants:
         method_inputs("ranker"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.ranker, wildcards.snp_set, int(wildcards.step)
+        scans=lambda wildcards: jobs.scan_folders(
+            of(wildcards), wildcards.ranker, wildcards.snp_set, int(wildcards.step)
         ),
     output:
         folder=directory(f"{OWN}/scans/{{ranker}}/{{snp_set}}/{{step}}/{{shard}}"),
@@ -64,7 +65,9 @@ rule rank_variants:
         method_inputs("ranker"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.ranker, wildcards.snp_set),
+        scans=lambda wildcards: jobs.scan_folders(
+            of(wildcards), wildcards.ranker, wildcards.snp_set
+        ),
     output:
         folder=directory(f"{OWN}/rankings/{{ranker}}/{{snp_set}}/{{shard}}"),
     log:
@@ -86,7 +89,9 @@ for name, table in tables.ranking_tables(settings, RANKERS).items():
         name:
             f"list_{name}"
         input:
-            ranking=own(partial(jobs.ranking_folders, rankers=[name], snp_sets=[plan.EVERY_VARIANT])),
+            ranking=own(
+                partial(jobs.ranking_folders, rankers=[name], snp_sets=[plan.EVERY_VARIANT])
+            ),
             variants=VARIANTS,
         output:
             table=table,
@@ -117,7 +122,9 @@ rule fit_model:
     resources:
         **method_request("model"),
     params:
-        task=lambda wildcards: plan.model_task(of(wildcards).config, wildcards.model, wildcards.snp_set),
+        task=lambda wildcards: plan.model_task(
+            of(wildcards).config, wildcards.model, wildcards.snp_set
+        ),
         build=settings.build,
     script:
         "../scripts/fit.py"
@@ -128,7 +135,9 @@ rule explain_variants:
         method_inputs("explainer"),
         **STUDY,
         roles=ROLES,
-        scans=lambda wildcards: jobs.scan_folders(of(wildcards), wildcards.explainer, wildcards.snp_set),
+        scans=lambda wildcards: jobs.scan_folders(
+            of(wildcards), wildcards.explainer, wildcards.snp_set
+        ),
     output:
         folder=directory(f"{OWN}/explanations/{{explainer}}/{{snp_set}}/{{shard}}"),
     log:
@@ -139,12 +148,16 @@ rule explain_variants:
     resources:
         **method_request("explainer"),
     params:
-        task=lambda wildcards: plan.explainer_task(of(wildcards).config, wildcards.explainer, wildcards.snp_set),
+        task=lambda wildcards: plan.explainer_task(
+            of(wildcards).config, wildcards.explainer, wildcards.snp_set
+        ),
     script:
         "../scripts/explain.py"
 
 
-for name in dict.fromkeys(name for trait in setup.each_trait for name in plan.explainers(trait.config)):
+for name in dict.fromkeys(
+    name for trait in setup.each_trait for name in plan.explainers(trait.config)
+):
 
     rule:
         name:

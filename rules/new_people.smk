@@ -4,7 +4,12 @@ OWN_MODELS = plan.scores_own_models(settings)
 
 def validation(config):
     return VALIDATES and ValidationSettings(
-        config.phenotypes and config.trait, len(settings.traits) > 1, config.predict.phenotypes, config.predict.absent, config.pcs, config.splits.max_kinship
+        config.phenotypes and config.trait,
+        len(settings.traits) > 1,
+        config.predict.phenotypes,
+        config.predict.absent,
+        config.pcs,
+        config.splits.max_kinship,
     )
 
 
@@ -73,7 +78,11 @@ rule check_overlap:
 rule score_new_people:
     input:
         genotypes=NEW_GENOTYPES,
-        models=f"{OUT}/models" if OWN_MODELS else needed("predict.models", brought(settings.predict.models)),
+        models=(
+            f"{OUT}/models"
+            if OWN_MODELS
+            else needed("predict.models", brought(settings.predict.models))
+        ),
         phenotypes=brought(VALIDATES and settings.predict.phenotypes.file),
         store=only_if(VALIDATES, STORE),
         participants=only_if(VALIDATES, PARTICIPANTS),

@@ -33,7 +33,8 @@ rule write_report:
     output:
         report=report(f"{OUT}/report.html", **shown("Report", {"file": "report"})),
         figures=report(
-            directory(f"{OUT}/figures"), **shown("Figures", {"figure": "{name}"}, patterns=["{name}.png"])
+            directory(f"{OUT}/figures"),
+            **shown("Figures", {"figure": "{name}"}, patterns=["{name}.png"]),
         ),
         summary=f"{OWN}/trait/summary.json",
     log:
@@ -44,7 +45,9 @@ rule write_report:
         **step_request("report"),
     params:
         **tracked(
-            "report", *presentation_code(), settings=partial(plan.report_settings, notes=setup.notes)
+            "report",
+            *presentation_code(),
+            settings=partial(plan.report_settings, notes=setup.notes),
         ),
     script:
         "../scripts/report.py"
@@ -62,7 +65,12 @@ if settings.traits:
             reports=each_trait(f"{OUT}/report.html"),
         output:
             **tables.ACROSS_TRAITS,
-            report=report("results/report.html", caption=CAPTION, category="Report", labels={"file": "report"}),
+            report=report(
+                "results/report.html",
+                caption=CAPTION,
+                category="Report",
+                labels={"file": "report"},
+            ),
             figures=directory("results/figures"),
         log:
             "logs/compare_traits.log",
@@ -71,6 +79,11 @@ if settings.traits:
         resources:
             **step_request("report"),
         params:
-            **tracked("compare_traits", title=settings.title, names=list(settings.traits), snp_set=SEARCHED[0]),
+            **tracked(
+                "compare_traits",
+                title=settings.title,
+                names=list(settings.traits),
+                snp_set=SEARCHED[0],
+            ),
         script:
             "../scripts/compare_traits.py"

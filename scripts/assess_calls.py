@@ -6,9 +6,7 @@ from snplearn.workflow.loading import load_participants
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
-participants, scores = (
-    load_participants(inputs, design=False, roles=False),
-    read_scores(inputs.fits),
-)
+participants = load_participants(inputs, design=False, roles=False)
+scores = read_scores(inputs.fits)
 write_table(accuracy_by_quantile(scores, participants), output.quantiles)
 write_table(predictive_values(scores, participants, params.cost_ratio), output.predictive_values)

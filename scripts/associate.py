@@ -19,12 +19,9 @@ for nulls, study, facts, table in zip(
     Path(table).touch()
     if shard.number == 1:
         warn_of(relatives_set_aside(len(nulls.group), len(study.participants.samples)))
-if len(studies.variants[share := shard.share_of(len(studies.variants), studies.genotypes.block)]):
-    tables = associate(studies, traits, params.build, threads, share)
-    list(
-        parallel(
-            lambda each: write_table(*each, header=shard.number == 1),
-            zip(tables, output.tables, strict=True),
-            threads,
-        )
+share = shard.share_of(len(studies.variants), studies.genotypes.block)
+if len(studies.variants[share]):
+    tables = zip(
+        associate(studies, traits, params.build, threads, share), output.tables, strict=True
     )
+    list(parallel(lambda each: write_table(*each, header=shard.number == 1), tables, threads))

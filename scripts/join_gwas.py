@@ -13,9 +13,7 @@ for number, trait in enumerate(params.traits):
         for shard in inputs.tables[number :: len(params.traits)]:
             with open(shard, "rb") as part:
                 shutil.copyfileobj(part, joined)
-    facts, design = (
-        GwasFacts.load(inputs.facts[number]),
-        DesignFacts.load(inputs.design_facts[number]),
-    )
+    facts = GwasFacts.load(inputs.facts[number])
+    design = DesignFacts.load(inputs.design_facts[number])
     facts.save(output.facts[number])
     write_metadata(Path(output.metadata[number]), Path(table), facts, design, params.build, trait)

@@ -133,10 +133,10 @@ def test_a_library_edit_reruns_only_the_steps_that_use_it(baseline, tmp_path, ed
 
 def test_a_step_that_lacks_an_input_fails(baseline, tmp_path):
     root = shutil.copytree(baseline.root, tmp_path / "copy", ignore=NOT_THE_WORKFLOW)
-    rules = root / "rules/association.smk"
-    rules.write_text(rules.read_text().replace("design=DESIGN,", "", 1))
+    rules = root / "rules/common.smk"
+    rules.write_text(rules.read_text().replace(", variants=VARIANTS)", ")", 1))
     done = Workflow(
         shutil.copytree(baseline.folder, tmp_path / "study"), baseline.config, root
     ).attempt("gwas")
     assert done.returncode
-    assert "no attribute 'design'" in done.stdout
+    assert "no attribute 'variants'" in done.stdout

@@ -37,10 +37,8 @@ def source(tmp_path_factory):
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
     mice, venv = public_data("mouse_hs_coat"), tmp_path / "venv"
-    pip, offline = (
-        [sys.executable, "-m", "pip"],
-        ["--no-deps", "--no-index", "--no-build-isolation"],
-    )
+    pip = [sys.executable, "-m", "pip"]
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     # It borrows the libraries, but not the link to the checkout: a .pth inside a listed folder is not read.
     site = next(venv.glob("lib/*/site-packages"))

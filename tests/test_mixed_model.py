@@ -152,10 +152,8 @@ def test_the_full_kinship_predicts_each_person_as_a_fit_without_them_does(rng):
     contrasts = np.linalg.svd(basis)[0][:, 2:]
 
     def restricted_likelihood(share):
-        covariance, left = (
-            contrasts.T @ (share * whole + (1 - share) * np.eye(120)) @ contrasts,
-            trait @ contrasts,
-        )
+        covariance = contrasts.T @ (share * whole + (1 - share) * np.eye(120)) @ contrasts
+        left = trait @ contrasts
         scale = left @ np.linalg.solve(covariance, left) / 118
         return stats.multivariate_normal(cov=scale * covariance).logpdf(left)
 

@@ -23,7 +23,7 @@ from snplearn.networks.batch import Stopping, with_gradient
 from snplearn.networks.scg import minimise
 from snplearn.stats.roc import auc
 from support import DEFAULTS, changed, draw_status, random_calls, view_of
-from test_every_method import held_out_auc
+from test_every_method import held_out
 
 
 def test_saved_means_hardly_show_who_trained_and_change_no_score(rng):
@@ -38,7 +38,7 @@ def test_saved_means_hardly_show_who_trained_and_change_no_score(rng):
 
     assert membership_auc(weights["mean"]) < 0.68 < 0.85 < membership_auc(exact)
     effects = rng.normal(0, 0.02, 2000)
-    coarse = linear_weights(exact, 0.3, effects)
+    coarse = linear_weights(exact, 0.3, effects, unit=1)
     np.testing.assert_allclose(
         logistic.score(coarse, view.genotypes.for_people(test)),
         0.3 + effects @ (calls[:, test] - exact[:, None]),
@@ -86,9 +86,7 @@ def test_mlp_keeps_up_on_additive_risk_and_wins_on_other_risk(rng):
     gain = {}
     for kind, risk in risks.items():
         status = draw_status(rng, risk)
-        gain[kind] = (
-            held_out_auc("mlp", calls, status)[0] - held_out_auc("logistic", calls, status)[0]
-        )
+        gain[kind] = held_out("mlp", calls, status)[0] - held_out("logistic", calls, status)[0]
     assert gain["additive"] > -0.005
     assert gain["recessive"] > 0.02
 

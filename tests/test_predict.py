@@ -261,10 +261,8 @@ def test_outside_validation_on_an_array_leaves_out_the_studys_people(tmp_path):
         tmp_path / "study.bed", store.samples[:1800].tolist(), [(store.variants, calls[:, :1800])]
     )
     # The new cohort numbers its people afresh. Its first hundred are the study's last.
-    names, on_array = (
-        store.samples[:1300].tolist(),
-        store.variants["variant"].isin(truth["variant"]) | (store.variants.index % 3 > 0),
-    )
+    names = store.samples[:1300].tolist()
+    on_array = store.variants["variant"].isin(truth["variant"]) | (store.variants.index % 3 > 0)
     write_bed(tmp_path / "array.bed", names, [(store.variants[on_array], calls[on_array, 1700:])])
     people[1700:].assign(IID=names).drop(columns="site").to_csv(tmp_path / "new.csv", index=False)
     config |= {

@@ -53,10 +53,8 @@ def plain_gwas(calls, trait, covariates=None):
 @pytest.mark.parametrize("skewed", [False, True])
 def test_linear_tests_equal_plink2s(rng, tmp_path, skewed):
     """A skewed trait is given to plink2 as normal scores."""
-    calls, covariates = (
-        random_calls(rng, 60, 300, (0.02, 0.5), missing=0.03),
-        rng.normal(size=(300, 3)),
-    )
+    calls = random_calls(rng, 60, 300, (0.02, 0.5), missing=0.03)
+    covariates = rng.normal(size=(300, 3))
     values = (
         2 * calls[0].clip(0) * skewed
         + 0.5 * calls[1].clip(0)
@@ -92,10 +90,8 @@ def test_linear_tests_equal_plink2s(rng, tmp_path, skewed):
         "hide-covar",
         "omit-ref",
     )
-    expected, found = (
-        pd.read_csv(tmp_path / "out.y.glm.linear", sep="\t"),
-        plain_gwas(calls, value_table(values), covariates),
-    )
+    expected = pd.read_csv(tmp_path / "out.y.glm.linear", sep="\t")
+    found = plain_gwas(calls, value_table(values), covariates)
     unit = (found["beta"] / expected["BETA"]).median() if skewed else 1
     np.testing.assert_allclose(
         found[["beta", "standard_error"]],
@@ -205,11 +201,9 @@ def test_adjusted_r2_is_the_share_of_what_covariates_leave(rng):
 def test_intervals_cover_the_truth_and_equal_scores_do_not_differ(rng, kind):
     genetic = rng.normal(size=90_000)
     table, (first, second) = draw_trait(rng, kind, genetic), genetic + rng.normal(size=(2, 90_000))
-    trait, unrelated, plain = (
-        trait_of(table),
-        np.ones(300, bool),
-        Adjustment(np.zeros((300, 0)), np.zeros(300, int)),
-    )
+    trait = trait_of(table)
+    unrelated = np.ones(300, bool)
+    plain = Adjustment(np.zeros((300, 0)), np.zeros(300, int))
     truth, studies = trait.discrimination(first), np.arange(90_000).reshape(-1, 300)
     _, low, high = np.transpose(
         [trait.take(each).interval(first[each], unrelated) for each in studies]
@@ -294,12 +288,15 @@ def test_a_large_effect_sharpens_the_rest_of_its_chromosome_and_keeps_its_own(rn
     study = study_of(calls, value_table(values), variants=variants)
     mixed_model_of(study)[0].save(tmp_path / "nulls")
     table = gwas_of(study, NullModels.load(tmp_path / "nulls", study))
+    plain = plain_gwas(calls, value_table(values))
+    print(
+        plain["beta"][[10, 11]],
+        table["beta"][[10, 11]],
+        study.participants.everyone.for_tests().trait.is_ranked,
+    )
     assert table["beta"][[10, 11]].tolist() == pytest.approx([2, 1.8], rel=0.06)
     assert table["beta"][weak].mean() == pytest.approx(0.08, abs=0.02)
-    assert (
-        table["standard_error"][weak].mean()
-        < 0.7 * plain_gwas(calls, value_table(values))["standard_error"][weak].mean()
-    )
+    assert table["standard_error"][weak].mean() < 0.7 * plain["standard_error"][weak].mean()
     null = table.drop(weak)[20:400]
     assert np.mean((null["beta"] / null["standard_error"]) ** 2) == pytest.approx(1, abs=0.2)
 
@@ -318,18 +315,14 @@ def test_onset_finds_more_than_status_in_the_same_people(rng):
 @pytest.mark.parametrize("most_markers", [1200, 700])
 def test_traits_in_one_pass_get_what_each_gets_alone(rng, monkeypatch, most_markers):
     monkeypatch.setattr(mixed_model, "MOST_MARKERS", most_markers)
-    calls, covariates = (
-        random_calls(rng, 1200, 900, (0.002, 0.5), missing=0.02),
-        rng.normal(size=(900, 2)),
-    )
+    calls = random_calls(rng, 1200, 900, (0.002, 0.5), missing=0.02)
+    covariates = rng.normal(size=(900, 2))
     members = [np.arange(100, 900), np.arange(0, 900, 2), np.arange(700), np.arange(100, 900)]
     calls[:600, :100] = np.minimum(
         calls[:600, :100], 0
     )  # other people's calls must not fill a trait's gaps
-    everyone, alone = (
-        study_of(calls, np.zeros(900), variants=spaced_variants(1200, chromosomes=6)),
-        [],
-    )
+    everyone = study_of(calls, np.zeros(900), variants=spaced_variants(1200, chromosomes=6))
+    alone = []
     for kind, own in zip(
         [*KINDS, "quantitative"], [members[1], members[0], members[2], members[3]], strict=True
     ):

@@ -62,21 +62,19 @@ def haseman_elston(
     others -= overlap * close
     spread = max(float(np.square(others[:, :PROBES]).sum()) / PROBES, 1e-9)
     own = np.mean(images[:, :PROBES] * columns[:, :PROBES], axis=1)
-    own -= matrix.project(
-        own
-    )  # the probes tell one ancestry's from another's, but not one person's
+    # The probes tell one ancestry's from another's, but not one person's.
+    own -= matrix.project(own)
     image = others[:, PROBES:]
-    h2 = np.vecdot(traits, image, axis=0) / spread
+    h2 = np.vecdot(traits.T, image.T) / spread
 
     # That is a quadratic form, whose variance follows from the trait's own covariance (Zhou 2017).
     genetic = h2.clip(0, 1)
-    shared = (
-        np.vecdot(traits, close[:, PROBES:], axis=0) * PROBES / size - genetic * overlap
-    ).clip(0)
+    among_relatives = np.vecdot(traits.T, close.T[PROBES:]) * PROBES / size
+    shared = (among_relatives - genetic * overlap).clip(0)
     variance = (1 - genetic) * np.square(image).sum(axis=0) + genetic * (
         shares @ matrix.times(image) ** 2
     )
-    variance += shared * np.vecdot(image, relatives @ image, axis=0).clip(0)
+    variance += shared * np.vecdot(image.T, (relatives @ image).T).clip(0)
     return [
         Moments(
             Heritability(float(value), float(error)),

@@ -149,10 +149,8 @@ def _sweep_run(
 ) -> None:
     rows = BLOCK // meaning.shape[1]
     for block in range(len(grams)):
-        own, bytes_ = (
-            slice(block * BLOCK, (block + 1) * BLOCK),
-            codes[block * rows : (block + 1) * rows],
-        )
+        own = slice(block * BLOCK, (block + 1) * BLOCK)
+        bytes_ = codes[block * rows : (block + 1) * rows]
         scales = scale[own].reshape(BLOCK, 1)
         totals = scales * products(bytes_, meaning, mean[own], residuals)
         totals -= on_covariates[own] @ along_covariates

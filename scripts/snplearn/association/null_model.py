@@ -94,6 +94,14 @@ class NullModel:
         basis = weighted @ np.linalg.inv(np.linalg.cholesky(gram)).T
         return root.astype(np.float32), basis.astype(np.float32)
 
+    def slopes(self, terms: Floats, steepest: float) -> Floats:
+        """The score per unit of (people, k) predicted residuals: from 0 to `steepest` times the theory's."""
+        weight, design = self.weights.mean(), with_intercept(terms)
+        ridge = np.r_[1e-8, np.full(terms.shape[1], weight**2)]
+        fit = self.trait.regress(design, offset=self.score, ridge=ridge, tolerance=1e-4)
+        slopes: Floats = fit.coefficients[1:].clip(0, steepest / weight)
+        return slopes
+
     def offset(self, group: Group) -> Floats:
         """Any group's score from covariates alone, centred on this one."""
         offset: Floats = (group.covariates - self.group.covariates.mean(axis=0)) @ self._shrunk[1:]

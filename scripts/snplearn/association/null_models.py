@@ -14,6 +14,8 @@ from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.traits.study import Study
 from snplearn.traits.trait import Group
 
+LEAST_RATIO = 0.2
+
 
 class Sharpened(NamedTuple):
     """Null models that hold each chromosome's own large effects too, such as APOE's on 19."""

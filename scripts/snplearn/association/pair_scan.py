@@ -125,11 +125,9 @@ def _scan(
                 if statistic[other - start] >= floor:
                     first, second = min(row, other), max(row, other)
                     if second >= clear_from[first] and not (other < row and scanned[other]):
-                        found[count, 0], found[count, 1], found[count, 2] = (
-                            first,
-                            second,
-                            statistic[other - start],
-                        )
+                        found[count, 0] = first
+                        found[count, 1] = second
+                        found[count, 2] = statistic[other - start]
                         count += 1
             if count >= 2 * keep:
                 count, floor = _keep_best(found[:count], keep)

@@ -6,7 +6,7 @@ import numpy as np
 
 from snplearn.association.heritability import Moments
 from snplearn.association.mixture_regression import MixtureRegression, Prior
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Array, Floats, Indices
 from snplearn.core.simd import LANES
 
 PRIORS = [Prior(0.5, 0.5), Prior(0.1, 0.3), Prior(0.03, 0.3), Prior(0.03, 0.05)]
@@ -46,19 +46,20 @@ def mixture_predictions(
 
     fit_of = _fits(np.bincount(parts, effects[:, best] ** 2))
     kept = fit_of[parts, None] != np.arange(fit_of.max() + 1)
-    start = effects[:, [best]] * kept
+    # A part's large effects stay in its fit, or the other parts would follow them by chance.
+    fitted = kept | regression.is_large(moments.marginal)[:, None]
+    start = effects[:, [best]] * fitted
     solution = regression.fit(
-        expected * kept, noise, [PRIORS[best]] * kept.shape[1], start, tolerance=TOLERANCE
+        expected * fitted, noise, [PRIORS[best]] * kept.shape[1], start, tolerance=TOLERANCE
     )
     own = max(leverage[best], 0) * (shares @ kept)
-    scores = trait - solution.residuals * (1 + own / (1 - own) * moments.self_kinship[:, None])
-    large = matrix.scores(
-        solution.effects[:, -1:] * ~kept * regression.is_large(moments.marginal)[:, None]
-    )
+    large = matrix.scores(solution.effects * ~kept)
+    left = solution.residuals * (1 + own / (1 - own) * moments.self_kinship[:, None])
+    scores = trait - left - large
     return Predictions(scores[:, fit_of], large[:, fit_of])
 
 
-def _fits(explained: Floats) -> Indices:
+def _fits(explained: Array) -> Indices:
     """The fit that leaves out each part, and last one with all.
 
     The parts that explain least share theirs, so that one pass holds every fit.

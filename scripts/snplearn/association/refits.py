@@ -51,11 +51,9 @@ class Refits:
         An effect too large for that, or one that has not settled, is NaN.
         """
         dosages, called, basis = self._dosages(values), values >= 0, self._basis[0]
-        start, score, effect = (
-            self._start(len(values)),
-            self._start(len(values)),
-            np.zeros(len(values)),
-        )
+        start = self._start(len(values))
+        score = self._start(len(values))
+        effect = np.zeros(len(values))
         gradients = []
         for _ in range(STEPS):
             step, information, gradient, overlap = self._step(score, dosages, called)
@@ -112,11 +110,9 @@ def _without_missing(values: Array, columns: Floats, products: Floats) -> Floats
     gram = np.empty((terms + 2, terms + 2))
     for row in range(len(values)):
         missing = columns[np.flatnonzero(values[row] < 0)]
-        gram[:-1, :-1], gram[-1], gram[:, -1] = (
-            whole - missing.T @ missing,
-            products[row],
-            products[row],
-        )
+        gram[:-1, :-1] = whole - missing.T @ missing
+        gram[-1] = products[row]
+        gram[:, -1] = products[row]
         freedom = len(columns) - len(missing) - 1.0
         for term in range(terms):
             if gram[term, term] > 1e-9:  # a cohort with no call drops out

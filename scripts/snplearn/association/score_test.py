@@ -62,14 +62,10 @@ class ScoreTests:
         )
         self._scores, self._outcomes = np.full((2, len(nulls), sample_count), np.nan, np.float32)
         for index, (null, members) in enumerate(zip(nulls, people, strict=True)):
-            residuals[members, index], self._weights[members, index] = (
-                null.trait.residual(null.score),
-                null.weights,
-            )
-            self._scores[index, members], self._outcomes[index, members] = (
-                null.trait.exposed(null.score),
-                null.trait.values,
-            )
+            residuals[members, index] = null.trait.residual(null.score)
+            self._weights[members, index] = null.weights
+            self._scores[index, members] = null.trait.exposed(null.score)
+            self._outcomes[index, members] = null.trait.values
         for index, owner in enumerate(owners):
             root, basis = nulls[owner].whitening
             bases[people[owner], index, : 1 + basis.shape[1]] = np.c_[
@@ -193,10 +189,8 @@ def _firth_on_carriers(
             value = values[row, person]
             if value != major and value >= 0 and not np.isnan(outcomes[model, person]):
                 carriers[count, 0] = value - major
-                carriers[count, 1], carriers[count, 2] = (
-                    scores[model, person],
-                    outcomes[model, person],
-                )
+                carriers[count, 1] = scores[model, person]
+                carriers[count, 2] = outcomes[model, person]
                 count += 1
         effect, (null, gradient, information) = 0.0, _penalised(carriers[:count], poisson, 0.0)
         best, results[test, 2] = null, information
@@ -206,11 +200,9 @@ def _firth_on_carriers(
                 break
             value, gradient, information = _penalised(carriers[:count], poisson, effect + step)
             if value > best:
-                best, effect, step = (
-                    value,
-                    effect + step,
-                    max(min(gradient / information, 2.0), -2.0),
-                )
+                best = value
+                effect = effect + step
+                step = max(min(gradient / information, 2.0), -2.0)
             else:
                 step /= 2
         results[test, 0], results[test, 1] = 2 * (best - null), effect

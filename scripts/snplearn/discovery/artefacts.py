@@ -98,11 +98,9 @@ class Artefacts:
 
     def _shortage(self, calls: Calls, among: Flags) -> Floats:
         """(prevalences, variants): z of the shortage of heterozygotes, given ancestry."""
-        is_case, calls, basis = (
-            self._is_case[among],
-            calls[:, among],
-            self._search.nulls.of_part(0).basis[among],
-        )
+        is_case = self._is_case[among]
+        calls = calls[:, among]
+        basis = self._search.nulls.of_part(0).basis[among]
         share, mean = np.clip(is_case.mean(), 1e-6, 1 - 1e-6), mean_dosage(calls)
         dosages, called, shortages = centred(calls, mean), calls >= 0, []
         for prevalence in np.r_[PREVALENCES, max(share, 0.5)]:

@@ -43,10 +43,8 @@ def interactions(study: Study, places: Indices, threads: int) -> pd.DataFrame:
     """
     tests = LikelihoodTests(NullModel.of_unrelated(study.participants))
     places = np.sort(places)
-    calls, in_apoe = (
-        study.genotypes.for_people(tests.null.people).calls(places),
-        apoe.in_region(study.variants)[places],
-    )
+    calls = study.genotypes.for_people(tests.null.people).calls(places)
+    in_apoe = apoe.in_region(study.variants)[places]
     names = study.variants["variant"].to_numpy()[places]
     pairs = [
         [a, b] for a, b in combinations(range(len(places)), 2) if not (in_apoe[a] and in_apoe[b])

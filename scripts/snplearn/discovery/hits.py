@@ -54,10 +54,8 @@ def describe_hits(search: Search, findings: Findings, hits: pd.DataFrame) -> pd.
     """Frequencies, effects and flags in all people. The last effect is in the test people of the
     splits that nominated the locus.
     """
-    held_out, trait = (
-        cache(lambda split: held_out_tests(search.study, split)),
-        search.nulls.group.trait,
-    )
+    held_out = cache(lambda split: held_out_tests(search.study, split))
+    trait = search.nulls.group.trait
     groups, effect = trait.groups if len(trait.groups) > 1 else {}, trait.kind.effect
     columns = [f"frequency_{name}" for name in groups] + [
         effect + end for end in ("", "_low", "_high", "_het", "_hom")

@@ -38,10 +38,8 @@ def _add(search: Search, findings: Findings, pair: Tested) -> Tested:
     ):
         return _turned_away(pair, IN_LD)
     if leads not in findings.by_locus:
-        tests, calls = (
-            _given_stronger(search, findings, pair.unit),
-            search.genotypes.calls(np.array(places)),
-        )
+        tests = _given_stronger(search, findings, pair.unit)
+        calls = search.genotypes.calls(np.array(places))
         alone, pair = pair, Tested.of(pair.unit, "pair", tests.pair(*calls), search)
         if not pair.passes:
             return replace(pair, reason=FOLLOWS if alone.passes else None)

@@ -22,10 +22,8 @@ def screen_everyone(
     study: Study, places: Indices, settings: ScreenSettings, threads: int
 ) -> Screened:
     everyone = study.participants.everyone.for_tests()
-    common, dominance = (
-        common_among(study.variants, places, settings.min_maf),
-        np.zeros(len(study.variants)),
-    )
+    common = common_among(study.variants, places, settings.min_maf)
+    dominance = np.zeros(len(study.variants))
     if not len(common):
         return Screened(dominance, np.zeros((0, 2), int))
     genotypes, residual = study.genotypes.take(common), NullModel(everyone).residual(everyone)

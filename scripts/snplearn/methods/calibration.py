@@ -31,10 +31,8 @@ def platt(view: View, validation_scores: Floats) -> Floats:
         design, offset=offset, ridge=np.array([1e-6, 1])
     ).coefficients
     if slope < LEAST_SLOPE:
-        intercept, slope = (
-            part.trait.regress(design[:, :1], offset=offset).coefficients[0],
-            LEAST_SLOPE,
-        )
+        intercept = part.trait.regress(design[:, :1], offset=offset).coefficients[0]
+        slope = LEAST_SLOPE
     return np.array([intercept - slope * mean / spread, slope / spread])
 
 

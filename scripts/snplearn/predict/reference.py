@@ -36,10 +36,8 @@ class Reference:
         markers: Genotypes,
         threads: int,
     ) -> "Reference":
-        mean, weights = (
-            loadings["mean"].to_numpy(np.float32),
-            loadings.filter(like="PC").to_numpy(np.float32),
-        )
+        mean = loadings["mean"].to_numpy(np.float32)
+        weights = loadings.filter(like="PC").to_numpy(np.float32)
         coarse = coarse_means(mean, levels_for_size(len(mean), markers.sample_count))
         arrays = {
             "mean": coarse,

@@ -83,10 +83,8 @@ def predict(
     scores, by_split, averaged = _scores(scored, matched.genotypes, threads), [], []
     for key in dict.fromkeys(each.key for each in scored):
         own = [index for index, each in enumerate(scored) if each.key == key]
-        splits, named = (
-            [scored[index].model for index in own],
-            samples.assign(model=key[0], snp_set=key[1]),
-        )
+        splits = [scored[index].model for index in own]
+        named = samples.assign(model=key[0], snp_set=key[1])
         averaged.append(
             named[[*KEYS, "sample"]].assign(
                 **_averaged(splits, scores[own], reference, settings.prevalence)

@@ -154,10 +154,8 @@ def _outside_people(
 
 
 def outside_metrics(predictions: pd.DataFrame, participants: Participants) -> pd.DataFrame:
-    everyone, columns = (
-        np.arange(len(participants.samples)),
-        participants.samples["column"].to_numpy(),
-    )
+    everyone = np.arange(len(participants.samples))
+    columns = participants.samples["column"].to_numpy()
     return pd.DataFrame(
         dict(zip(KEYS, key, strict=True))
         | measure_scores(participants, everyone, scores.to_numpy()[columns])

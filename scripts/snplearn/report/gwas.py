@@ -89,10 +89,8 @@ def _name_findings(axis: Axes, results: Results) -> None:
     ]
     named = pd.DataFrame(members.to_numpy().reshape(-1, 4), columns=["variant", "name", *columns])
     named = named.dropna().drop_duplicates("name")
-    places, heights = (
-        results.genome.places_of(named["variant"]),
-        named["neg_log10_p"].to_numpy(float),
-    )
+    places = results.genome.places_of(named["variant"])
+    heights = named["neg_log10_p"].to_numpy(float)
     others = (named["evidence"] != "additive").to_numpy()
     results.genome.draw(axis, places[others], heights[others], [CASE] * 2, size=14)
     results.genome.label(axis, places, heights, [short(name, 16) for name in named["name"]])

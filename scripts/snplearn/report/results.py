@@ -83,10 +83,8 @@ class Results(Tables):
     @property
     def headline(self) -> pd.DataFrame:
         """By SNP set: the best model's adjusted measure, with its `low` and `high`, and its `raw` one."""
-        rows, name = (
-            self.mean_metrics[self.mean_metrics["model"] == self.best_model],
-            self.kind.headline,
-        )
+        rows = self.mean_metrics[self.mean_metrics["model"] == self.best_model]
+        name = self.kind.headline
         columns = {
             name: "value",
             f"{name}_low": "low",
@@ -101,10 +99,8 @@ class Results(Tables):
         samples = self.participants.samples
         label, groups = "APOE genotype", samples["apoe"].astype("str")
         if groups.count() < samples["e4"].count() / 2:
-            label, groups = (
-                "Copies of APOE e4",
-                samples["e4"].map("{:g}".format, na_action="ignore").astype("str"),
-            )
+            label = "Copies of APOE e4"
+            groups = samples["e4"].map("{:g}".format, na_action="ignore").astype("str")
         return label, groups.where(groups.map(groups.value_counts()) >= FEWEST_NAMED)
 
     @property

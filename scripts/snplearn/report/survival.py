@@ -24,11 +24,9 @@ _RECRUITED = (
 
 
 def draw_survival(page: Page, results: Results) -> None:
-    samples, predictions, model = (
-        results.participants.samples,
-        results["predictions"],
-        results.best_model,
-    )
+    samples = results.participants.samples
+    predictions = results["predictions"]
+    model = results.best_model
     tested = predictions[
         (predictions["model"] == model) & (predictions["snp_set"] == results.main_set)
     ]

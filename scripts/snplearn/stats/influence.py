@@ -25,10 +25,8 @@ class Measured(NamedTuple):
 
     def against(self, other: "Measured") -> tuple[float, float]:
         """The difference from another score's measure in the same people, and its two-sided p."""
-        gap, error = (
-            self.value - other.value,
-            float(np.linalg.norm(self.influence - other.influence)),
-        )
+        gap = self.value - other.value
+        error = float(np.linalg.norm(self.influence - other.influence))
         return gap, float(2 * ndtr(-abs(gap) / max(error, 1e-12)))
 
 

@@ -23,11 +23,11 @@ def read_covariates(
     phenotypes: SampleSheet, settings: TraitSettings, ids: "pd.Series[str]"
 ) -> pd.DataFrame:
     """The named covariates of these samples. A column is numeric if most of its cells are numbers."""
-    columns, key = (
-        {},
+    columns = {}
+    key = (
         "phenotypes.covariates"
         if settings.key == "phenotypes"
-        else f"the covariates of {settings.key}",
+        else f"the covariates of {settings.key}"
     )
     for name in settings.covariates:
         if name.casefold() in map(str.casefold, settings.outcome_columns):

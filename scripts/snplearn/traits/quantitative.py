@@ -92,7 +92,7 @@ class Quantitative(Trait):
             self,
             values=scores,
             origin=self.centre,
-            step=self.step * slope,
+            step=self.step * float(slope),
             noise=None,
             fitted=terms,
             is_ranked=True,

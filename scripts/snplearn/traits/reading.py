@@ -63,10 +63,8 @@ def _time_to_event(
                 "or leave it blank.",
             )
     table["reason"] = table["reason"].fillna(_reasons(table["time"].isna(), "no time"))
-    ids, times = (
-        sheet.visits.ids,
-        table["time"].where(table["reason"].isna()).rename(settings.columns.time),
-    )
+    ids = sheet.visits.ids
+    times = table["time"].where(table["reason"].isna()).rename(settings.columns.time)
     start, last = (sheet.visits.lines(times, take) for take in ("first", "last"))
     onset = sheet.visits.lines(times.where(table["event"] == 1), "first")
     has_event = (times.notna() & (table["event"] == 1)).groupby(ids).any()

@@ -339,10 +339,8 @@ def _described(error: ErrorDetails) -> str:
     keys = [key for key in error["loc"] if isinstance(key, str) and "[" not in key]
     place, context = ".".join(keys), error.get("ctx", {})
     if error["type"] == "unknown_key":
-        prefix, close = (
-            f"{place}." * bool(keys),
-            get_close_matches(str(context["key"]).lower(), context["known"], 1),
-        )
+        prefix = f"{place}." * bool(keys)
+        close = get_close_matches(str(context["key"]).lower(), context["known"], 1)
         hint = (
             f"Did you mean {prefix}{close[0]}?"
             if close

@@ -73,7 +73,7 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
             full_kinship = min(thousands, 5)  # if they are all related
             return Cost(
                 traits * (1 + 6 * calls + billions * (millions > 0.1)),
-                min(traits, 3) * (250 * min(calls, 4) + 2 * thousands + 60 * full_kinship**2),
+                min(traits, 3) * (250 * min(calls, 4) + 2 * thousands + 100 * full_kinship**2),
                 traits * (0.1 * thousands + 16 * millions),
             )
         case "screen_everyone":

@@ -38,10 +38,8 @@ def job_count(setup: Setup, cost: Cost) -> int:
 
 
 def method_job_count(setup: Setup, name: str) -> int:
-    wanted, ranks = (
-        job_count(setup, method_cost(setup, name)),
-        setup.config.instance(name).spec.ranks,
-    )
+    wanted = job_count(setup, method_cost(setup, name))
+    ranks = setup.config.instance(name).spec.ranks
     by_splits = not ranks or not (ranks.by_variants or ranks.passes)
     return min(wanted, plan.splits_of(setup.config, name)) if by_splits else wanted
 
@@ -75,10 +73,8 @@ def _folders(setup: Setup, kind: str, name: str, snp_set: str) -> list[str]:
 
 def scan_folders(setup: Setup, name: str, snp_set: str, before: int | None = None) -> list[str]:
     """The folders of all a method's passes, or of those `before` one."""
-    steps, own = (
-        range(1, before or _passes(setup, name) + 1),
-        plan.shared_name(setup.config, snp_set),
-    )
+    steps = range(1, before or _passes(setup, name) + 1)
+    own = plan.shared_name(setup.config, snp_set)
     return [
         f"{setup.config.folder(WORK)}/scans/{name}/{own}/{step}/{shard}"
         for step in steps

@@ -45,11 +45,9 @@ def load_study(
 
 def load_studies(inputs: SimpleNamespace) -> Studies:
     """With no splits, from a rule that lists `participants`, `design` and `design_facts` by trait."""
-    variants, store, relatives = (
-        pd.read_parquet(inputs.variants),
-        Store(inputs.store),
-        read_table(inputs.relatives),
-    )
+    variants = pd.read_parquet(inputs.variants)
+    store = Store(inputs.store)
+    relatives = read_table(inputs.relatives)
     tables = list(map(pd.read_parquet, inputs.participants))
     traits = [
         Participants(

@@ -46,10 +46,8 @@ def describe(page: Page, results: Tables, settings: BorutaSettings) -> None:
         "Training people laid out by UMAP, so that those with similar SHAP values lie together. "
         "Clusters are the genotypes of the strongest variants."
     )
-    (high, low), is_high = (
-        results.kind.high_and_low,
-        layout["status" if results.kind.has_cases else "high"],
-    )
+    (high, low) = results.kind.high_and_low
+    is_high = layout["status" if results.kind.has_cases else "high"]
     groupings = {
         capital(results.kind.noun): (is_high.map({0: low, 1: high}), {low: CONTROL, high: CASE})
     }

@@ -60,18 +60,14 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     def trial(choice: tuple[int, float, float], chunks: int) -> Trial:
         return Trial(view, wiring, mean, training, validation, chunks, *choice)
 
-    chunks, grid = (
-        len(training.chunks),
-        product(settings.batch, settings.rate, settings.lasso),
-    )
+    chunks = len(training.chunks)
+    grid = product(settings.batch, settings.rate, settings.lasso)
     field, epochs = [trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], FIRST_CULL
     while len(field) > 1:
         for each in field:
             each.train(min(epochs, settings.epochs), settings.patience)
-        field, epochs = (
-            sorted(field, key=lambda each: min(each.losses))[: len(field) // 2],
-            2 * epochs,
-        )
+        field = sorted(field, key=lambda each: min(each.losses))[: len(field) // 2]
+        epochs = 2 * epochs
     best = field[0] if chunks <= TUNING_CHUNKS else trial(field[0].choice, chunks)
     best.train(settings.epochs, settings.patience)
 
@@ -123,12 +119,10 @@ class Trial:
     ) -> None:
         self.choice = (batch, rate, lasso)
         self.losses: list[float] = []
-        self._training, self._validation, self._chunks, self._mean = (
-            training,
-            validation,
-            chunks,
-            mean,
-        )
+        self._training = training
+        self._validation = validation
+        self._chunks = chunks
+        self._mean = mean
         self._rng, self._scale = view.random("batches"), _per_standard_deviation(mean)
         self._first, self._layers = torch.zeros(len(mean), requires_grad=True), UpperLayers(wiring)
         # Batch norm leaves most biases almost no gradient, which Adam would blow up into a random walk.

@@ -71,10 +71,8 @@ class TargetTrainer:
         examples = Examples.of_trait(
             tensor(centred(values, mean)), view.fit.trait, view.baseline(view.fit)
         )
-        start, decay = (
-            shape.start(view.random(*key))[None],
-            tensor([self._settings.weight_decay]),
-        )
+        start = shape.start(view.random(*key))[None]
+        decay = tensor([self._settings.weight_decay])
         stopping = Stopping(self._settings.epochs)
         weights, _ = shape.train(start, examples, None, decay, 0 * decay, stopping, view.device)
         return Network(shape, weights, mean, view.fit.trait)

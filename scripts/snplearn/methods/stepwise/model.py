@@ -126,10 +126,8 @@ def _fitted(
     saved = terms.copy()
     saved[:, [0, 2]] = np.where(members == ALONE, ALONE, np.searchsorted(used, members))
     units, which = np.unique(members, axis=0, return_inverse=True)
-    size, alone = (
-        np.sqrt(np.bincount(which, (coefficients[1:] * spread) ** 2)),
-        units[:, 1] == ALONE,
-    )
+    size = np.sqrt(np.bincount(which, (coefficients[1:] * spread) ** 2))
+    alone = units[:, 1] == ALONE
     ranking = Ranking.by_importance(view.places[units[alone, 0]], size[alone])
     weights = coding.take(used)._asdict() | {"terms": saved, "coefficients": coefficients}
     return Fitted(

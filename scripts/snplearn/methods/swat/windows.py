@@ -90,8 +90,6 @@ class WindowTrainer:
         _, stopping, measuring = self.folds(turn)
         held_out = np.r_[stopping, measuring]
         trait, offset = self.trait.take(held_out), self.offset[held_out]
-        gain, right = (
-            trait.loss(offset) - trait.loss(offset + log_odds),
-            trait.is_called_right(offset + log_odds),
-        )
+        gain = trait.loss(offset) - trait.loss(offset + log_odds)
+        right = trait.is_called_right(offset + log_odds)
         return {"gain": gain / len(held_out), "accuracy": right[:, len(stopping) :].mean(axis=1)}
