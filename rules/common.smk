@@ -198,6 +198,17 @@ SEARCHED = plan.discovery_sets(settings)
 # Params.
 
 
+def validation_settings(config):
+    return bool(config.predict.phenotypes) and ValidationSettings(
+        config.phenotypes and config.trait,
+        len(settings.traits) > 1,
+        config.predict.phenotypes,
+        config.predict.absent,
+        config.pcs,
+        config.splits.max_kinship,
+    )
+
+
 def tracked(script, *code, **values):
     """Params that reach the script as they are, and a `version` that changes with them or with the code.
 

@@ -2,17 +2,6 @@ VALIDATES = bool(settings.predict.phenotypes)
 OWN_MODELS = plan.scores_own_models(settings)
 
 
-def validation(config):
-    return VALIDATES and ValidationSettings(
-        config.phenotypes and config.trait,
-        len(settings.traits) > 1,
-        config.predict.phenotypes,
-        config.predict.absent,
-        config.pcs,
-        config.splits.max_kinship,
-    )
-
-
 # Without a study, results/models is something that the user brought.
 if setup.parts:
 
@@ -104,7 +93,7 @@ rule score_new_people:
             *plan.scoring_code(settings),
             settings=settings.predict,
             masks=settings.masks,
-            validation=validation,
+            validation=validation_settings,
             order=setup.new_genotypes,
         ),
     script:

@@ -138,6 +138,7 @@ def test_libraries_keep_to_the_jobs_threads(rng):
     view, _ = view_of(random_calls(rng, 5, 100), np.arange(100) % 2)
     (pools,) = parallel(lambda _: threadpool_info(), [0], threads=2)
     assert {pool["num_threads"] for pool in pools if pool["user_api"] == "blas"} == {1}
+    METHODS["mlp"].model()
     assert torch.get_num_threads() == 1
     assert trees.parameters(replace(view, threads=3))["nthread"] == 3
 

@@ -289,12 +289,7 @@ def test_a_large_effect_sharpens_the_rest_of_its_chromosome_and_keeps_its_own(rn
     mixed_model_of(study)[0].save(tmp_path / "nulls")
     table = gwas_of(study, NullModels.load(tmp_path / "nulls", study))
     plain = plain_gwas(calls, value_table(values))
-    print(
-        plain["beta"][[10, 11]],
-        table["beta"][[10, 11]],
-        study.participants.everyone.for_tests().trait.is_ranked,
-    )
-    assert table["beta"][[10, 11]].tolist() == pytest.approx([2, 1.8], rel=0.06)
+    assert table["beta"][[10, 11]].tolist() == pytest.approx([2, 1.8], rel=0.02)
     assert table["beta"][weak].mean() == pytest.approx(0.08, abs=0.02)
     assert table["standard_error"][weak].mean() < 0.7 * plain["standard_error"][weak].mean()
     null = table.drop(weak)[20:400]
