@@ -127,7 +127,7 @@ def test_each_trait_has_its_own_settings_and_drops_what_has_no_meaning():
 @settings(max_examples=12)
 @given(
     st.permutations(VISITS.splitlines()[1:]),
-    st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%y", "%Y%m%d"]),
+    st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%y", "%d %b %Y", "%Y%m%d"]),
 )
 def test_visits_in_any_order_and_form_of_date_give_the_same_traits(tmp_path_factory, rows, form):
     lines = [
@@ -150,6 +150,12 @@ def test_visits_in_any_order_and_form_of_date_give_the_same_traits(tmp_path_fact
     onset = table(ONSET | {"entry": "age"})
     assert onset[["entry", "time", "event"]][:2].to_numpy().tolist() == [[70, 72, 1], [80, 82, 0]]
     assert onset["reason"].dropna().to_dict() == dict.fromkeys("cd", "no time at risk")
+
+
+def test_a_case_whose_first_such_visit_has_no_time_is_left_out(tmp_path):
+    text = VISITS.replace("AD,,72", "AD,,").replace("AD,,74", "AD,,")
+    onset = reading(tmp_path, text, ONSET, visit={"order": "day"})
+    assert onset["reason"].dropna().to_dict() == {"a": "no time"}
 
 
 @pytest.mark.parametrize(

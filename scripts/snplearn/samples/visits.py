@@ -6,7 +6,7 @@ from snplearn.core.errors import InputError
 from snplearn.core.sheets import Sheet, as_numbers, is_missing
 
 _SETTING = "phenotypes.visit.order"
-_DATES = ["ISO8601", "%d.%m.%Y", "%d%b%Y"]
+_DATES = ["ISO8601", "%d.%m.%Y", "%d%b%Y", "%d %b %Y", "%d %B %Y"]
 _DATES += [f"{day}{year}" for day in ("%m/%d/", "%d/%m/", "%d-%b-") for year in ("%Y", "%y")]
 
 

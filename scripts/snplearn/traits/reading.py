@@ -63,12 +63,12 @@ def _time_to_event(
                 "or leave it blank.",
             )
     table["reason"] = table["reason"].fillna(_reasons(table["time"].isna(), "no time"))
-    ids = sheet.visits.ids
     times = table["time"].where(table["reason"].isna()).rename(settings.columns.time)
     start, last = (sheet.visits.lines(times, take) for take in ("first", "last"))
-    onset = sheet.visits.lines(times.where(table["event"] == 1), "first")
-    has_event = (times.notna() & (table["event"] == 1)).groupby(ids).any()
-    ends = table.loc[onset.where(has_event, last)]
+    # A first visit as a case counts even with no time, or the person would pass for a control.
+    is_case = table["event"] == 1
+    onset = sheet.visits.lines(times.fillna(np.inf).where(is_case), "first")
+    ends = table.loc[onset.where(is_case.groupby(sheet.visits.ids).any(), last)]
     if not settings.columns.entry:
         return ends.assign(entry=np.nan), start
 
