@@ -232,6 +232,27 @@ def test_rare_variants_keep_their_error_rate_with_outliers_or_few_events(rng, ki
     assert p.min() > 1e-6
 
 
+def test_a_lone_carriers_early_event_gets_about_its_exact_p():
+    count, ranks = 50_000, np.array([10, 20])
+    trait = pd.DataFrame({"time": np.arange(1.0, count + 1), "event": 0, "entry": np.nan})
+    trait.loc[:999, "event"] = 1
+    calls = (trait["time"].to_numpy() == ranks[:, None]).astype(np.int8)
+    exact = ranks / count  # the chance that the carrier's event comes so early
+    ratio = plain_gwas(calls, trait)["p_value"] / exact
+    assert ratio.between(0.7, 2).all()
+
+
+def test_outliers_give_rare_variants_no_signal_beside_a_huge_locus(rng):
+    calls, count = random_calls(rng, 1700, 3000, (0.3, 0.5)), 100
+    values = np.exp(2.5 * calls[10] + rng.normal(size=3000))
+    outliers = np.flatnonzero(calls[10] == 0)[:count]
+    values[outliers[:10]] *= 1e5
+    calls[-count:] = np.eye(3000, dtype=np.int8)[outliers]
+    study = study_of(calls, value_table(values), variants=spaced_variants(1700, chromosomes=4))
+    p = gwas_of(study, mixed_model_of(study)[0])["p_value"][-count:]
+    assert 0.5 / 3000 < p.min() < 0.01  # no one is more extreme than the first of 3,000
+
+
 @pytest.mark.parametrize("kind", NEW_KINDS)
 def test_sibships_with_a_shared_environment_are_calibrated(rng, kind):
     calls, pairs = sibships(rng, 8000, 600)

@@ -32,7 +32,7 @@ def fit_on_full_kinship(
         # Any steeper, and the first-order variance ratios fail for a trait that one gene decides.
         predictor *= base.slopes(predictor @ residual[:, None], steepest=1)[0]
         null = NullModel(base.group, predictor @ residual, like=base)
-        scores[number] = null.score
+        scores[number] = null.score_for_tests()
         ratios[own] = _variance_ratios(study.genotypes.take(own), null, predictor, pool)
 
     list(parallel(fit_part, np.unique(part), min(threads, MOST_PARTS_AT_ONCE)))

@@ -168,7 +168,13 @@ class _Model(NamedTuple):
         """The statistic, and the fit with the terms."""
         null = self.regress(firth=firth, held_at_zero=int(self.kept.sum()))
         full = self.regress(firth=firth, start=null.coefficients)
-        return max(2 * (full.log_likelihood - null.log_likelihood), 0), full
+        gain = full.log_likelihood - null.log_likelihood
+        if firth and self.trait.family == "poisson":
+            # Firth's half event would count as evidence, without bound if a lone carrier's event is early.
+            # Even without it, that carrier's p is half the exact one.
+            losses = self.trait.loss(np.array([self.score(null), self.score(full)]))
+            gain = losses[0] - losses[1] - math.log(2)
+        return max(2 * gain, 0), full
 
 
 def products(one: Floats, other: Floats) -> Floats:

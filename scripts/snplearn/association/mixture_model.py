@@ -79,7 +79,7 @@ def _as_offsets(
     def null_of(predicted: Floats) -> tuple[Floats, float]:
         terms = np.c_[predicted * residual.std(), family]
         offset = terms @ base.slopes(terms, steepest=2)
-        fitted = NullModel(base.group, offset, like=base).score
+        fitted = NullModel(base.group, offset, like=base).score_for_tests()
         left = base.trait.residual(fitted)
         # Given the residuals, a variant's score varies as its genotypes do, however relatives are alike.
         variance = left @ left + left @ (relatives @ left)

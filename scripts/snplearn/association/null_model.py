@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from snplearn.core.arrays import Array, Flags, Floats, Indices
-from snplearn.stats.linear import orthonormal_basis, with_intercept
+from snplearn.stats.linear import orthonormal_basis, residuals, with_intercept
+from snplearn.stats.normalising import normal_scores
 from snplearn.stats.regression import RIDGE, Regression
 from snplearn.traits.study import Participants
 from snplearn.traits.trait import Group, Trait
@@ -59,6 +60,15 @@ class NullModel:
             return self.mixed_score_of(slice(None))
         score: Floats = self.mixed_score + self.basis @ self.fit.coefficients
         return score
+
+    def score_for_tests(self) -> Floats:
+        """Moved so that a ranked trait's residuals are normal, which a strong offset would undo."""
+        if not self.trait.is_ranked:
+            return self.score
+        left = self.trait.values - self.score
+        return self.trait.values - left.std() * residuals(
+            normal_scores(left), self.group.covariates
+        )
 
     @cached_property
     def weights(self) -> Floats:
