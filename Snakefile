@@ -13,6 +13,7 @@ include: "rules/trait.smk"
 include: "rules/methods.smk"
 include: "rules/evaluate.smk"
 include: "rules/association.smk"
+include: "rules/genes.smk"
 include: "rules/discover.smk"
 include: "rules/follow_up.smk"
 include: "rules/report.smk"
@@ -70,6 +71,11 @@ rule gwas:
     input:
         rules.join_gwas.output,
         only_if(MIXED_MODEL, rules.fit_mixed_model.output.heritability),
+
+
+rule gene_tests:
+    input:
+        outputs(rules.find_genes),
 
 
 rule evaluate:

@@ -138,6 +138,7 @@ def method_inputs(wildcard):
             design=only_if(not spec.ranks or spec.ranks.adjusted, DESIGN),
             variant_genes=only_if(spec.explains or spec.needs_ontology, VARIANT_GENES),
             ontology=only_if(spec.needs_ontology, ONTOLOGY),
+            burdens=only_if(spec.fits and plan.takes_burdens(trait.config, name, snp_set), BURDENS),
             ranking=ranking_for(trait, plan.selection(trait.config, name, snp_set), snp_set),
             members=jobs.fit_folders(trait, plan.members(trait.config, name), [snp_set]),
             snp_set=variants_of(snp_set),
@@ -185,6 +186,10 @@ DESIGN = f"{OWN}/trait/design.npy"
 ROLES = f"{OWN}/trait/roles.npy"
 GENES = only_if(annotation.genes, f"{WORK}/annotation/genes.parquet")
 VARIANT_GENES = only_if(annotation.genes, f"{WORK}/annotation/variant_genes.parquet")
+CONSEQUENCES = only_if(settings.tests_genes, [brought(path) for path in annotation.consequences])
+GENE_VARIANTS = f"{WORK}/annotation/gene_variants.parquet"
+BURDENS = f"{WORK}/burdens"
+GENE_RESULTS = only_if(settings.tests_genes, tables.gene_tables(settings)["gene_results"])
 ONTOLOGY = f"{WORK}/annotation/ontology"
 NEW_VARIANTS = f"{WORK}/new_variants.parquet"
 # The two groups of files that most rules read.

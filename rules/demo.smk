@@ -5,7 +5,9 @@ if setup.is_demo:
             genotypes=DEMO_GENOTYPES,
             phenotypes=phenotypes.file,
             annotation=list(
-                annotation.model_dump(exclude={"urls", "download"}, exclude_none=True).values()
+                annotation.model_dump(
+                    exclude={"urls", "download", "consequences"}, exclude_none=True
+                ).values()
             ),
             truth=["simulated/truth_variants.tsv", "simulated/truth_people.tsv"],
         log:

@@ -29,6 +29,7 @@ rule find_loci:
         roles=ROLES,
         null_models=NULL_MODELS,
         gwas=f"{OUT}/association/gwas.tsv.gz",
+        gene_results=GENE_RESULTS,
         snp_sets=[variants_of(name) for name in SEARCHED],
         dominance=[f"{OWN}/screens/{name}/dominance.npy" for name in SHARED_NAMES.values()],
         pairs=[f"{OWN}/screens/{name}/pairs.npy" for name in SHARED_NAMES.values()],

@@ -22,6 +22,7 @@ rule enrich_terms:
         hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         variant_genes=needed("annotation.genes", VARIANT_GENES),
+        gene_results=GENE_RESULTS,
         ontology=ONTOLOGY,
         snp_sets=[variants_of(name) for name in SEARCHED],
     output:
@@ -43,6 +44,8 @@ rule enrich_sets:
         hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         genes=needed("annotation.genes", GENES),
+        variant_genes=VARIANT_GENES,
+        gene_results=GENE_RESULTS,
         gene_sets=needed("annotation.gene_sets", brought(annotation.gene_sets)),
         snp_sets=[variants_of(name) for name in SEARCHED],
     output:

@@ -3,6 +3,7 @@ rule check_inputs:
         genotypes=GENOTYPES,
         phenotypes=PHENOTYPES,
         lists=SAMPLE_LISTS,
+        consequences=CONSEQUENCES,
         gene_sets=brought(annotation.gene_sets),
         statistics=[
             brought(path) for path in (annotation.replication, settings.clump.p_values) if path
@@ -30,6 +31,8 @@ rule check_inputs:
                 for name, each in zip(settings.trait_names, setup.each_trait)
             },
             seed=settings.seed,
+            gene_tests=settings.gene_tests,
+            has_gtf=bool(annotation.genes),
             new_phenotypes=settings.predict.phenotypes,
             forecast=forecast(setup),
             other_targets=[settings.predict, settings.family_risk],

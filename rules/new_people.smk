@@ -72,6 +72,8 @@ rule score_new_people:
             if OWN_MODELS
             else needed("predict.models", brought(settings.predict.models))
         ),
+        consequences=[brought(path) for path in settings.predict.consequences],
+        study_consequences=CONSEQUENCES,
         phenotypes=brought(VALIDATES and settings.predict.phenotypes.file),
         store=only_if(VALIDATES, STORE),
         participants=only_if(VALIDATES, PARTICIPANTS),

@@ -16,6 +16,7 @@ rule write_report:
         pcs="results/qc/pcs.tsv",
         gwas=f"{OUT}/association/gwas.tsv.gz",
         gwas_facts=f"{OWN}/trait/gwas.json",
+        gene_facts=only_if(GENE_RESULTS, f"{OWN}/trait/genes.json"),
         credible_sets=f"{OUT}/association/credible_sets.tsv",
         candidates=f"{OUT}/discovery/candidates.tsv.gz",
         families=f"{OUT}/discovery/families.tsv",

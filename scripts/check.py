@@ -4,7 +4,7 @@ from snplearn.workflow.step import log, start_step
 from snplearn.annotation.gene_sets import read_gene_sets
 from snplearn.annotation.summary_statistics import read_header
 from snplearn.predict.new_sheet import check_new_sheet
-from snplearn.workflow.check import check_inputs
+from snplearn.workflow.check import check_gene_tests, check_inputs
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
@@ -17,6 +17,10 @@ if params.new_phenotypes:
 genotypes = list(map(Path, inputs.genotypes))
 summary = check_inputs(
     genotypes, params.build, params.phenotypes, params.traits, params.lists, params.seed
+)
+consequences = list(map(Path, inputs.consequences))
+summary += check_gene_tests(
+    genotypes, consequences, params.has_gtf, params.build, params.gene_tests
 )
 log.info(summary := summary + params.forecast)
 Path(output.summary).write_text(summary, encoding="utf-8")

@@ -4,7 +4,7 @@ from snplearn.workflow.step import start_step
 from snplearn.annotation.ontology import Ontology
 from snplearn.core.tables import read_table, stacked, write_table
 from snplearn.discovery.enrichment import enriched_terms
-from snplearn.discovery.follow_up import lead_places
+from snplearn.discovery.follow_up import lead_places, with_genes
 from snplearn.workflow.loading import load_variants
 
 inputs = start_step(snakemake)
@@ -17,5 +17,8 @@ variants, hits, ontology = (
 tables = {}
 for name, path in zip(params.snp_sets, inputs.snp_sets, strict=True):
     own = variants.iloc[np.load(path)]
-    tables[name] = enriched_terms(own, lead_places(hits, name, own), ontology)
+    leads = lead_places(hits, name, own)
+    if inputs.gene_results:
+        own, leads = with_genes(leads, read_table(inputs.gene_results), own)
+    tables[name] = enriched_terms(own, leads, ontology)
 write_table(stacked(tables, "snp_set"), output.table)

@@ -15,6 +15,7 @@ study, found = load_study(inputs), {}
 splits = min(params.splits, len(study.participants.splits))
 nulls = NullModels.load(inputs.null_models, study)
 additive = read_table(inputs.gwas, ["neg_log_10_p_value"]).iloc[:, 0].to_numpy(float)
+genes = len(read_table(inputs.gene_results, ["p"])) if inputs.gene_results else 0
 for number, (snp_set, shared_name) in enumerate(params.snp_sets.items()):
     # A ranker that is an explainer too nominates as the explainer.
     folders = (
@@ -24,7 +25,7 @@ for number, (snp_set, shared_name) in enumerate(params.snp_sets.items()):
     )
     importance = {method: read_rankings(folders[method]) for method in params.methods}
     search = Search(
-        study, nulls, additive, np.load(inputs.snp_sets[number]), params.min_maf, threads
+        study, nulls, additive, np.load(inputs.snp_sets[number]), params.min_maf, threads, genes
     )
     screened = Screened(np.load(inputs.dominance[number]), np.load(inputs.pairs[number]))
     found[snp_set] = discover(search, screened, importance, splits, params.reference)

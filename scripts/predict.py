@@ -25,7 +25,14 @@ if params.validation:
     validator = partial(validate, study, params.validation, threads)
 genotypes, folder = list(map(Path, inputs.genotypes)), Path(output.predictions).parent
 tables = score_files(
-    genotypes, Path(inputs.models), params.settings, params.masks, folder, threads, validator
+    genotypes,
+    Path(inputs.models),
+    params.settings,
+    params.masks,
+    folder,
+    threads,
+    validator,
+    list(map(Path, inputs.study_consequences)),
 )
 for name, path in output.items():
     write_table(tables[name], path)

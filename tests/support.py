@@ -89,7 +89,11 @@ def simulated_config(design, folder, name="genotypes.bed", **settings):
         simulate(design, folder / name, threads=2)
     phenotypes = PHENOTYPES | {"file": str(folder / "phenotypes.tsv")}
     phenotypes |= settings.pop("phenotypes", {})
-    return {"genotypes": str(folder / name), "phenotypes": phenotypes, **settings}
+    config = {"genotypes": str(folder / name), "phenotypes": phenotypes}
+    if design.genes:
+        config["genotypes"] = [str(folder / name), str(folder / f"exome_{name}")]
+        config["annotation"] = {"consequences": str(folder / "consequences.vcf.gz")}
+    return config | settings
 
 
 def mouse_traits(**settings):

@@ -22,7 +22,7 @@ _GTF_COLUMNS = {0: "chrom", 2: "feature", 3: "start", 4: "end", 6: "strand", 8: 
 
 
 def read_genes(path: Path, build: str) -> pd.DataFrame:
-    """gene, chrom, start, end and strand: of protein-coding genes, where the file tells them."""
+    """gene, id, chrom, start, end and strand: of protein-coding genes, where the file tells them."""
     rows = _read_gtf(path)
     if (rows["feature"] == "gene").any():
         rows = rows[rows["feature"] == "gene"]
@@ -45,7 +45,12 @@ def read_genes(path: Path, build: str) -> pd.DataFrame:
     spans = rows.groupby(["key", "gene", "chrom", "strand"]).agg({"start": "min", "end": "max"})
     genes = spans.reset_index().sort_values(["chrom", "start", "gene"], ignore_index=True)
     _require_build(path, genes, build)
-    return genes[["gene", "chrom", "start", "end", "strand"]]
+    genes["id"] = unversioned(genes["key"])
+    return genes[["gene", "id", "chrom", "start", "end", "strand"]]
+
+
+def unversioned(ids: "pd.Series[str]") -> "pd.Series[str]":
+    return ids.str.replace(r"\.\d+$", "", regex=True)
 
 
 def _read_gtf(path: Path) -> pd.DataFrame:

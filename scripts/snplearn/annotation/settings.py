@@ -1,11 +1,23 @@
-"""The config's `annotation` and `snp_sets`."""
+"""The config's `annotation`, `gene_tests` and `snp_sets`."""
 
 import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from snplearn.core.settings import Count, File, OneOrMore, Section, Text, brought_file, setting
+from snplearn.core.settings import (
+    Count,
+    Distinct,
+    File,
+    Name,
+    Number,
+    OneOrMore,
+    Positive,
+    Section,
+    Text,
+    brought_file,
+    setting,
+)
 
 # What a SNP set may list by name, each with the column of the study's variants that it stands for.
 KEYWORDS = {
@@ -17,6 +29,9 @@ KEYWORDS = {
 }
 REGION = re.compile(r"[^:/\s]+:\d[\d,]*-\d[\d,]*")
 Url = Annotated[str, Field(pattern="^(https?|ftp)://")]
+EFFECT_KEYS = ["CSQ", "ANN", "BCSQ"]  # of INFO: VEP's, SnpEff's and bcftools csq's
+CLASSES = LOF, MISSENSE, SYNONYMOUS = ["lof", "missense", "synonymous"]  # from the most severe
+ANY_VARIANT = "any"  # the class, and the mask, where there are no consequences
 _URL = "Where to download it, in place of the pinned release."
 
 
@@ -28,6 +43,11 @@ class Urls(Section):
 
 class AnnotationSettings(Section):
     genes: File | None = setting(None, "A GTF of the same build.")
+    consequences: OneOrMore[File] = setting(
+        [],
+        "For gene tests: VCFs from VEP, SnpEff or bcftools csq, or REGENIE's annotation tables. "
+        "If unset, those in the genotype files.",
+    )
     known_loci: File | None = setting(
         None, "A file of gene symbols, in place of the published Alzheimer's loci."
     )
@@ -46,6 +66,53 @@ class AnnotationSettings(Section):
     def lacking_for_ontology(self) -> list[str]:
         """The unset keys among those that place variants in GO terms."""
         return [key for key in Urls.model_fields if getattr(self, key) is None]
+
+
+class Mask(Section):
+    consequences: OneOrMore[Name] = setting(
+        [LOF, MISSENSE],
+        "Of `lof`, `missense`, `synonymous`, and a table's own categories.",
+        min_length=1,
+    )
+    scores: dict[Text, Number] = setting(
+        {},
+        "The lowest value of fields in INFO or CSQ, as in `{REVEL: 0.5}`. A loss of function needs none.",
+    )
+
+
+_USUAL_MASKS = {
+    LOF: Mask.model_construct(consequences=[LOF]),
+    "lof_missense": Mask.model_construct(),
+    SYNONYMOUS: Mask.model_construct(consequences=[SYNONYMOUS]),
+}
+
+
+def _own_masks(masks: dict[str, Mask]) -> dict[str, Mask]:
+    for name in masks.keys() & {*_USUAL_MASKS, ANY_VARIANT}:
+        raise ValueError(f"{name} is the name of a usual mask. Choose another")
+    return masks
+
+
+class GeneTestSettings(Section):
+    enabled: bool = setting(
+        True, "Test each gene's rare variants together, given consequences or a GTF."
+    )
+    max_maf: Annotated[OneOrMore[Annotated[Positive, Field(le=0.1)]], Distinct] = setting(
+        [0.01, 0.001],
+        "Each mask is tested under each of these minor allele frequencies.",
+        min_length=1,
+    )
+    masks: Annotated[dict[Text, Mask], AfterValidator(_own_masks)] = setting(
+        {}, "Named masks, beside `lof`, `lof_missense` and the control, `synonymous`."
+    )
+
+    @property
+    def all_masks(self) -> dict[str, Mask]:
+        return _USUAL_MASKS | self.masks
+
+    @property
+    def scores(self) -> list[str]:
+        return sorted({score for mask in self.masks.values() for score in mask.scores})
 
 
 def is_file(item: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which null model a GWAS used, and on whom."""
+"""Which null model a GWAS used, and on whom, and what the gene tests rested on."""
 
 from typing import Literal
 
@@ -20,3 +20,8 @@ class GwasFacts(Facts, frozen=True):
 
     def adjusted_for(self, design: DesignFacts) -> list[str]:
         return design.adjusted_for[:-1] if self.without_pcs else design.adjusted_for
+
+
+class GeneFacts(Facts, frozen=True):
+    by_consequence: bool  # or else by the genes' spans
+    drifts: bool  # synonymous variants follow the trait throughout the genome

@@ -23,9 +23,9 @@ from snplearn.core.arrays import Indices
 from snplearn.core.parallel import Pool, parallel
 from snplearn.genotypes.sites import common_among, is_autosomal
 from snplearn.samples.markers import evenly
-from snplearn.samples.relatives import pairs_among
+from snplearn.samples.relatives import relationship_matrix
 from snplearn.stats.graphs import linked_groups
-from snplearn.traits.study import Participants, Studies
+from snplearn.traits.study import Studies
 
 MIN_MAF = 0.01
 FEWEST_MARKERS = 500  # off the largest chromosome
@@ -59,7 +59,10 @@ def fit_mixed_models(studies: Studies, threads: int) -> list[Fit]:
 
     def fit(traits: list[int]) -> list[Fit]:
         study, chosen = each[traits[0]], markers[traits[0]]
-        if _is_one_stock(relatives := _relatives(study.participants)):
+        relatives = relationship_matrix(
+            study.participants.relatives, study.participants.samples["sample"]
+        )
+        if _is_one_stock(relatives):
             return [
                 fit_on_full_kinship(each[trait], bases[trait], chosen, parts, pool, threads)
                 for trait in traits
@@ -70,13 +73,6 @@ def fit_mixed_models(studies: Studies, threads: int) -> list[Fit]:
     with Pool(threads) as pool:
         fits = list(chain.from_iterable(parallel(fit, alike.values(), min(threads, MOST_AT_ONCE))))
     return [fits[index] for index in np.argsort(np.concatenate(list(alike.values())))]
-
-
-def _relatives(people: Participants) -> csr_array:
-    """Twice the kinship of each pair."""
-    first, second, kinship = pairs_among(people.relatives, people.samples["sample"])
-    pairs = csr_array((2 * kinship, (first, second)), shape=(len(people.samples),) * 2)
-    return (pairs + pairs.T).tocsr()
 
 
 def _is_one_stock(relatives: csr_array) -> bool:

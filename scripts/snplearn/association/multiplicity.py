@@ -17,7 +17,7 @@ from snplearn.stats.linear import orthonormal_basis
 ALPHA = 0.05
 GENOME_WIDE = -math.log10(5e-8)
 NO_EVIDENCE = 1e-300  # the -log10 p of an untested variant; the GWAS Catalog refuses 0
-SHARES = {"genotypic": 0.10, "pair": 0.15}  # the additive tests have the rest
+SHARES = {"genotypic": 0.10, "pair": 0.15, "gene": 0.10}  # the additive tests have the rest
 STRETCH = 256  # variants among which each one's best earlier tag is sought
 MOST_STRETCHES = 200
 
@@ -37,9 +37,9 @@ class Family(NamedTuple):
         return self.cost - math.log10(ALPHA)
 
 
-def families(common: int, additive_tests: float) -> dict[str, Family]:
+def families(common: int, additive_tests: float, genes: int = 0) -> dict[str, Family]:
     """By the name of their evidence. Pairs count whether or not they were scanned."""
-    counts = {"genotypic": common, "pair": math.comb(common, 2)}
+    counts = {"genotypic": common, "pair": math.comb(common, 2), "gene": genes}
     others = {name: Family(count, SHARES[name]) for name, count in counts.items()}
     taken = sum(family.share for family in others.values() if family.tests)
     return {"additive": Family(additive_tests, 1 - taken)} | others

@@ -9,6 +9,7 @@ from scipy.special import log_ndtr
 
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Array, Flags, Floats, Indices
+from snplearn.stats.carriers import firth_fit
 from snplearn.stats.coding import centred, mean_dosage
 
 # With fewer minor alleles than this expected in the rarer outcome, normal theory overstates.
@@ -192,35 +193,7 @@ def _firth_on_carriers(
                 carriers[count, 1] = scores[model, person]
                 carriers[count, 2] = outcomes[model, person]
                 count += 1
-        effect, (null, gradient, information) = 0.0, _penalised(carriers[:count], poisson, 0.0)
-        best, results[test, 2] = null, information
-        step = max(min(gradient / information, 2.0), -2.0)
-        for _ in range(60):
-            if abs(step) < 1e-4:
-                break
-            value, gradient, information = _penalised(carriers[:count], poisson, effect + step)
-            if value > best:
-                best = value
-                effect = effect + step
-                step = max(min(gradient / information, 2.0), -2.0)
-            else:
-                step /= 2
-        results[test, 0], results[test, 1] = 2 * (best - null), effect
+        results[test, 0], results[test, 1], results[test, 2], _ = firth_fit(
+            carriers[:count], poisson
+        )
     return results
-
-
-@njit(cache=True)
-def _penalised(carriers: Floats, poisson: bool, effect: float) -> tuple[float, float, float]:
-    """Firth's log-likelihood in one effect, with its gradient and information."""
-    value = gradient = skew = 0.0
-    information = 1e-12
-    for index in range(len(carriers)):
-        dosage, outcome = carriers[index, 0], carriers[index, 2]
-        score = carriers[index, 1] + effect * dosage
-        mean = math.exp(score) if poisson else 1 / (1 + math.exp(-score))
-        weight = mean if poisson else mean * (1 - mean)
-        value += outcome * score - (mean if poisson else np.logaddexp(0, score))
-        gradient += dosage * (outcome - mean)
-        information += dosage**2 * weight
-        skew += dosage**3 * weight * (1 if poisson else 1 - 2 * mean)
-    return value + math.log(information) / 2, gradient + skew / (2 * information), information

@@ -86,6 +86,12 @@ def _parser() -> ArgumentParser:
         metavar="DIR",
         help="default: %(default)s",
     )
+    predict.add_argument(
+        "--consequences",
+        action="append",
+        metavar="FILE",
+        help="the genotypes' own, if they lack them and a model has gene burdens; can be repeated",
+    )
     predict.add_argument("--build", help="the genotypes' build, to check against the models'")
     predict.add_argument(
         "--prevalence", metavar="SHARE", help="of the disease where these people come from"

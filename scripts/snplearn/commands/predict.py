@@ -11,11 +11,11 @@ from snplearn.workflow.config import parse_config
 
 
 def main(
-    genotypes: list[str], models: Path, out: Path, threads: int | None, **settings: str | None
+    genotypes: list[str], models: Path, out: Path, threads: int | None, **settings: object
 ) -> None:
     paths, config = (
         list(find_files(genotypes, "GENOTYPES").values()),
-        parse_config({"predict": settings}),
+        parse_config({"predict": settings}, []),
     )
     require_free(out, NEW_SAMPLES)
     tables = score_files(

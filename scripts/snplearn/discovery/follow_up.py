@@ -36,6 +36,21 @@ def lead_places(loci: pd.DataFrame, snp_set: str, variants: pd.DataFrame) -> Ind
     return places
 
 
+def with_genes(
+    leads: Indices, genes: pd.DataFrame, variants: pd.DataFrame
+) -> tuple[pd.DataFrame, Indices]:
+    """Give each confirmed gene its lead among the `variants`, unless a locus has one in it already."""
+    confirmed = genes[genes["confirmed"].astype(bool)]
+    places = pd.Index(variants["variant"]).get_indexer(confirmed["variant"])
+    names, variants = confirmed["gene"][places >= 0].astype("str"), variants.reset_index(drop=True)
+    places = places[places >= 0]
+    # Where genes overlap, the one that was tested counts, if the GTF knows it by that name.
+    known = names.isin(variants["gene"].unique()).to_numpy()
+    variants.loc[places[known], "gene"] = names[known].array
+    new = ~variants["gene"].iloc[places].isin(variants["gene"].iloc[leads]).to_numpy()
+    return variants, np.r_[leads, np.unique(places[new])]
+
+
 def interactions(study: Study, places: Indices, threads: int) -> pd.DataFrame:
     """Wald's test of the product of every two variants, in all unrelated people.
 

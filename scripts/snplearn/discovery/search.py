@@ -40,6 +40,7 @@ class Search:
     places: Indices  # of the SNP set
     min_maf: float  # of a common variant
     threads: int = 1
+    genes: int = 0  # that were tested, and so take their share of the error rate
 
     @property
     def variants(self) -> pd.DataFrame:
@@ -70,7 +71,7 @@ class Search:
         count = independent_tests(
             self.genotypes, self.nulls.of_part(0), common, len(tested) - len(common), self.threads
         )
-        return families(len(self.common), count)
+        return families(len(self.common), count, self.genes)
 
     def is_genome_wide(self, places: Indices) -> Flags:
         common = np.isin(places, common_among(self.variants, places, GENOME_WIDE_MAF))

@@ -68,6 +68,28 @@ def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.Data
     return table.assign(matched=table["row"] >= 0)
 
 
+def shared_bases(one: str, other: str) -> int:
+    """How many the two start with."""
+    pairs = list(zip(one, other, strict=False))
+    return next((index for index, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
+def minimal_names(names: "pd.Series[str]") -> "pd.Series[str]":
+    """Without the bases that pad both alleles, as a record's other ALTs can make them do."""
+
+    def minimal(name: str) -> str:
+        chrom, pos, ref, alt = name.rsplit(":", 3)
+        # An indel keeps the base before it, so the first is not taken from the end.
+        end = shared_bases(ref[:0:-1], alt[:0:-1])
+        ref, alt = ref[: len(ref) - end], alt[: len(alt) - end]
+        start = shared_bases(ref[:-1], alt[:-1])
+        return f"{chrom}:{int(pos) + start}:{ref[start:]}:{alt[start:]}"
+
+    padded, names = names.str.contains(r":\d+:[A-Z]{2,}:[A-Z]{2,}$"), names.copy()
+    names[padded] = list(map(minimal, names[padded].tolist()))
+    return names
+
+
 def count_outcomes(matches: pd.DataFrame) -> pd.DataFrame:
     counts = matches.groupby(["matched", "outcome"]).size().reset_index(name="variants")
     return counts.sort_values(["matched", "variants"], ascending=False)

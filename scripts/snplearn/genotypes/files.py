@@ -37,6 +37,11 @@ def companions(path: Path) -> list[Path]:
     return [path.with_suffix(suffix) for suffix in _COMPANIONS.get(path.suffix.lower(), ())]
 
 
+def variant_file(path: Path) -> Path:
+    """The file that lists a genotype file's variants."""
+    return [*companions(path), path][0]
+
+
 def find_files(setting: str | list[str], key: str) -> dict[str, Path]:
     """The files that a path, a glob or a list of them names, each under a short, unique name."""
     paths = [

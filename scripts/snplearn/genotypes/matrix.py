@@ -71,6 +71,10 @@ class Genotypes:
     def take(self, variants: Indices | slice) -> "Genotypes":
         return Genotypes(self.reader, self.rows[variants])
 
+    def followed_by(self, more: Reader) -> "Genotypes":
+        """With all the rows of a reader of the same people after these."""
+        return Genotypes(Stacked(self, more), np.arange(len(self) + more.shape[0]))
+
     def for_people(self, people: Indices) -> "Genotypes":
         """Keep only these people, in this order. Ascending order is the fastest to read."""
         return Genotypes(self.reader.for_people(people), self.rows)
@@ -95,6 +99,33 @@ class Genotypes:
     ) -> Iterator[Result]:
         """Yield `work(span)` in order, for spans of variants whose calls take a few MB."""
         return parallel(work, spans(len(self), self.block), threads, label)
+
+
+@dataclass(frozen=True)
+class Stacked:
+    first: Genotypes
+    second: Reader
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.first) + self.second.shape[0], self.first.sample_count
+
+    @property
+    def has_dosages(self) -> bool:
+        return self.first.reader.has_dosages or self.second.has_dosages
+
+    def read_exact(self, rows: Indices) -> Array:
+        if not (later := rows >= len(self.first)).any():
+            return self.first.exact(rows)
+        values: Array = np.empty(
+            (len(rows), self.shape[1]), np.float32 if self.has_dosages else np.int8
+        )
+        values[~later] = self.first.exact(rows[~later])
+        values[later] = self.second.read_exact(rows[later] - len(self.first))
+        return values
+
+    def for_people(self, people: Indices) -> "Stacked":
+        return Stacked(self.first.for_people(people), self.second.for_people(people))
 
 
 def _refuse_if_too_large(variants: int, people: int, bytes_each: int) -> None:

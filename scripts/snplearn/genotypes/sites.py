@@ -14,6 +14,7 @@ from snplearn.core.errors import InputError
 
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt", "filter", "info"]
 NO_ALT = "no ALT allele"
+PASSING = ["PASS", "."]  # values of FILTER
 IMPUTATION_KEYS = ["R2", "DR2", "INFO", "IMPUTED", "IMP"]
 
 _ALIASES = {"M": "MT", "XY": "X", "PAR1": "X", "PAR2": "X"}

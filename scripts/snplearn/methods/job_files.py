@@ -125,7 +125,7 @@ def by_method(folders: Sequence[str], snp_set: str | None = None) -> dict[str, l
 def with_members(views: list[View], folders: Mapping[str, Sequence[str]]) -> list[View]:
     """Give each view the models that its method builds on, with their validation scores."""
     for name, own in folders.items():
-        scores, names = read_scores(own), pd.Index(views[0].variants["variant"])
+        scores, names = read_scores(own), pd.Index(views[0].names)
         validation = scores[scores["role"] == VALIDATION].groupby("split")["score"]
         for index, view in enumerate(views):
             model = SavedModel.load(

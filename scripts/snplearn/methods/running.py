@@ -110,7 +110,8 @@ def run_model(
 
     def fit_and_score(view: View) -> tuple[pd.DataFrame, Ranking]:
         fitted = code.fit(view, model.settings)
-        variants = view.variants["variant"].iloc[fitted.places].tolist()
+        variants, first_burden = view.names.iloc[fitted.places].tolist(), len(view.variants)
+        burdens = fitted.places[fitted.places >= first_burden] - first_burden
         path = SavedModel(
             model.name,
             model.method,
@@ -120,6 +121,7 @@ def run_model(
             variants,
             fitted.weights,
             view.fit.trait.kind.name,
+            view.burdens.described(burdens) if view.burdens else {},
         ).save(folder)
         # Scores come from the file, so they are what a later user of it would get.
         saved, genotypes = SavedModel.load(path), view.genotypes.take(fitted.places)
@@ -136,7 +138,8 @@ def run_model(
         scores = pd.concat(
             [scored(VALIDATION, view.validation.people, fitted.validation_scores), tested]
         )
-        return scores, fitted.importance.head(MOST_IMPORTANT)
+        is_variant = np.arange(len(view.genotypes)) < first_burden
+        return scores, fitted.importance.among(is_variant).head(MOST_IMPORTANT)
 
     results = each_split(fit_and_score, views, threads)
     scores = stacked({split: scores for split, (scores, _) in results.items()}, "split")

@@ -1,7 +1,7 @@
 """Saved models: one safetensors file each, holding weights and variant names only."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from snplearn.annotation.burden import Burden
 from snplearn.core.arrays import Floats, Weights
 from snplearn.core.errors import InputError
 from snplearn.core.paths import PACKAGE
@@ -58,6 +59,7 @@ class SavedModel:
     variants: list[str]
     weights: Weights
     kind: str = CASE_CONTROL.name  # of trait
+    burdens: dict[str, Burden] = field(default_factory=dict)  # those of `variants` that are
     format_version: int = FORMAT_VERSION
 
     def score(self, genotypes: Genotypes) -> Floats:
@@ -69,6 +71,8 @@ class SavedModel:
             name: getattr(self, name)
             for name in ("model", "method", "snp_set", "split", "build", "kind")
         }
+        if self.burdens:
+            facts["burdens"] = {name: each.model_dump() for name, each in self.burdens.items()}
         write_arrays(path := model_path(folder, self.split), facts, self.variants, self.weights)
         return path
 
@@ -78,4 +82,5 @@ class SavedModel:
         method = str(facts.setdefault("method", facts.get("model")))  # format 1 had no named models
         if not (method.isidentifier() and (PACKAGE / "methods" / method / "model.py").is_file()):
             raise InputError(f"{path} holds no model that this snplearn has. Upgrade snplearn.")
-        return cls(**facts, variants=variants, weights=weights)
+        burdens = {name: Burden(**each) for name, each in facts.pop("burdens", {}).items()}
+        return cls(**facts, variants=variants, weights=weights, burdens=burdens)

@@ -33,6 +33,7 @@ class Ranks(Generic[Settings]):
 class Fits(Generic[Settings]):
     code: Callable[[], Model[Settings]]
     stacks: bool = False  # builds on every other model
+    takes_burdens: bool = False  # of genes, where the study has consequences
     linear: bool = False  # has the weights of `methods.linear`
     exported: bool = (
         False  # as a PGS Catalog file; it must be linear, with the same variants in each split

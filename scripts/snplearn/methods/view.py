@@ -1,6 +1,6 @@
 """What a method sees of one split. The trait of its test people is not in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,8 @@ from snplearn.core.errors import InputError
 from snplearn.core.seeds import stream
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import common_among
+from snplearn.genotypes.sparse import SparseCalls
+from snplearn.methods.burdens import Burdens
 from snplearn.methods.saved import SavedModel
 from snplearn.traits.trait import Group
 
@@ -41,12 +43,29 @@ class View:
     pairs: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # best first
     members: dict[str, Member] = field(default_factory=dict)
     ontology: Ontology | None = None
+    burdens: Burdens | None = None  # their places, and rows of `genotypes`, follow the variants'
     scanned: pd.DataFrame = field(default_factory=pd.DataFrame)  # by a scanner's earlier passes
     threads: int = 1
     device: str = "cpu"
 
     def random(self, *item: str | int) -> np.random.Generator:
         return stream(self.seed, self.name, self.split, *item)
+
+    def with_burdens(self, burdens: Burdens) -> "View":
+        calls = SparseCalls(burdens.carriers, np.arange(self.genotypes.sample_count))
+        return replace(self, burdens=burdens, genotypes=self.genotypes.followed_by(calls))
+
+    @property
+    def names(self) -> "pd.Series[str]":
+        """By place."""
+        variants = self.variants["variant"]
+        return pd.concat([variants, self.burdens.names]) if self.burdens else variants
+
+    def promising_burdens(self, most: int) -> Indices:
+        """The places of those that the fit people single out."""
+        if not self.burdens:
+            return np.zeros(0, np.int64)
+        return len(self.variants) + self.burdens.promising(self.tested, self.snp_set, most)
 
     def common(self, min_maf: float) -> Indices:
         """Those of `places` with at least this minor allele frequency."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -13,6 +14,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogLocator, NullFormatter
+
+from snplearn.core.arrays import Floats
 
 # The colour-blind-safe palettes of Okabe and Ito, and of Tol.
 PALETTE = [
@@ -94,6 +97,16 @@ def boxes(
         table["q50"], [x - width / 2 for x in places], [x + width / 2 for x in places], "white"
     )
     axis.use_sticky_edges = False
+
+
+def qq_plot(axis: Axes, evidence: Floats, colour: str, label: str | None = None) -> None:
+    """-log10 p-values against those of chance."""
+    observed = np.sort(evidence[np.isfinite(evidence)])[::-1]
+    ranks = np.unique(np.geomspace(1, max(len(observed), 1), 400).astype(int))[: len(observed)]
+    expected = -np.log10((ranks - 0.5) / max(len(observed), 1))
+    axis.plot([0, expected.max(initial=1)], [0, expected.max(initial=1)], color=GREY, lw=1)
+    axis.plot(expected, observed[ranks - 1], ".", ms=3, color=colour, label=label)
+    axis.set(xlabel="Expected -log10 p", ylabel="Observed -log10 p")
 
 
 def log_scale(axis: Axis) -> None:

@@ -17,14 +17,14 @@ from snplearn.genotypes.compress import open_source, scratch_folder
 from snplearn.genotypes.formats.source import Source
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.settings import ImportSettings
-from snplearn.genotypes.sites import NO_ALT, standardise
+from snplearn.genotypes.sites import NO_ALT, PASSING, standardise
 from snplearn.genotypes.survey import declared_build, list_samples
 
 
 @dataclass(frozen=True)
 class NewCohort:
     samples: pd.DataFrame  # sample, sex
-    variants: pd.DataFrame  # variant, and its `source` and `row`
+    variants: pd.DataFrame  # variant, id, whether it `passed` FILTER, and its `source` and `row`
     sources: list[Source]
 
     def aligned(self, matches: pd.DataFrame, absent: int = MISSING) -> Genotypes:
@@ -63,7 +63,9 @@ def open_cohort(
             # With no ALT, a call still says that the person has none.
             usable = sites[sites["skipped"].isna() | (sites["skipped"] == NO_ALT)]
             tables.append(
-                pd.DataFrame({"variant": usable["variant"], "source": number, "row": usable.index})
+                usable[["variant", "id"]].assign(
+                    passed=usable["filter"].isin(PASSING), source=number, row=usable.index
+                )
             )
         yield NewCohort(samples, pd.concat(tables, ignore_index=True), sources)
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from snplearn.core.arrays import MISSING, Floats, Indices
+from snplearn.core.arrays import MISSING, Calls, Floats, Indices
 from snplearn.core.errors import InputError, examples
 from snplearn.core.parallel import parallel, spans
 from snplearn.genotypes.alleles import describe_overlap, match_alleles
 from snplearn.genotypes.linear_scores import linear_scores
-from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.matrix import Genotypes, InMemory
 from snplearn.genotypes.sites import parse_names
 from snplearn.methods.saved import SavedModel
 from snplearn.methods.spec import method_named
@@ -30,6 +30,7 @@ PEOPLE_AT_ONCE = 16_384
 # A file that leaves out reference calls need only hold this much of `min_overlap`.
 SPARSE_FILE_SHARE = 0.2
 KEYS = ["model", "snp_set"]
+BURDEN = "gene burden"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ class Matched:
             table.set_index("variant"),
             cohort.aligned(table, 0 if absent == "reference" else MISSING),
         )
+
+    def with_burdens(self, names: list[str], calls: Calls) -> "Matched":
+        counted = (calls != MISSING).all(axis=1)
+        outcomes = np.where(counted, BURDEN, f"{BURDEN}, with no annotation")
+        rows = pd.DataFrame(
+            {"row": -1, "flip": False, "outcome": outcomes, "matched": counted}, names
+        )
+        table = pd.concat([self.table, rows]).rename_axis("variant")
+        return Matched(table, self.genotypes.followed_by(InMemory(calls)))
 
     def rows_of(self, names: list[str]) -> Indices:
         rows: Indices = self.table.index.get_indexer(pd.Index(names, dtype="str"))
@@ -124,15 +134,16 @@ def _overlap(
 ) -> pd.DataFrame:
     """Each model's variants over its splits, how many were found, and whether that is enough."""
     found = matched.table["matched"].to_numpy()
+    is_variant = ~matched.table["outcome"].str.startswith(BURDEN).to_numpy()
     used = {each.key: np.zeros(len(found), bool) for each in applied}
     for each in applied:
-        used[each.key][each.rows] = True
+        used[each.key][each.rows] = is_variant[each.rows]
     table = pd.DataFrame(
         [(*key, each.sum(), found[each].sum()) for key, each in used.items()],
         columns=[*KEYS, "variants", "matched"],
     )
     least = settings.min_overlap * (SPARSE_FILE_SHARE if settings.absent == "reference" else 1)
-    table["share"] = table["matched"] / table["variants"]
+    table["share"] = (table["matched"] / table["variants"]).fillna(1)
     table["scored"] = table["share"] >= least
     for model, snp_set, share in table.loc[~table["scored"], [*KEYS, "share"]].to_numpy():
         if not table.groupby("snp_set")["scored"].all().any():

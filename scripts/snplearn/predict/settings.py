@@ -37,6 +37,11 @@ class PredictSettings(Section):
         None, "The new cohort's files, in the forms of `genotypes`.", min_length=1
     )
     models: Text | None = setting(None, "A folder of saved models. If unset, this run's.")
+    consequences: OneOrMore[File] = setting(
+        [],
+        "The new cohort's, in the forms of `annotation.consequences`, for models with gene burdens. "
+        "If unset, those in its genotype files, or else the study's.",
+    )
     build: Build | None = setting(
         None, "The new cohort's build, to check against the models'. If unset, `build`."
     )

@@ -124,7 +124,7 @@ def _enrichment(page: Page, results: Results, name: str, label: str, what: str, 
         page.say(f"No confirmed locus lies in the {what} that were tested.")
         return
     caption = (
-        f"The {what} in which confirmed loci gather most, with how many each holds. "
+        f"The {what} in which confirmed loci and genes gather most, with how many each holds. "
         "Only orange ones pass a false discovery rate of 5%."
     )
     with page.figure(name, caption, results.source(name), height=1 + 0.2 * len(table)) as (axis,):

@@ -10,6 +10,7 @@ from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.facts import TraitSummary
+from snplearn.report.genes import describe_genes
 from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
@@ -27,6 +28,7 @@ SECTIONS = [
     describe_models,
     describe_hits,
     describe_regions,
+    describe_genes,
     describe_gwas,
     describe_rankings,
     describe_agreement,

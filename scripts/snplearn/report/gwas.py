@@ -7,7 +7,7 @@ from scipy.special import chdtri
 
 from snplearn.association.multiplicity import GENOME_WIDE
 from snplearn.pages.page import Page
-from snplearn.pages.style import CASE, CONTROL, GREY, short
+from snplearn.pages.style import CASE, CONTROL, GREY, qq_plot, short
 from snplearn.report.results import Results
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 
@@ -74,12 +74,7 @@ def describe_gwas(page: Page, results: Results) -> None:
         along.axhline(-np.log10(threshold), ls=":", color=GREY, lw=1)
         _name_findings(along, results)
         along.set(ylabel="-log10 p")
-        observed = np.sort(evidence[np.isfinite(evidence)])[::-1]
-        ranks = np.unique(np.geomspace(1, max(len(observed), 1), 400).astype(int))[: len(observed)]
-        expected = -np.log10((ranks - 0.5) / max(len(observed), 1))
-        qq.plot([0, expected.max(initial=1)], [0, expected.max(initial=1)], color=GREY, lw=1)
-        qq.plot(expected, observed[ranks - 1], ".", ms=3, color=CONTROL)
-        qq.set(xlabel="Expected -log10 p", ylabel="Observed -log10 p")
+        qq_plot(qq, evidence, CONTROL)
 
 
 def _name_findings(axis: Axes, results: Results) -> None:

@@ -28,10 +28,11 @@ def describe_hits(page: Page, results: Results) -> None:
     tests = [
         f"{TESTS[name]} at p < {threshold:.2g}"
         for name, threshold in families[["evidence", "threshold"]].to_numpy()
+        if name in TESTS
     ]
     page.say(
         f"Loci are found in {results.tested_people:,} people, {results.test_adjustment}: by {listed(tests)}. "
-        f"Within a SNP set, the chance of even one false locus is at most {ALPHA:.0%}."
+        f"Within a SNP set, the chance of even one false locus or gene is at most {ALPHA:.0%}."
         + " Common variants under 5e-8 count too, which in data this dense can raise that chance."
         * bool(families["threshold"].iloc[0] < 5e-8)
     )

@@ -7,7 +7,7 @@ import numpy as np
 import yaml
 
 from snplearn import __version__
-from snplearn.annotation.settings import SnpSet
+from snplearn.annotation.settings import SYNONYMOUS, SnpSet
 from snplearn.core.paths import RESOURCES
 from snplearn.methods.settings import Selecting
 from snplearn.methods.spec import Instance
@@ -164,6 +164,7 @@ def _methods(results: Results) -> list[str]:
         f"Variants and pairs were nominated from training people by the models and by {listed(others)}.",
         f"Nominees were tested in the unrelated test people of {splits:,} split(s).",
         *_association(results),
+        *_genes(results),
     ]
 
 
@@ -192,6 +193,29 @@ def _association(results: Results) -> list[str]:
             "Additive signals were fine-mapped by the sum of single effects (Wang et al. 2020)."
         ]
         * (not results.findings.empty),
+    ]
+
+
+def _genes(results: Results) -> list[str]:
+    if "gene_results" not in results or results["gene_results"].empty:
+        return []
+    tests = results["gene_tests"]
+    masks = listed([name for name in tests["mask"].unique() if name != SYNONYMOUS])
+    limits = listed([f"{limit:g}" for limit in sorted(tests["max_maf"].unique())])
+    by_consequence = results.gene_facts.by_consequence
+    takers = [
+        each.name
+        for each in results.config.models
+        if each.spec.fits and each.spec.fits.takes_burdens
+    ]
+    return [
+        f"Each gene's variants{f' in the masks {masks}' * by_consequence}, under minor allele "
+        f"frequencies of {limits}, "
+        "had a burden test, SKAT (Wu et al. 2011) and ACAT-V (Liu et al. 2019) against the same null "
+        "model, and these were joined by the Cauchy combination.",
+        "Variants with at most 10 minor alleles were pooled for the last two (Zhou et al. 2022).",
+        *[f"Gene burdens that stood out in a split's fit people were offered to {listed(takers)}."]
+        * bool(takers and by_consequence),
     ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from snplearn.association.facts import GwasFacts
+from snplearn.association.facts import GeneFacts, GwasFacts
 from snplearn.discovery.held_out import ANY
 from snplearn.pages.tables import Tables
 from snplearn.pages.wording import FEWEST_NAMED, adjusted_for
@@ -50,6 +50,10 @@ class Results(Tables):
     def tested_people(self) -> int:
         """Those in the GWAS and in the tests of findings."""
         return self.association.people
+
+    @cached_property
+    def gene_facts(self) -> GeneFacts:
+        return GeneFacts.load(self._paths["gene_facts"])
 
     @cached_property
     def findings(self) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from snplearn.core.arrays import Array, Calls, Flags
 from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.sites import in_genome_order, is_autosomal
+from snplearn.genotypes.sites import PASSING, in_genome_order, is_autosomal
 from snplearn.genotypes.store import Store
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.heterozygosity import autosomal_inbreeding, contaminated
@@ -65,7 +65,7 @@ def filter_calls(
     samples["apoe"] = samples["sample"].map(names)
     samples["e4"] = samples["sample"].map(pd.Series(copies[0], store.samples))
 
-    passed = variants["filter"].isin(["PASS", "."]) | (not settings.pass_only)
+    passed = variants["filter"].isin(PASSING) | (not settings.pass_only)
     judging = (passed & (variants["chrom"] != "Y")).to_numpy()
     studied = samples[samples["reason"].isna()]
     genotypes, automatic = store.genotypes(studied["sample"]), settings.call_rate == "auto"

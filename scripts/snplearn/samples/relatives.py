@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from snplearn.core.arrays import Array, Flags, Indices
 from snplearn.genotypes.matrix import Genotypes
@@ -103,3 +104,10 @@ def pairs_among(pairs: pd.DataFrame, samples: "pd.Series[str]") -> tuple[Indices
     first, second = (pd.Index(samples).get_indexer(pairs[c]) for c in ("sample", "other_sample"))
     inside = (first >= 0) & (second >= 0)
     return first[inside], second[inside], pairs["kinship"].to_numpy(float)[inside]
+
+
+def relationship_matrix(pairs: pd.DataFrame, samples: "pd.Series[str]") -> csr_array:
+    """Twice the kinship of each of those pairs."""
+    first, second, kinship = pairs_among(pairs, samples)
+    once = csr_array((2 * kinship, (first, second)), shape=(len(samples),) * 2)
+    return (once + once.T).tocsr()

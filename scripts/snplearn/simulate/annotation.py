@@ -19,8 +19,7 @@ def write_annotation(variants: pd.DataFrame, folder: Path) -> None:
     genes["gene"] = [f"SIM{number}" for number in range(1, len(genes) + 1)]
     genes.loc[common.loc[common["id"] == apoe.MARKERS[0], "block"], "gene"] = "APOE"
     lines = [
-        f"chr{chrom}\tsimulated\tgene\t{max(pos - GENE_REACH, 1)}\t{pos + GENE_REACH}\t.\t+\t.\t"
-        f'gene_id "{gene}"; gene_name "{gene}";\n'
+        gtf_line(chrom, gene, max(pos - GENE_REACH, 1), pos + GENE_REACH)
         for chrom, pos, gene in genes.to_numpy()
     ]
     (folder / "genes.gtf").write_text("#!simulated genes\n" + "".join(lines))
@@ -38,6 +37,10 @@ def write_annotation(variants: pd.DataFrame, folder: Path) -> None:
     ]
     (folder / "gene_sets.gmt").write_text("".join(sets))
     _write_ontology(groups, folder)
+
+
+def gtf_line(chrom: str, gene: str, start: int, end: int) -> str:
+    return f'chr{chrom}\tsimulated\tgene\t{start}\t{end}\t.\t+\t.\tgene_id "{gene}"; gene_name "{gene}";\n'
 
 
 def _write_ontology(groups: list[np.ndarray], folder: Path) -> None:

@@ -44,6 +44,11 @@ class Design:
     listed_loci: tuple[tuple[float, float], ...] = ()  # more additive ones: frequency, odds ratio
     null_chromosomes: tuple[int, ...] = ()  # these hold no effect but APOE's
 
+    genes: int = 0  # with rare coding variants, which go in a file of their own
+    variants_per_gene: int = 55
+    planted_genes: int = 0
+    gene_variance: float = 0.03  # of the log odds, from each of those
+
     onset_per_e4: float = -8.4  # years
     onset_per_e2: float = 3.8
     onset_per_log_odds: float = -3.0  # of genetic risk outside APOE

@@ -24,20 +24,18 @@ def lay_out(design: Design) -> pd.DataFrame:
     block = np.r_[np.arange(common) // design.block_size, common + np.arange(rare)]
     block = pd.factorize(block)[0]
     blocks = block.max() + 1
-    chrom, start = _place_blocks(design, rng.permutation(blocks))
+    chrom, start = place_blocks(design, rng.permutation(blocks))
 
     frequency = rng.uniform(0.05, 0.5, blocks)[block] * rng.uniform(0.9, 1.1, len(block))
     # As in exomes, most rare variants are seen in a handful of people.
     frequency[common:] = 10 ** (-4.3 + 2.3 * rng.random(rare) ** 2)
     frequency[common:] = np.maximum(frequency[common:], 0.5 / design.people)
-    ref = rng.integers(4, size=len(block))
     variants = pd.DataFrame(
         {
             "chrom": chrom[block].astype(str),
             "pos": start[block] + 7 * (np.arange(len(block)) % design.block_size),
             "id": ".",
-            "ref": _BASES[ref],
-            "alt": _BASES[(ref + rng.integers(1, 4, len(block))) % 4],
+            **draw_alleles(len(block), rng),
             "block": block,
             "frequency": frequency,
             "rare": np.arange(len(block)) >= common,
@@ -53,7 +51,12 @@ def lay_out(design: Design) -> pd.DataFrame:
     return variants.reset_index(drop=True)
 
 
-def _place_blocks(design: Design, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def draw_alleles(count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    ref = rng.integers(4, size=count)
+    return {"ref": _BASES[ref], "alt": _BASES[(ref + rng.integers(1, 4, count)) % 4]}
+
+
+def place_blocks(design: Design, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Spread blocks evenly over the autosomes."""
     lengths = np.array([BUILDS[design.build]["lengths"][chrom] for chrom in range(1, 23)])
     starts = np.cumsum(lengths) - lengths

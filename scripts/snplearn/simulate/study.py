@@ -11,15 +11,20 @@ from snplearn.core.seeds import stream
 from snplearn.core.tables import write_table
 from snplearn.simulate.annotation import write_annotation
 from snplearn.simulate.design import Design
+from snplearn.simulate.exome import exome_calls, lay_out_exome, write_exome_annotation
 from snplearn.simulate.genome import lay_out
 from snplearn.simulate.people import Population
 from snplearn.simulate.writers import Chunks, write_bed, write_vcf
 
 BLOCKS_PER_CHUNK = 256
+GENES_PER_CHUNK = 16
 
 
 def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
-    """Write `genotypes` (.vcf.gz or .bed) and, beside it, phenotypes, annotation and truth."""
+    """Write `genotypes` (.vcf.gz or .bed) and, beside it, phenotypes, annotation and truth.
+
+    A design with `genes` gives a second file, with exome_ before that name.
+    """
     variants, population = lay_out(design), Population(design)
     risk = np.zeros(design.people)
     planted: dict[int, Calls] = {}
@@ -41,22 +46,53 @@ def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
 
     folder = genotypes.parent
     folder.mkdir(parents=True, exist_ok=True)
-    if genotypes.suffix == ".bed":
-        write_bed(genotypes, population.samples, chunks())
-    else:
-        write_vcf(genotypes, population.samples, chunks(), design.build)
+    _write(genotypes, population, chunks())
+    write_annotation(variants, folder)
+    if design.genes:
+        risk += _simulate_exome(population, genotypes.with_name(f"exome_{genotypes.name}"), threads)
 
     risk += _planted_risk(variants, planted)
     e4, e2 = (planted[row] for row in variants.index[variants["role"] == "apoe"])
     phenotypes, people = population.outcomes(risk - risk.mean(), e4, e2)
     write_table(phenotypes, folder / "phenotypes.tsv")
     write_table(people, folder / "truth_people.tsv")
-    write_annotation(variants, folder)
     truth = variants[variants["role"] != "none"]
     write_table(
         truth[["variant", "chrom", "pos", "role", "effect", "pair", "frequency"]],
         folder / "truth_variants.tsv",
     )
+
+
+def _write(path: Path, population: Population, chunks: Chunks) -> None:
+    if path.suffix == ".bed":
+        write_bed(path, population.samples, chunks)
+    else:
+        write_vcf(path, population.samples, chunks, population.design.build)
+
+
+def _simulate_exome(population: Population, genotypes: Path, threads: int) -> Floats:
+    """Write the rare coding variants with their consequences and truth. Returns the log odds from them."""
+    design = population.design
+    variants, risk = lay_out_exome(design), np.zeros(design.people)
+
+    def draw(numbered: tuple[int, pd.DataFrame]) -> tuple[pd.DataFrame, Floats, Calls]:
+        number, chunk = numbered
+        rng = stream(design.seed, "simulate", "exome", number)
+        calls, effects = exome_calls(population, chunk, rng), chunk["effect"].to_numpy()
+        causal = effects != 0
+        return chunk, effects[causal] @ calls[causal], population.observed_calls(calls, chunk, rng)
+
+    def chunks() -> Chunks:
+        runs = variants.groupby(variants["block"] // GENES_PER_CHUNK)
+        for chunk, own, seen in parallel(draw, iter(runs), threads, "simulating the exome"):
+            risk[:] += own
+            yield chunk, seen
+
+    _write(genotypes, population, chunks())
+    write_exome_annotation(variants, genotypes.parent, design.build)
+    planted = variants.loc[variants["pattern"] != "none", ["gene", "pattern"]]
+    write_table(planted.drop_duplicates(), genotypes.with_name("truth_genes.tsv"))
+    return risk
 
 
 def _planted_risk(variants: pd.DataFrame, planted: dict[int, Calls]) -> Floats:

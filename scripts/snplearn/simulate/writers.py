@@ -13,10 +13,14 @@ from snplearn.genotypes.builds import BUILDS
 Chunks = Iterable[tuple[pd.DataFrame, Calls]]
 
 
+def vcf_meta(build: str) -> list[str]:
+    lines = ["##fileformat=VCFv4.2", "##source=snplearn simulator: no real person is in this file"]
+    return lines + [f"##contig=<ID=chr{c},length={n}>" for c, n in BUILDS[build]["lengths"].items()]
+
+
 def write_vcf(path: Path, samples: list[str], chunks: Chunks, build: str) -> None:
     """Bgzipped, with GT only."""
-    header = ["##fileformat=VCFv4.2", "##source=snplearn simulator: no real person is in this file"]
-    header += [f"##contig=<ID=chr{c},length={n}>" for c, n in BUILDS[build]["lengths"].items()]
+    header = vcf_meta(build)
     header += ['##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">']
     header += ["\t".join(["#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT", *samples])]
     fields = np.zeros(256, "S4")

@@ -4,7 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from snplearn.core.errors import examples
+from snplearn.annotation.consequences import checked_field
+from snplearn.annotation.settings import GeneTestSettings
+from snplearn.annotation.sources import annotating_command
+from snplearn.core.errors import InputError, examples
+from snplearn.genotypes.files import is_plink
 from snplearn.genotypes.survey import list_samples
 from snplearn.samples.matching import NOT_GENOTYPED, count_reasons, match_samples
 from snplearn.samples.relatives import no_relatives
@@ -78,3 +82,30 @@ def _check_trait(
             f"({examples(one_class.index)}). Cohort is adjusted for, so they teach nothing."
         )
     return lines
+
+
+def check_gene_tests(
+    genotypes: list[Path],
+    consequences: list[Path],
+    has_gtf: bool,
+    build: str,
+    settings: GeneTestSettings,
+) -> str:
+    """What the gene tests will rest on, and what to supply if that is too little."""
+    if not settings.enabled:
+        return ""
+    if consequences:
+        fields = [checked_field(path, build, settings.scores) for path in consequences]
+        kinds = dict.fromkeys(field.key if field else "a table" for field in fields)
+        return f"Gene tests: by the consequences ({', '.join(kinds)}) of {len(fields):,} file(s).\n"
+    if settings.masks:
+        raise InputError(
+            "gene_tests.masks needs `annotation.consequences`, or genotype files that have them."
+        )
+    now = "on all rare variants within each gene, which is weak" if has_gtf else "none"
+    each = " (once for each file)" * (len(genotypes) > 1 and is_plink(genotypes[0]))
+    return (
+        f"Gene tests: {now}. For sequenced people, set `annotation.consequences`. With the genome and "
+        f"Ensembl's GFF3 of this build, and chromosomes named alike, this makes it{each}:\n"
+        f"  {annotating_command(genotypes)}\n"
+    )

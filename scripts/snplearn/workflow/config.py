@@ -15,7 +15,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from snplearn.annotation.settings import AnnotationSettings, SnpSet
+from snplearn.annotation.settings import AnnotationSettings, GeneTestSettings, SnpSet
 from snplearn.association.settings import AssociationSettings
 from snplearn.core.errors import InputError
 from snplearn.core.paths import BY_TRAIT, PRESETS, RESULTS
@@ -148,6 +148,7 @@ class Config(Section):
     )
     scores: Names = setting(["netsnp"], "Per-variant scores to compute. They nominate loci too.")
     association: AssociationSettings = Field(default_factory=AssociationSettings)
+    gene_tests: GeneTestSettings = Field(default_factory=GeneTestSettings)
     discover: DiscoverSettings = Field(default_factory=DiscoverSettings)
     interactions: InteractionSettings = Field(default_factory=InteractionSettings)
     studies: Names = setting(
@@ -232,6 +233,12 @@ class Config(Section):
     def outcomes(self) -> dict[str, str]:
         """The columns that a case-control trait's genetic risk is regressed on, by their keys."""
         return self.phenotypes.outcomes if self.phenotypes and self.kind.has_cases else {}
+
+    @property
+    def tests_genes(self) -> bool:
+        return self.gene_tests.enabled and bool(
+            self.annotation.consequences or self.annotation.genes
+        )
 
     @property
     def model_names(self) -> list[str]:

@@ -85,6 +85,14 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
                 traits * (200 * millions + thousands),
                 60 * traits * millions,
             )
+        case "read_consequences":
+            return Cost(0.5 + 15 * millions + billions, 200 + 1000 * millions, 30 * millions)
+        case "find_genes":
+            return Cost(
+                0.5 + 5 * millions + 1.5 * billions,
+                200 + 500 * millions + 10 * thousands,
+                10 * millions,
+            )
         case "report":
             return Cost(8 + 4 * millions, 400 * millions, 10)
         case "find_loci":

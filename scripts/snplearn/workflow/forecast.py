@@ -13,6 +13,8 @@ def forecast(setup: Setup) -> str:
         "qc and split": _steps(setup, "filter_calls", "find_relatives", "find_pcs"),
         "rank": [],
         "gwas": _steps(setup, *["fit_mixed_model"] * config.association.mixed_model, "associate"),
+        "gene_tests": _steps(setup, "read_consequences")
+        * bool(config.tests_genes and config.annotation.consequences),
     }
     for own in setup.each_trait:
         for stage, each in _of_one_trait(own).items():
@@ -43,6 +45,7 @@ def _of_one_trait(setup: Setup) -> dict[str, list[Cost]]:
         "qc and split": _steps(setup, "per_score"),
         "rank": methods(rankers)
         * len({plan.shared_name(config, name) for name in config.snp_sets}),
+        "gene_tests": _steps(setup, "find_genes") * config.tests_genes,
         "evaluate": methods(config.model_names) * len(config.snp_sets)
         + _steps(setup, "per_score") * 2,
         "discover": (methods(explainers) + _steps(setup, "screen_everyone", "find_loci"))

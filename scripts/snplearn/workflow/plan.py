@@ -44,6 +44,16 @@ def selection(config: Config, name: str, snp_set: str) -> Selection | None:
     return Selection(DEFAULT_RANKER, *ranks) if ranks else None
 
 
+def takes_burdens(config: Config, name: str, snp_set: str) -> bool:
+    """Whether a method, or a model that it builds on, may use genes. A set of ranks holds variants only."""
+    fits = (config.instance(each).spec.fits for each in [name, *members(config, name)])
+    return (
+        any(each and each.takes_burdens for each in fits)
+        and bool(config.tests_genes and config.annotation.consequences)
+        and not config.snp_sets[snp_set].ranks
+    )
+
+
 def side_selection(config: Config, analysis: str) -> Selection | None:
     return SIDE_ANALYSES[analysis].selection(config.section(analysis))
 

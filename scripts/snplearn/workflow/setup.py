@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from snplearn.annotation.sources import annotated_among
 from snplearn.core.costs import Size
 from snplearn.core.errors import InputError
 from snplearn.core.paths import RESOURCES, ROOT, as_path
@@ -87,7 +88,7 @@ def set_up(given: dict[str, object], config_files: Sequence[str | Path]) -> Setu
     parts = find_files(config.genotypes or [], "genotypes")
     new = list(find_files(config.predict.genotypes or [], "predict.genotypes").values())
     downloads = _downloads(config)
-    config = _completed(config, downloads)
+    config = _completed(config, downloads, parts.values())
     for name in config.trait_names:
         _require_annotation(config.of_trait(name))
     config, notes = _without_undefined_sets(config)
@@ -115,7 +116,9 @@ def _downloads(config: Config) -> dict[str, str]:
     return {key: urls[key] for key in config.annotation.lacking_for_ontology()}
 
 
-def _completed(config: Config, downloads: dict[str, str]) -> Config:
+def _completed(
+    config: Config, downloads: dict[str, str], genotypes: Collection[Path] = ()
+) -> Config:
     """Fill in the settings whose defaults follow from others."""
     models = config.predict.models and as_path(config.predict.models)
     if models and not models.is_dir():
@@ -129,8 +132,9 @@ def _completed(config: Config, downloads: dict[str, str]) -> Config:
     # The default build says nothing of a new cohort.
     build = config.predict.build or (config.build if "build" in config.model_fields_set else None)
     predict = config.predict.model_copy(update={"models": models and str(models), "build": build})
+    consequences = config.annotation.consequences or list(map(str, annotated_among(genotypes)))
     annotation = config.annotation.model_copy(
-        update={key: f"{DOWNLOADS}/{key}" for key in downloads}
+        update={key: f"{DOWNLOADS}/{key}" for key in downloads} | {"consequences": consequences}
     )
     return config.model_copy(update={"predict": predict, "annotation": annotation})
 

@@ -36,6 +36,15 @@ def call_tables(config: Config) -> dict[str, str]:
     return {key: f"{config.folder()}/classifier/{name}.tsv" for key, name in names.items()}
 
 
+def gene_tables(config: Config) -> dict[str, str]:
+    names = {
+        "gene_results": "genes.tsv",
+        "gene_tests": "gene_tests.tsv.gz",
+        "gene_variants": "gene_variants.tsv",
+    }
+    return {key: f"{config.folder()}/association/{name}" for key, name in names.items()}
+
+
 def explainer_tables(config: Config, name: str) -> dict[str, str]:
     explains = METHODS[name].explains
     assert explains
@@ -67,8 +76,8 @@ def follow_up_tables(config: Config) -> dict[str, str]:
 
 
 def discovery_tables(config: Config) -> dict[str, str]:
-    """Those of the follow-up and of every explainer."""
-    tables = follow_up_tables(config)
+    """Those of the gene tests, of the follow-up and of every explainer."""
+    tables = follow_up_tables(config) | (gene_tables(config) if config.tests_genes else {})
     for name in plan.explainers(config):
         tables |= explainer_tables(config, name)
     return tables
@@ -140,5 +149,9 @@ def is_unwanted(setup: Setup, output: str) -> bool:
     ):
         return is_study
     optional = any(folder == f"{config.folder()}/{name}" for name in _OPTIONAL_FOLDERS)
-    optional |= output in (TYPED_APOE, f"{config.folder()}/{HERITABILITY}")
+    optional |= output in (
+        TYPED_APOE,
+        f"{config.folder()}/{HERITABILITY}",
+        *gene_tables(config).values(),
+    )
     return is_study and optional and output not in optional_tables(config).values()

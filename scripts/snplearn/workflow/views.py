@@ -1,12 +1,15 @@
 """The views that one job of a method works on."""
 
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
 from snplearn.annotation.ontology import Ontology
 from snplearn.core.parallel import Shard
+from snplearn.genotypes.store import Store
+from snplearn.methods.burdens import Burdens
 from snplearn.methods.job_files import by_method, read_rankings, read_tables, with_members
 from snplearn.methods.running import narrowed, views_of
 from snplearn.methods.view import View
@@ -32,6 +35,10 @@ def load_views(inputs: SimpleNamespace, task: Task, shard: Shard) -> list[View]:
         views = narrowed(
             views, read_rankings(inputs.ranking), task.selection.first, task.selection.last
         )
+    if inputs.burdens:
+        people = Store(inputs.store).samples.get_indexer(study.participants.samples["sample"])
+        burdens = Burdens.load(Path(inputs.burdens)).for_people(people)
+        views = [view.with_burdens(burdens) for view in views]
     if spec.ranks and inputs.scans:
         scanned = dict(list(read_tables(inputs.scans)["scanned"].groupby("split")))
         views = [replace(view, scanned=scanned[view.split]) for view in views]

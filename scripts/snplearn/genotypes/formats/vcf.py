@@ -40,8 +40,8 @@ class Header:
 
 def read_header(path: Path) -> Header:
     text.require_bgzip_end(path)
-    if _is_bcf(path):
-        with _open_bcf(path) as file:
+    if is_bcf(path):
+        with open_bcf(path) as file:
             return _parse_header(path, str(file.header).encode().splitlines(keepends=True))
     with text.reporting_damage(path), text.open_bytes(path) as lines:
         return _parse_header(path, iter(lambda: lines.readline(MAX_HEADER_BYTES + 1), b""))
@@ -79,8 +79,8 @@ def _scan_file(
 ) -> bytearray | None:
     """Fill the spool. Returns the site columns, or None if it must be a spool of dosages."""
     size = block_size(options.samples)
-    if _is_bcf(path):
-        pieces, unit, line = _bcf_as_text(path, size), "record", 1
+    if is_bcf(path):
+        pieces, unit, line = bcf_as_text(path, size), "record", 1
     else:
         lines = text.whole_lines(path, text.read_blocks(path, size, pool), header.size)
         pieces, unit, line = _ended(path, lines), "line", header.lines + 1
@@ -149,15 +149,15 @@ def _describe(scan: Scan, samples: list[str]) -> str:
     return f"{problem}. Correct or remove it, or make the file again if it was cut short."
 
 
-def _is_bcf(path: Path) -> bool:
+def is_bcf(path: Path) -> bool:
     with text.reporting_damage(path), text.open_bytes(path) as file:
         return file.read(3) == b"BCF"
 
 
-def _open_bcf(path: Path) -> pysam.VariantFile:
+def open_bcf(path: Path, drop_samples: bool = False) -> pysam.VariantFile:
     pysam.set_verbosity(0)
     try:
-        return pysam.VariantFile(str(path))
+        return pysam.VariantFile(str(path), drop_samples=drop_samples)
     except (OSError, ValueError) as error:
         raise InputError(
             f"{path} has a BCF header that cannot be read ({error}). "
@@ -165,10 +165,10 @@ def _open_bcf(path: Path) -> pysam.VariantFile:
         ) from error
 
 
-def _bcf_as_text(path: Path, size: int) -> Iterator[memoryview]:
+def bcf_as_text(path: Path, size: int, drop_samples: bool = False) -> Iterator[memoryview]:
     block, records = bytearray(), 0
     try:
-        with _open_bcf(path) as file:
+        with open_bcf(path, drop_samples) as file:
             for record in file:
                 block += str(record).encode()
                 records += 1

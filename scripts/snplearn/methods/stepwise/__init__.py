@@ -15,6 +15,6 @@ def _model() -> Model[StepwiseSettings]:
 METHOD = Method(
     settings=StepwiseSettings,
     wording="stepwise {regression} regression with dominance and pair terms",
-    fits=Fits(_model),
+    fits=Fits(_model, takes_burdens=True),
     cost=heavy_cost,
 )

@@ -1,6 +1,7 @@
-"""The trait's regression, which adds one term at a time: a dosage, a dominance code or a pair's product."""
+"""The trait's regression, which adds one term at a time: a dosage, a dominance code, a pair or a gene."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,7 @@ ALONE = -1
 
 def fit(view: View, settings: StepwiseSettings) -> Fitted:
     """Importance is the log odds per standard deviation of a variant's, or a pair's, terms."""
+    view = replace(view, places=np.r_[view.places, view.promising_burdens(settings.genes)])
     values, checking = (view.genotypes_of(part).exact() for part in (view.fit, view.validation))
     blocks = [Coding.learn(values[span]) for span in spans(len(values), TERMS_AT_ONCE)]
     coding = Coding(*map(np.concatenate, zip(*blocks, strict=True)))
@@ -88,7 +90,10 @@ def score(weights: Weights, genotypes: Genotypes) -> Floats:
 def _candidates(view: View) -> tuple[Indices, Floats]:
     """The terms, and what each pays in chi-square for having been searched out among so many."""
     pairs = pd.Index(view.places).get_indexer(view.pairs.ravel()).reshape(-1, 2)
-    singles = [(row, code, ALONE, 0) for code in (0, 1) for row in range(len(view.places))]
+    singles = [(row, 0, ALONE, 0) for row in range(len(view.places))]
+    singles += [
+        (row, 1, ALONE, 0) for row in np.flatnonzero(view.places < len(view.variants)).tolist()
+    ]
     products = [(one, a, other, b) for a in (0, 1) for b in (0, 1) for one, other in pairs]
     terms = np.array(singles + products)
     search = 2 * math.log(max(len(view.snp_set) / 2, 1)) * (terms[:, 2] != ALONE)
