@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 READY := .venv/ready
 
-.PHONY: setup demo test test-cluster fuzz lint format bench constraints
+.PHONY: setup demo test test-cluster fuzz lint peers format bench constraints
 
 setup: $(READY)
 
@@ -18,6 +18,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 $(READY): $(INSTALLED)
 	$(BIN)/python -m snplearn.workflow.warm_up
 	touch $@
+
+# The R packages that Debian lacks.
+peers: .venv/peers
+.venv/peers: | $(INSTALLED)
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge r-skat
 
 demo: $(READY)
 	$(BIN)/snplearn run --demo --directory demo --cores $(CORES)

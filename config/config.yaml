@@ -33,5 +33,6 @@ phenotypes:
 # models: [mlp, logistic, stepwise, xgboost, prs, ensemble]
 # annotation:
 #   genes: data/genes.gtf.gz
+#   consequences: data/vep.vcf.gz # for tests of rare variants by gene
 # predict:
 #   genotypes: data/new_people.vcf.gz

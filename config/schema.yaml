@@ -254,6 +254,24 @@ properties:
       prevalence: {description: 'Of the disease in the population, for a case-control trait''s heritability
           on the liability scale.', exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
     type: object
+  gene_tests:
+    additionalProperties: false
+    properties:
+      enabled: {default: true, description: 'Test each gene''s rare variants together, given consequences
+          or a GTF.', type: boolean}
+      max_maf:
+        default: [0.01, 0.001]
+        description: Each mask is tested under each of these minor allele frequencies.
+        items: {exclusiveMinimum: 0, le: 0.1, type: number}
+        minItems: 1
+        type: array
+      masks:
+        additionalProperties: {$ref: '#/$defs/Mask'}
+        default: {}
+        description: Named masks, beside `lof`, `lof_missense` and the control, `synonymous`.
+        propertyNames: {minLength: 1}
+        type: object
+    type: object
   discover:
     additionalProperties: false
     properties:
@@ -279,6 +297,12 @@ properties:
     additionalProperties: false
     properties:
       genes: {description: A GTF of the same build., minLength: 1, type: string}
+      consequences:
+        default: []
+        description: 'For gene tests: VCFs from VEP, SnpEff or bcftools csq, or REGENIE''s annotation
+          tables. If unset, those in the genotype files.'
+        items: {minLength: 1, type: string}
+        type: array
       known_loci: {description: 'A file of gene symbols, in place of the published Alzheimer''s loci.',
         minLength: 1, type: string}
       ontology: {description: The Gene Ontology as an OBO file., minLength: 1, type: string}
@@ -308,6 +332,12 @@ properties:
         minItems: 1
         type: array
       models: {description: 'A folder of saved models. If unset, this run''s.', minLength: 1, type: string}
+      consequences:
+        default: []
+        description: The new cohort's, in the forms of `annotation.consequences`, for models with gene
+          burdens. If unset, those in its genotype files, or else the study's.
+        items: {minLength: 1, type: string}
+        type: array
       build:
         description: The new cohort's build, to check against the models'. If unset, `build`.
         enum: [GRCh37, GRCh38, other]
@@ -483,6 +513,8 @@ properties:
         enum: [gwas, fisher, screen, swat]
       top: {default: 6000, description: How many of its best variants to use., minimum: 1, type: integer}
       terms: {default: 300, description: The most terms., minimum: 1, type: integer}
+      genes: {default: 100, description: 'The most gene burdens to offer as terms, where there are consequences.',
+        minimum: 0, type: integer}
       patience: {default: 20, description: Stop after this many steps with no gain on validation people.,
         minimum: 1, type: integer}
     type: object

@@ -176,7 +176,10 @@ class Workflow:
             roles=work / "trait/roles.npy",
             relatives=self.results / "qc/kinship.tsv",
             variants=work / "qc/variants.parquet",
-            store=sorted(self.results.glob("genotypes/*.pgen")),
+            # The simulator's exome comes after its other variants.
+            store=sorted(
+                self.results.glob("genotypes/*.pgen"), key=lambda path: ("exome" in path.name, path)
+            ),
         )
         return load_study(inputs, roles=roles, genes=False)
 

@@ -69,6 +69,7 @@ GIVEN = {
     "window_study.region": ["1:1-90000000"] * 2,
     "top_sweep.models": [["logistic", "forest"]] * 2,
     "gennet.batch": [[256]] * 2,
+    "gene_tests.max_maf": [[0.05, 0.01], 0.02],
     "device": ["cpu", "auto"],
 }
 # Each needs a server, a second study or many families, and has a test of its own.
@@ -76,6 +77,9 @@ ELSEWHERE = [
     "preset",
     "annotation.download",
     "annotation.urls",
+    "annotation.consequences",
+    "gene_tests.masks",
+    "predict.consequences",
     "predict.models",
     "predict.phenotypes",
     "family_risk.validation",

@@ -28,3 +28,8 @@ def natural_order(labels: pd.Index) -> pd.Index:
     """A sort key: by the number that a label starts with, and then the others."""
     numbers = labels.astype("str").str.extract(r"^(-?\d+\.?\d*(?:e[-+]\d+)?)", expand=False)
     return numbers.astype(float).fillna(float("inf"))
+
+
+def first_of(items: list[str], between: str = ", ", most: int = 12) -> str:
+    more = [f"and {len(items) - most:,} more"] * (len(items) > most)
+    return between.join(items[:most] + more)

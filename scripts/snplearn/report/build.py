@@ -10,7 +10,7 @@ from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.facts import TraitSummary
-from snplearn.report.genes import describe_genes
+from snplearn.report.genes import confirmed_genes, describe_genes
 from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
@@ -61,6 +61,7 @@ def _summary(page: Page, results: Results) -> TraitSummary:
         measure=tuple(results.headline.iloc[0, :3]),
         heritability=(h2, error),
         loci=found.loc[found["snp_set"] == searched, ["locus", "partner_locus"]].stack().nunique(),
+        genes=confirmed_genes(results),
         inflation=inflation(results["gwas"]),
         findings=page.findings,
         cautions=page.cautions,

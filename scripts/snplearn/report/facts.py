@@ -11,6 +11,7 @@ class TraitSummary(Facts, frozen=True, ser_json_inf_nan="constants"):
     measure: tuple[float, float, float]  # its adjusted one, with the interval
     heritability: tuple[float, float]  # with its standard error
     loci: int
+    genes: list[str] | None  # confirmed by their rare variants, if those were tested
     inflation: float
     findings: list[str]
     cautions: list[str]

@@ -14,15 +14,21 @@ from snplearn.association.multiplicity import ALPHA, SHARES
 from snplearn.association.set_tests import FEWEST_CARRIERS, TESTS
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, PALETTE, qq_plot, short
-from snplearn.pages.wording import capital, listed
+from snplearn.pages.wording import capital, first_of, listed
 from snplearn.report.results import Results
 
-NAMED_IN_SUMMARY = 12
 MOST_DRAWN = 60
 PER_FIGURE = 12
 RUNNERS_UP = 5
 _CLASSES = {LOF: ("Loss of function", CASE), MISSENSE: ("Missense", CONTROL)}
 _OTHER = ("Other or unknown", PALETTE[2])
+
+
+def confirmed_genes(results: Results) -> list[str] | None:
+    if "gene_results" not in results:
+        return None
+    genes = results["gene_results"]
+    return list(genes.loc[genes["confirmed"], "gene"])
 
 
 def describe_genes(page: Page, results: Results) -> None:
@@ -38,9 +44,8 @@ def describe_genes(page: Page, results: Results) -> None:
         page.say(f"No gene has {FEWEST_CARRIERS} carriers of rare variants, so none was tested.")
         return
     confirmed, threshold = genes[genes["confirmed"]], ALPHA * SHARES["gene"] / len(genes)
-    more = f" and {len(confirmed) - NAMED_IN_SUMMARY:,} more" * (len(confirmed) > NAMED_IN_SUMMARY)
     page.findings.append(
-        f"Genes confirmed by their rare variants: {', '.join(confirmed['gene'][:NAMED_IN_SUMMARY])}{more}."
+        f"Genes confirmed by their rare variants: {first_of(list(confirmed['gene']))}."
         if len(confirmed)
         else f"None of {len(genes):,} genes is confirmed by its rare variants."
     )

@@ -7,12 +7,11 @@ from snplearn.discovery.artefacts import BATCH_SIGNS
 from snplearn.discovery.held_out import ANY
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, GREY, log_scale, short
-from snplearn.pages.wording import capital, listed
+from snplearn.pages.wording import capital, first_of, listed
 from snplearn.report.regions import locus_figures
 from snplearn.report.results import Results
 from snplearn.traits.kinds import Kind
 
-NAMED_IN_SUMMARY = 12
 DRAWN = 30
 TESTS = {
     "additive": "the count of a variant's alleles",
@@ -57,12 +56,11 @@ def _summary(page: Page, loci: pd.DataFrame) -> None:
     if loci.empty:
         page.findings.append("No locus is confirmed.")
         return
-    more = f" and {len(loci) - NAMED_IN_SUMMARY:,} more" if len(loci) > NAMED_IN_SUMMARY else ""
-    page.findings.append(f"Confirmed loci: {', '.join(loci['name'][:NAMED_IN_SUMMARY])}{more}.")
+    page.findings.append(f"Confirmed loci: {first_of(list(loci['name']))}.")
     if len(flagged := loci[loci["flags"].notna()]):
         page.cautions.append(
             "These confirmed loci may come from a genotyping batch: "
-            f"{', '.join(flagged['name'][:NAMED_IN_SUMMARY])}. "
+            f"{first_of(list(flagged['name']))}. "
             "See their flags, and check their calls."
         )
 

@@ -8,11 +8,10 @@ import pandas as pd
 from snplearn.core.paths import BY_TRAIT
 from snplearn.pages.page import Page
 from snplearn.pages.style import short
-from snplearn.pages.wording import listed
+from snplearn.pages.wording import first_of, listed
 from snplearn.report.facts import TraitSummary
 from snplearn.traits.kinds import KINDS
 
-NAMED_IN_SUMMARY = 12
 LOCI_DRAWN = 40
 DARKEST_Z = 8
 
@@ -75,6 +74,10 @@ def _traits(page: Page, summaries: dict[str, TraitSummary]) -> None:
     )
     counts = [f"{count:,} for {name}" for name, count in table[["trait", "loci"]].to_numpy()]
     page.findings.append(f"Confirmed loci: {listed(counts)}.")
+    if genes := [
+        f"{first_of(each.genes)} for {name}" for name, each in summaries.items() if each.genes
+    ]:
+        page.findings.append(f"Genes confirmed by their rare variants: {'; '.join(genes)}.")
     shown = table.assign(
         people=[each.described for each in summaries.values()],
         h2=[
@@ -125,13 +128,9 @@ def _loci(page: Page, loci: pd.DataFrame) -> None:
     ]
     table = table.agg(lambda traits: listed(list(traits))).reset_index()
     shared = table[table["variant"].isin(loci.loc[loci["traits"] > 1, "variant"])]
-    named = [
-        f"{name} ({traits})"
-        for name, traits in shared[["name", "trait"]].to_numpy()[:NAMED_IN_SUMMARY]
-    ]
-    more = f"; and {len(shared) - len(named):,} more" * (len(shared) > len(named))
+    named = [f"{name} ({traits})" for name, traits in shared[["name", "trait"]].to_numpy()]
     page.findings.append(
-        f"Shared between traits: {'; '.join(named)}{more}."
+        f"Shared between traits: {first_of(named, '; ')}."
         if named
         else "No locus is confirmed for two traits."
     )

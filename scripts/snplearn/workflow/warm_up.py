@@ -6,10 +6,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from snplearn.annotation.gene_variants import variants_within
+from snplearn.annotation.masks import variant_sets
 from snplearn.association.gwas import associate
 from snplearn.association.mixed_model import fit_mixed_models
 from snplearn.association.null_models import NullModels
 from snplearn.core.paths import ROOT
+from snplearn.discovery.genes import GeneSearch
+from snplearn.discovery.search import Search
 from snplearn.genotypes.compress import compress
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
@@ -78,7 +82,12 @@ def _run_kernels(study: Study, config: Config) -> None:
             study.participants.trait.discrimination(score)
     traits = [fit_mixed_models(Studies.of(study), threads=1)[0][0], NullModels.plain(study)]
     for nulls in traits:
-        associate(Studies.of(study), [nulls], config.build, threads=1)
+        (gwas,) = associate(Studies.of(study), [nulls], config.build, threads=1)
+    places = np.arange(len(study.variants))
+    search = Search(study, traits[0], gwas["neg_log_10_p_value"].to_numpy(), places, 0.01, 1)
+    genes = study.variants.assign(gene="G", start=0, end=10**9).drop_duplicates("chrom")
+    members = variants_within(study.variants, genes[["gene", "chrom", "start", "end"]])
+    GeneSearch(search, variant_sets(members, study.variants, config.gene_tests)).tables(members)
 
 
 if __name__ == "__main__":
