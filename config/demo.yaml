@@ -10,7 +10,8 @@ phenotypes:
   onset_age: onset
   pathology: braak
 traits:
-  ad: {status: diagnosis, case: AD, control: CN}
+  ad:
+    {status: diagnosis, case: AD, control: CN, outside: {summary_statistics: simulated/outside_gwas.tsv.gz}}
   # These two run fewer methods, to keep the demo short.
   tau: {value: tau, models: [stepwise, prs], scores: [], studies: []}
   onset:

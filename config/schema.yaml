@@ -99,7 +99,6 @@ properties:
           models:
             description: This trait's, in place of `models`.
             items: {type: string}
-            minItems: 1
             type: array
           scores:
             description: This trait's, in place of `scores`.
@@ -109,6 +108,13 @@ properties:
             description: This trait's, in place of `studies`.
             items: {type: string}
             type: array
+          outside:
+            additionalProperties: false
+            properties:
+              summary_statistics: {description: Another study's GWAS. Every model starts from the score
+                  that it gives., minLength: 1, type: string}
+            type: object
+            description: This trait's outside GWAS, in place of the shared one.
         type: object
     type: object
   samples:
@@ -225,11 +231,10 @@ properties:
     type: object
   models:
     default: [mlp, logistic, stepwise, xgboost, prs, ensemble]
-    description: The models to train and test.
+    description: The models to train and test. With `outside.scores`, it may be empty.
     items:
       type: string
       enum: [logistic, mlp, stepwise, xgboost, forest, cnn, mbmdr, gennet, prs, ensemble]
-    minItems: 1
     type: array
   named_models:
     additionalProperties:
@@ -238,6 +243,18 @@ properties:
     default: {}
     description: 'More models, each with a `method` and its own settings for that, as in `wide: {method:
       logistic, top: 500}`.'
+    type: object
+  outside:
+    additionalProperties: false
+    properties:
+      summary_statistics: {description: Another study's GWAS. Every model starts from the score that it
+          gives., minLength: 1, type: string}
+      scores:
+        default: {}
+        description: PGS Catalog scoring files, by name. Each becomes a model of that name.
+        patternProperties:
+          ^[A-Za-z][A-Za-z0-9_]*$: {minLength: 1, type: string}
+        type: object
     type: object
   scores:
     default: [netsnp]
@@ -308,8 +325,8 @@ properties:
       ontology: {description: The Gene Ontology as an OBO file., minLength: 1, type: string}
       gene_terms: {description: A GAF file of genes and their terms., minLength: 1, type: string}
       gene_sets: {description: 'A GMT file of gene sets, such as cell types.', minLength: 1, type: string}
-      replication: {description: 'An outside GWAS-SSF file in which to look the hits up. With `traits`,
-          those of the first.', minLength: 1, type: string}
+      replication: {description: 'An outside GWAS in which to look the hits up. With `traits`, those of
+          the first.', minLength: 1, type: string}
       download: {default: false, description: 'Download `genes`, `ontology` and `gene_terms` where they
           are unset.', type: boolean}
       urls:

@@ -64,7 +64,8 @@ wildcard_constraints:
     part="[^/]+",
     snp_set="[^/]+",
     ranker="|".join(RANKERS),
-    model="|".join([*MODELS, *settings.named_models]),
+    model="|".join([*MODELS, *settings.named_models, *settings.outside.scores]),
+    score="|".join(settings.outside.scores) or "none",
     explainer="|".join(EXPLAINERS),
     analysis="|".join(SIDE_ANALYSES),
     step=r"\d+",
@@ -93,6 +94,11 @@ def only_if(condition, files):
 
 def variants_of(snp_set):
     return f"{WORK}/snp_sets/{plan.shared_name(settings, snp_set)}.npy"
+
+
+def outside_score_of(snp_set):
+    name = plan.shared_name(settings, snp_set) if snp_set in settings.snp_sets else snp_set
+    return f"{OWN}/outside/scores/{name}.safetensors"
 
 
 def of(wildcards):
@@ -142,6 +148,12 @@ def method_inputs(wildcard):
             ranking=ranking_for(trait, plan.selection(trait.config, name, snp_set), snp_set),
             members=jobs.fit_folders(trait, plan.members(trait.config, name), [snp_set]),
             snp_set=variants_of(snp_set),
+            final_people=FINAL_PEOPLE,
+            outside=only_if(
+                snp_set in settings.snp_sets and plan.takes_outside(trait.config, name, snp_set),
+                outside_score_of(snp_set),
+            ),
+            published=only_if(name in settings.outside.scores, PUBLISHED.format(score=name)),
         )
 
     return unpack(inputs)
@@ -184,6 +196,10 @@ PCS = f"{WORK}/qc/pcs.parquet"
 PARTICIPANTS = f"{OWN}/trait/participants.parquet"
 DESIGN = f"{OWN}/trait/design.npy"
 ROLES = f"{OWN}/trait/roles.npy"
+FINAL_PEOPLE = f"{OWN}/trait/final_people.npy"
+PUBLISHED = f"{WORK}/published/{{score}}.parquet"
+PUBLISHED_FACTS = f"{WORK}/published/{{score}}.json"
+OUTSIDE_FACTS = f"{OWN}/outside/facts.json"
 GENES = only_if(annotation.genes, f"{WORK}/annotation/genes.parquet")
 VARIANT_GENES = only_if(annotation.genes, f"{WORK}/annotation/variant_genes.parquet")
 CONSEQUENCES = only_if(settings.tests_genes, [brought(path) for path in annotation.consequences])

@@ -9,6 +9,7 @@ if setup.is_demo:
                     exclude={"urls", "download", "consequences"}, exclude_none=True
                 ).values()
             ),
+            outside="simulated/outside_gwas.tsv.gz",
             truth=["simulated/truth_variants.tsv", "simulated/truth_people.tsv"],
         log:
             "logs/simulate.log",

@@ -3,6 +3,7 @@ rule measure_models:
         **PEOPLE,
         design=DESIGN,
         roles=ROLES,
+        pcs=PCS,
         fits=own(fits_of),
     output:
         predictions=f"{OUT}/predictions.tsv.gz",
@@ -10,6 +11,8 @@ rule measure_models:
         by_group=f"{OUT}/metrics_by_group.tsv",
         comparisons=f"{OUT}/classifier/comparisons.tsv",
         parts=f"{OUT}/classifier/parts.tsv",
+        gain=f"{OUT}/classifier/gain.tsv",
+        effect_sizes=f"{OUT}/classifier/effect_sizes.tsv",
     log:
         f"{LOGS}/measure_models.log",
     conda:
@@ -17,7 +20,12 @@ rule measure_models:
     resources:
         **step_request("per_score"),
     params:
-        **tracked("measure", order=lambda config: [config.model_names, SNP_SETS]),
+        **tracked(
+            "measure",
+            order=lambda config: [config.model_names, SNP_SETS],
+            published=list(settings.outside.scores),
+            prevalence=settings.association.prevalence or settings.predict.prevalence,
+        ),
     script:
         "../scripts/measure.py"
 

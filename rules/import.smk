@@ -8,6 +8,12 @@ rule check_inputs:
         statistics=[
             brought(path) for path in (annotation.replication, settings.clump.p_values) if path
         ],
+        outside=[
+            brought(path)
+            for trait in setup.each_trait
+            if (path := trait.config.outside.summary_statistics)
+        ],
+        published=[brought(path) for path in settings.outside.scores.values()],
         new_phenotypes=brought(settings.predict.phenotypes and settings.predict.phenotypes.file),
     output:
         summary="results/check.txt",

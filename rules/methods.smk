@@ -112,6 +112,9 @@ rule fit_model:
         method_inputs("model"),
         **STUDY,
         roles=ROLES,
+        earlier=lambda wildcards: jobs.fits_before(
+            of(wildcards), wildcards.model, wildcards.snp_set, wildcards.shard
+        ),
     output:
         folder=directory(f"{OWN}/fits/{{model}}/{{snp_set}}/{{shard}}"),
     log:

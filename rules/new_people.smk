@@ -7,8 +7,7 @@ if setup.parts:
 
     rule publish_models:
         input:
-            **PEOPLE,
-            roles=ROLES,
+            participants=PARTICIPANTS,
             store=STORE,
             loadings=f"{WORK}/qc/loadings.parquet",
             fits=own(fits_of),

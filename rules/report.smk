@@ -29,6 +29,15 @@ rule write_report:
         predictions=f"{OUT}/predictions.tsv.gz",
         metrics=f"{OUT}/metrics.tsv",
         metrics_by_group=f"{OUT}/metrics_by_group.tsv",
+        gain=f"{OUT}/classifier/gain.tsv",
+        effect_sizes=f"{OUT}/classifier/effect_sizes.tsv",
+        outside_facts=own(
+            lambda trait: only_if(
+                trait.config.outside.summary_statistics,
+                OUTSIDE_FACTS.replace("{trait}", trait.config.trait_names[0]),
+            )
+        ),
+        published_facts=expand(PUBLISHED_FACTS, score=settings.outside.scores),
         parts=f"{OUT}/classifier/parts.tsv",
         comparisons=f"{OUT}/classifier/comparisons.tsv",
     output:

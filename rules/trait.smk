@@ -48,6 +48,7 @@ rule draw_splits:
     output:
         table=f"{OUT}/splits.tsv",
         roles=ROLES,
+        final=FINAL_PEOPLE,
     log:
         f"{LOGS}/draw_splits.log",
     conda:

@@ -1,8 +1,10 @@
 from pathlib import Path
 
 from snplearn.workflow.step import log, start_step
+from snplearn.annotation.effect_tables import Header
 from snplearn.annotation.gene_sets import read_gene_sets
-from snplearn.annotation.summary_statistics import read_header
+from snplearn.annotation.scoring_files import scoring_columns
+from snplearn.annotation.summary_statistics import statistics_columns
 from snplearn.predict.new_sheet import check_new_sheet
 from snplearn.workflow.check import check_gene_tests, check_inputs
 
@@ -11,7 +13,11 @@ params, output = snakemake.params, snakemake.output
 if inputs.gene_sets:
     read_gene_sets(Path(inputs.gene_sets))
 for path in inputs.statistics:
-    read_header(Path(path))
+    statistics_columns(Header.of(Path(path)))
+for path in inputs.outside:
+    statistics_columns(Header.of(Path(path)), needs_direction=True)
+for path in inputs.published:
+    scoring_columns(Header.of(Path(path)))
 if params.new_phenotypes:
     check_new_sheet([trait for trait, _ in params.traits.values()], params.new_phenotypes)
 genotypes = list(map(Path, inputs.genotypes))

@@ -6,4 +6,4 @@ from snplearn.simulate.study import simulate
 
 start_step(snakemake)
 output = snakemake.output
-simulate(Design(), Path(output.genotypes))
+simulate(Design(outside_people=30_000), Path(output.genotypes))

@@ -129,16 +129,25 @@ def test_the_interaction_table_matches_statsmodels(rng):
     )
 
 
-def test_replication_needs_significance_and_the_same_direction(tmp_path):
+@pytest.mark.parametrize(
+    ("effects", "expected"),
+    [
+        ({"beta": [0.2, -0.2, 0.2]}, ["replicated", "opposite direction"]),
+        ({"hazard_ratio": [1.2, 0.8, 1.2]}, ["replicated", "opposite direction"]),
+        ({"z": [3.3, -3.3, 0.8]}, ["replicated", "opposite direction"]),
+        ({}, ["direction unknown"] * 2),
+    ],
+)
+def test_replication_needs_significance_and_the_same_direction(tmp_path, effects, expected):
     variants = spaced_variants(4)
     hits = variants[["variant"]].assign(
         snp_set="all", method="any", partner=None, locus="", gene="", novel=True, odds_ratio=1.5
     )
     path = write_statistics(
-        tmp_path / "g.tsv", variants[:3], p_value=[0.001, 0.001, 0.4], beta=[0.2, -0.2, 0.2]
+        tmp_path / "g.tsv", variants[:3], p_value=[0.001, 0.001, 0.4], **effects
     )
     outcomes = replicate(hits, variants, path, "GRCh38").sort_index()["outcome"]
-    assert outcomes.tolist() == ["replicated", "opposite direction", "not replicated", "untested"]
+    assert outcomes.tolist() == [*expected, "not replicated", "untested"]
 
 
 def test_annotation_is_downloaded_only_when_asked_for(tmp_path):

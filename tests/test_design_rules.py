@@ -35,10 +35,22 @@ def baseline(tmp_path_factory):
 
 
 def learnt(workflow):
-    """Every file that holds something learnt, by name."""
-    folders = ["models/*", "work/scans", "work/rankings", "work/fits", "work/explanations"]
+    """Every file that holds something that a split has learnt, by name."""
+    folders = ["models/*", "work/fits", "work/explanations"]
     paths = [path for name in folders for path in workflow.results.glob(f"{name}/**/*.*")]
-    return {str(path.relative_to(workflow.results)): path.read_bytes() for path in paths}
+    found = {
+        str(path.relative_to(workflow.results)): path.read_bytes()
+        for path in paths
+        if path.stem not in ("final", "controls", "manifest", "pgs_catalog.txt")
+    }
+    for path in [
+        *workflow.results.glob("work/rankings/**/*.*"),
+        *workflow.results.glob("work/scans/**/*.*"),
+    ]:
+        found[str(path.relative_to(workflow.results))] = (
+            pd.read_parquet(path).query("split == 1").to_json()
+        )
+    return found
 
 
 def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, tmp_path, rng):
@@ -58,6 +70,9 @@ def test_the_status_of_test_people_changes_no_ranking_model_or_score(baseline, t
     before, after = (run.table("predictions.tsv.gz") for run in (baseline, changed))
     assert before["score"].equals(after["score"])
     assert not before["status"].equals(after["status"])
+    for model in MODELS:  # whose final fit does learn from them
+        path = f"models/{model}/all/final.safetensors"
+        assert (baseline.results / path).read_bytes() != (changed.results / path).read_bytes()
 
 
 def test_threads_sharding_and_order_change_no_table(baseline, tmp_path, rng):

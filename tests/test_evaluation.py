@@ -10,7 +10,7 @@ from snplearn.evaluation.metrics import risk_strata
 from snplearn.evaluation.operating import accuracy_by_quantile, predictive_values
 from snplearn.evaluation.regressions import regress_outcomes
 from snplearn.stats.linear import residual_score
-from snplearn.stats.roc import auc, auc_interval, delong_test, roc_curve
+from snplearn.stats.roc import auc, auc_interval, delong_gap, roc_curve
 from snplearn.traits.case_control import CaseControl
 from snplearn.traits.roles import TEST, VALIDATION
 from snplearn.traits.study import Participants
@@ -93,7 +93,7 @@ def test_delong_matches_proc(rng, tmp_path):
         r <- function(x) pROC::roc(d$y, x, quiet=TRUE, direction="<")
         cat(sprintf("%.12g", c(pROC::roc.test(r(d$a), r(d$b))$p.value, pROC::ci.auc(r(d$a)))))"""
     p, low, value, high = map(float, program("Rscript", "-e", script).split())
-    assert delong_test(first, second, is_case)[1] == pytest.approx(p, rel=1e-8)
+    assert delong_gap(first, second, is_case).p == pytest.approx(p, rel=1e-8)
     assert auc_interval(first, is_case, np.ones(400, bool)) == pytest.approx((value, low, high))
 
 

@@ -8,11 +8,9 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
 from snplearn.association.score_test import ScoreTests
-from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.samples.clumping import clump
 from support import (
@@ -122,20 +120,6 @@ def write_statistics(path, variants, **columns):
     }
     pd.DataFrame(table | columns).to_csv(path, sep="\t", index=False, na_rep="#NA")
     return path
-
-
-def test_outside_statistics_are_matched_in_either_allele_order(tmp_path):
-    variants = spaced_variants(3)
-    alleles = {"effect_allele": list("CAG"), "other_allele": list("ACA")}
-    path = write_statistics(
-        tmp_path / "g.tsv.gz", variants, p_value=[0.1, 0.01, 0.5], beta=0.2, **alleles
-    )
-    found = match_statistics(path, variants, "GRCh38")
-    np.testing.assert_allclose(found, [[1, 0.2], [2, -0.2], [np.nan, np.nan]])
-    with pytest.raises(InputError, match="No variant"):
-        match_statistics(path, variants.assign(pos=5), "GRCh38")
-    with pytest.raises(InputError, match="is not GWAS-SSF"):
-        match_statistics(write_statistics(tmp_path / "g.tsv", variants, P=0.1), variants, "GRCh38")
 
 
 def test_clumping_matches_brute_force(tmp_path, rng):

@@ -217,7 +217,7 @@ def test_plink2_reproduces_the_exported_prs(demo, forty, tmp_path):
         tmp_path / "plink",
     )
     ours = scored(demo, tmp_path / "new.bed", tmp_path, "prs/all")["predictions"]["score"]
-    header = pd.read_csv(exported, sep="\0", header=None, nrows=9)[0]
+    header = pd.read_csv(exported, sep="\0", header=None, nrows=10)[0]
     intercept = float(header.str.extract(r"##Add (\S+)")[0].dropna().item())
     np.testing.assert_allclose(
         read(tmp_path / "plink.sscore")["SCORE1_SUM"] + intercept, ours, atol=1e-4
@@ -358,7 +358,7 @@ def zero_tail(path):
             lambda models: (models / "prs/all/split_3.safetensors").unlink(),
             "split_3.safetensors is missing",
         ),
-        (lambda models: shutil.rmtree(models / "mlp"), "mlp/all/split_1.safetensors is missing"),
+        (lambda models: shutil.rmtree(models / "mlp"), "mlp/all/final.safetensors is missing"),
         (lambda models: (models / "study.safetensors").unlink(), "study.safetensors is missing"),
         (
             lambda models: zero_tail(models / "prs/all/split_1.safetensors"),

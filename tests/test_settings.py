@@ -70,6 +70,8 @@ GIVEN = {
     "top_sweep.models": [["logistic", "forest"]] * 2,
     "gennet.batch": [[256]] * 2,
     "gene_tests.max_maf": [[0.05, 0.01], 0.02],
+    "outside.summary_statistics": ["outside_gwas.tsv.gz", None],
+    "outside.scores": [{}, {"Theirs": "score.txt"}],
     "device": ["cpu", "auto"],
 }
 # Each needs a server, a second study or many families, and has a test of its own.
@@ -144,7 +146,15 @@ def drawn_config(number, seed):
 
 def write_study(folder, rng):
     simulate(
-        Design(people=300, variants=700, rare_share=0.1, cohorts=2, block_size=2, e4_odds_ratio=8),
+        Design(
+            people=300,
+            variants=700,
+            rare_share=0.1,
+            cohorts=2,
+            block_size=2,
+            e4_odds_ratio=8,
+            outside_people=9000,
+        ),
         folder / "g.vcf.gz",
     )
     people, truth = read(folder / "phenotypes.tsv"), read(folder / "truth_variants.tsv")
@@ -173,6 +183,8 @@ def write_study(folder, rng):
     sites.assign(beta=truth["effect"], p_value=rng.random(len(truth))).to_csv(
         folder / "outside.tsv", sep="\t", index=False
     )
+    sites = sites.rename(columns={"chromosome": "chr_name", "base_pair_location": "chr_position"})
+    sites.assign(effect_weight=truth["effect"]).to_csv(folder / "score.txt", sep="\t", index=False)
     family = {
         "person": ["dad", "me"],
         "father": [0, "dad"],
@@ -190,7 +202,11 @@ def run_drawn(folder, number, seed):
         "all", "predict", *["family_risk"] * ("pedigree" in config["family_risk"])
     )
     study = study.of_trait("onset") if config["traits"] else study
-    assert set(study.table("metrics.tsv")["model"]) == {*config["models"], *config["named_models"]}
+    assert set(study.table("metrics.tsv")["model"]) == {
+        *config["models"],
+        *config["named_models"],
+        *config["outside"]["scores"],
+    }
     assert study.table("new_samples/predictions.tsv")["score"].notna().all()
     assert "Methods, for a paper" in study.report()
     left_out = study.table("qc/samples.tsv")["reason"].head(5)

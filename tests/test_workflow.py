@@ -337,7 +337,7 @@ def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path
     shutil.copy(study.run("gwas").results / "association/gwas.tsv.gz", tmp_path / "outside.tsv.gz")
     study.config |= {"clump": {"enabled": True, "r2": 0.5, "p_values": "outside.tsv.gz"}}
     study.config |= {"annotation": {"replication": "phenotypes.tsv"}}
-    assert "phenotypes.tsv is not GWAS-SSF" in study.error("check")
+    assert "phenotypes.tsv is not a table of summary statistics" in study.error("check")
     study.config["annotation"]["replication"] = "outside.tsv.gz"
     assert (
         study.run("evaluate", "discover")

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import THREADS, cost
-from support import read
+from support import ROOT, read
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(THREADS)
 PATIENCE = 300  # seconds
+BIGSNPR = str(ROOT / ".venv/bigsnpr/bin/Rscript")
 
 
 def installed(name):
@@ -39,7 +40,7 @@ def export_people(workflow):
     sites.to_csv(folder / "genotypes.bim", sep="\t", header=False, index=False)
     for name in ("genotypes.bed", "genotypes.fam"):
         (folder / name).unlink(missing_ok=True)
-        (folder / name).symlink_to(genotypes.with_name(name))
+        (folder / name).symlink_to(genotypes.with_suffix(name[-4:]))
     return folder, list(covariates)
 
 
@@ -67,6 +68,91 @@ def bolt_predict_scores(workflow):
     files = ["--scorefile", f"{out}.effects", "--bfile", out.with_name("genotypes")]
     cost("ldak", "--calc-scores", out, *files, "--power", 0)
     return pd.read_csv(f"{out}.profile", sep=r"\s+", index_col="ID2")["Profile_1"]
+
+
+def _statistics_for(folder, statistics):
+    """The outside file by the IDs of `export_people`. Its effect allele is ALT."""
+    sites = pd.read_csv(folder / "genotypes.bim", sep="\t", header=None, dtype={0: str})
+    sites = sites.set_axis(
+        ["chromosome", "id", "cm", "base_pair_location", "effect_allele", "other_allele"], axis=1
+    )
+    return sites.reset_index(names="row").merge(read(statistics))
+
+
+def mega_prs(workflow, statistics):
+    """LDAK's MegaPRS with BayesR, on the study's LD: its seconds, and each ALT allele's effect by row."""
+    folder = export_people(workflow)[0]
+    table = _statistics_for(folder, statistics)
+    columns = {"Predictor": table["id"], "A1": table["effect_allele"], "A2": table["other_allele"]}
+    columns |= {"Z": table["beta"] / table["standard_error"], "n": table["n"]}
+    pd.DataFrame(columns).to_csv(folder / "summary", sep=" ", index=False)
+    table["id"].to_csv(folder / "used", index=False, header=False)
+    usual = ["--extract", folder / "used", "--max-threads", THREADS]
+    seconds = cost(
+        "ldak",
+        "--window-kb",
+        3000,
+        "--calc-cors",
+        folder / "cors",
+        "--bfile",
+        folder / "genotypes",
+        *usual,
+    ).seconds
+    options = ["--model", "bayesr", "--power", -0.25, "--allow-ambiguous", "YES"]
+    files = ["--summary", folder / "summary", "--cors", folder / "cors"]
+    seconds += cost("ldak", "--mega-prs", folder / "mega", *files, *options, *usual).seconds
+    return seconds, ldak_effects(folder / "mega.effects")
+
+
+def ldak_effects(path):
+    table = pd.read_csv(path, sep=r"\s+")
+    return pd.Series(table.iloc[:, 4].to_numpy(), table["Predictor"].str[1:].astype(int))
+
+
+_LDPRED2 = """
+suppressMessages(library(bigsnpr))
+options(bigstatsr.check.parallel.blas = FALSE, default.nproc.blas = NULL)
+cores <- as.integer(commandArgs(TRUE)[1])
+unlink(c("genotypes.bk", "genotypes.rds", "ld.sbk"))
+study <- snp_attach(snp_readBed("genotypes.bed"))
+given <- read.csv("outside.csv")
+start <- proc.time()[["elapsed"]]
+people <- head(rows_along(study$genotypes), 10000)
+r <- snp_cor(study$genotypes, people, given$row + 1, size = 3000, ncores = cores,
+             infos.pos = given$chromosome * 1e9 + given$base_pair_location)
+r@x[is.na(r@x)] <- 0
+ld <- as_SFBM(r, "ld", compact = TRUE)
+h2 <- with(given, snp_ldsc(Matrix::colSums(r^2), nrow(r), (beta / beta_se)^2, n_eff, blocks = NULL))[["h2"]]
+robust <- commandArgs(TRUE)[2] == "True"
+chains <- snp_ldpred2_auto(ld, given, max(h2, 0.01), seq_log(1e-4, 0.2, 30), ncores = cores,
+                           allow_jump_sign = FALSE, use_MLE = !robust,
+                           shrink_corr = if (robust) 0.7 else 0.95)
+reach <- sapply(chains, function(chain) diff(range(chain$corr_est)))
+kept <- which(reach > 0.95 * quantile(reach, 0.95, na.rm = TRUE))
+effect <- rowMeans(sapply(chains[kept], function(chain) chain$beta_est))
+write.csv(data.frame(row = given$row, effect, seconds = proc.time()[["elapsed"]] - start), "ldpred2.csv")
+"""
+
+
+def ldpred2(workflow, statistics):
+    """LDpred2-auto as its tutorial runs it, on the study's LD: its seconds, and the effects by row.
+
+    Every chain diverges on LD from other haplotypes, so there it has the tutorial's robust settings.
+    """
+    folder, robust = export_people(workflow)[0], "real_ld" in str(statistics)
+    table = _statistics_for(folder, statistics).rename(columns={"standard_error": "beta_se"})
+    table.assign(n_eff=table["n"]).to_csv(folder / "outside.csv")
+    (folder / "ldpred2.R").write_text(_LDPRED2)
+    alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run(
+        [BIGSNPR, "ldpred2.R", str(THREADS), str(robust)],
+        cwd=folder,
+        env=alone,
+        check=True,
+        capture_output=True,
+    )
+    found = pd.read_csv(folder / "ldpred2.csv", index_col="row")
+    return found["seconds"].iloc[0], found["effect"]
 
 
 def kvik(workflow, binary="YES"):

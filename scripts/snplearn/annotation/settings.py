@@ -56,7 +56,7 @@ class AnnotationSettings(Section):
     gene_sets: File | None = setting(None, "A GMT file of gene sets, such as cell types.")
     replication: File | None = setting(
         None,
-        "An outside GWAS-SSF file in which to look the hits up. With `traits`, those of the first.",
+        "An outside GWAS in which to look the hits up. With `traits`, those of the first.",
     )
     download: bool = setting(
         False, "Download `genes`, `ontology` and `gene_terms` where they are unset."

@@ -114,7 +114,7 @@ class NullModel:
 
     def offset(self, group: Group) -> Floats:
         """Any group's score from covariates alone, centred on this one."""
-        offset: Floats = (group.covariates - self.group.covariates.mean(axis=0)) @ self._shrunk[1:]
+        offset: Floats = (group.covariates - self.group.covariates.mean(axis=0)) @ self.effects
         return offset
 
     def residual(self, group: Group) -> Floats:
@@ -128,10 +128,11 @@ class NullModel:
         return group.trait.response(self.offset(group))
 
     @cached_property
-    def _shrunk(self) -> Floats:
-        # The ridge keeps a cohort or category of one class from an infinite offset.
+    def effects(self) -> Floats:
+        """Of the covariates. A ridge keeps a cohort or category of one class from an infinite one."""
         ridge = np.r_[1e-8, np.ones(self.group.covariates.shape[1])]
-        return self.trait.regress(with_intercept(self.group.covariates), ridge=ridge).coefficients
+        fit = self.trait.regress(with_intercept(self.group.covariates), ridge=ridge)
+        return fit.coefficients[1:]
 
     @cached_property
     def _least_squares(self) -> Floats:

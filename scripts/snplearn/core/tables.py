@@ -10,7 +10,16 @@ from isal import igzip
 from pyarrow import csv
 
 # Columns that hold users' text, which must come back as written even if it is "007" or "NA".
-TEXT_COLUMNS = ["sample", "other_sample", "snp_set", "cohort", "group", "chrom", "chromosome"]
+TEXT_COLUMNS = [
+    "sample",
+    "other_sample",
+    "snp_set",
+    "cohort",
+    "group",
+    "ancestry",
+    "chrom",
+    "chromosome",
+]
 
 
 def write_table(

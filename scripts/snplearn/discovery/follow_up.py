@@ -89,10 +89,10 @@ def replicate(hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str
             *(with_bh(rows) for _, rows in table.groupby("snp_set", sort=False)),
         ]
     )
-    opposite = (table[[kind.effect, f"outside_{kind.effect}"]] - kind.no_effect).prod(
-        axis=1, skipna=False
-    ) < 0
-    return table.assign(outcome=replication_outcome(table["p_bh"], opposite))
+    agreement = (table[kind.effect] - kind.no_effect) * outside["z"].reindex(table.index)
+    outcome = replication_outcome(table["p_bh"], agreement < 0)
+    unknown = (outcome == "replicated") & ~(agreement > 0)
+    return table.assign(outcome=np.where(unknown, "direction unknown", outcome))
 
 
 def replication_outcome(adjusted_p: "pd.Series[float]", opposite: "pd.Series[bool]") -> Array:

@@ -12,10 +12,11 @@ import pyarrow.parquet as pq
 
 from snplearn.association.units import Ranking
 from snplearn.core.arrays import Floats, Indices
+from snplearn.methods.fitting import pooled
 from snplearn.methods.running import Rankings
 from snplearn.methods.saved import SavedModel, model_path
 from snplearn.methods.view import Member, View
-from snplearn.traits.roles import VALIDATION
+from snplearn.traits.roles import FINAL, VALIDATION
 
 _RANKING = "ranking.units"  # a Parquet table of split, unit and importance
 
@@ -68,8 +69,8 @@ def read_scores(folders: Sequence[str]) -> pd.DataFrame:
     return read_tables(folders, "scores")["scores"]
 
 
-def read_rankings(folders: Sequence[str]) -> Rankings:
-    """Where jobs shared out a split's variants, theirs are merged."""
+def read_rankings(folders: Sequence[str], final: bool = False) -> Rankings:
+    """Where jobs shared out a split's variants, theirs are merged. The `final` one has seen everyone."""
     parts, depth = defaultdict(list), 0
     for path in filter(Path.exists, (Path(folder) / _RANKING for folder in folders)):
         table = pq.ParquetFile(path).read()
@@ -79,6 +80,7 @@ def read_rankings(folders: Sequence[str]) -> Rankings:
     return {
         split: each[0] if len(each) == 1 else _merged(each, depth)
         for split, each in sorted(parts.items())
+        if final or split != FINAL
     }
 
 
@@ -123,18 +125,15 @@ def by_method(folders: Sequence[str], snp_set: str | None = None) -> dict[str, l
 
 
 def with_members(views: list[View], folders: Mapping[str, Sequence[str]]) -> list[View]:
-    """Give each view the models that its method builds on, with their validation scores."""
+    """Give each view the models that its method builds on, with their scores of people whom they held out."""
     for name, own in folders.items():
         scores, names = read_scores(own), pd.Index(views[0].names)
-        validation = scores[scores["role"] == VALIDATION].groupby("split")["score"]
+        validation = scores[scores["role"] == VALIDATION].groupby("split")
         for index, view in enumerate(views):
             model = SavedModel.load(
                 next(filter(Path.exists, (model_path(Path(each), view.split) for each in own)))
             )
-            member = Member(
-                model,
-                names.get_indexer(model.variants),
-                validation.get_group(view.split).to_numpy(),
-            )
+            rows = pooled(scores) if view.split == FINAL else validation.get_group(view.split)
+            member = Member(model, names.get_indexer(model.variants), rows["score"].to_numpy())
             views[index] = replace(view, members=view.members | {name: member})
     return views

@@ -1,26 +1,25 @@
 """Run any method over the splits of a study."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from snplearn.association.units import Ranking
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Flags, Indices
 from snplearn.core.errors import InputError
 from snplearn.core.parallel import Shard, parallel
 from snplearn.core.tables import stacked
-from snplearn.methods.saved import SavedModel
 from snplearn.methods.spec import Instance
 from snplearn.methods.view import View
-from snplearn.traits.roles import FIT, TEST, VALIDATION
+from snplearn.samples.markers import evenly
+from snplearn.traits.roles import FINAL, FIT, TEST, VALIDATION
 from snplearn.traits.study import Study
 
-MOST_IMPORTANT = 5000  # variants, and pairs, whose importance is kept
+FINAL_SAMPLE = 2000  # people, who show how the final fit's scores lie
 PREDICTORS = "predictors"
 
 Result = TypeVar("Result")
@@ -28,12 +27,23 @@ Rankings = dict[int, Ranking]  # by split
 
 
 def views_of(
-    study: Study, name: str, snp_set: Indices, seed: int, splits: range, device: str = "cpu"
+    study: Study,
+    name: str,
+    snp_set: Indices,
+    seed: int,
+    splits: Iterable[int],
+    device: str = "cpu",
+    final_people: Flags | None = None,
 ) -> list[View]:
+    def roles_in(split: int) -> list[Indices]:
+        if split != FINAL:
+            return [study.participants.members(split, role) for role in (FIT, VALIDATION, TEST)]
+        assert final_people is not None
+        fit = study.participants.by_id(final_people)
+        return [fit, fit[evenly(len(fit), FINAL_SAMPLE)], fit[:0]]
+
     def view_of(split: int) -> View:
-        fit, validation, test = (
-            study.participants.members(split, role) for role in (FIT, VALIDATION, TEST)
-        )
+        fit, validation, test = roles_in(split)
         everyone = study.participants.everyone.for_training(fit)
         return View(
             seed=seed,
@@ -59,8 +69,9 @@ def narrowed(views: list[View], rankings: Rankings, first: int, last: int) -> li
     for view in views:
         ranking = rankings.get(view.split, Ranking())
         if not len(places := ranking.places[first - 1 : last]):
+            which = "the final fit" if view.split == FINAL else f"split {view.split}"
             raise InputError(
-                f"{view.name} is to use ranks {first} to {last}, but split {view.split} ranks "
+                f"{view.name} is to use ranks {first} to {last}, but {which} ranks "
                 f"only {len(ranking.places):,} variants of this SNP set. Widen the set, or lower its "
                 "ranks or its ranker's `min_maf`."
             )
@@ -100,52 +111,6 @@ def run_scan(
         },
         "split",
     )
-
-
-def run_model(
-    model: Instance, views: list[View], *, snp_set: str, build: str, folder: Path, threads: int
-) -> tuple[pd.DataFrame, Rankings]:
-    """Fit and save a model per split. Returns validation and test scores, and the importance."""
-    code = model.spec.model()
-
-    def fit_and_score(view: View) -> tuple[pd.DataFrame, Ranking]:
-        fitted = code.fit(view, model.settings)
-        variants, first_burden = view.names.iloc[fitted.places].tolist(), len(view.variants)
-        burdens = fitted.places[fitted.places >= first_burden] - first_burden
-        path = SavedModel(
-            model.name,
-            model.method,
-            snp_set,
-            view.split,
-            build,
-            variants,
-            fitted.weights,
-            view.fit.trait.kind.name,
-            view.burdens.described(burdens) if view.burdens else {},
-        ).save(folder)
-        # Scores come from the file, so they are what a later user of it would get.
-        saved, genotypes = SavedModel.load(path), view.genotypes.take(fitted.places)
-
-        def scored(role: int, people: Indices, known: Floats | None = None) -> pd.DataFrame:
-            scores = saved.score(genotypes.for_people(people)) if known is None else known
-            if not np.isfinite(scores).all():
-                raise InputError(
-                    f"{model.name} gave scores that are not numbers. Check its settings."
-                )
-            return pd.DataFrame({"person": people, "role": role, "score": scores.astype(float)})
-
-        tested = scored(TEST, view.test).join(pd.DataFrame(fitted.parts).add_prefix("part_"))
-        scores = pd.concat(
-            [scored(VALIDATION, view.validation.people, fitted.validation_scores), tested]
-        )
-        is_variant = np.arange(len(view.genotypes)) < first_burden
-        return scores, fitted.importance.among(is_variant).head(MOST_IMPORTANT)
-
-    results = each_split(fit_and_score, views, threads)
-    scores = stacked({split: scores for split, (scores, _) in results.items()}, "split")
-    return scores.assign(model=model.name, snp_set=snp_set), {
-        split: ranking for split, (_, ranking) in results.items()
-    }
 
 
 def run_explainer(

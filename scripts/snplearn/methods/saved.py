@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -16,13 +16,15 @@ from snplearn.core.paths import PACKAGE
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.spec import method_named
 from snplearn.traits.kinds import CASE_CONTROL
+from snplearn.traits.roles import FINAL
 
-FORMAT_VERSION = 2  # 1 had no manifest, and only cases and controls
+FORMAT_VERSION = 2  # 1 had no final model and no manifest, and only cases and controls
 _NAMES = "snplearn/variants"  # an array, since metadata is limited to 100 MB
+_OUTSIDE = "snplearn/outside"  # the effects and means of the last variants
 
 
 def model_path(folder: Path, split: int) -> Path:
-    return folder / f"split_{split}.safetensors"
+    return folder / f"{'final' if split == FINAL else f'split_{split}'}.safetensors"
 
 
 def write_arrays(path: Path, facts: dict[str, Any], variants: list[str], arrays: Weights) -> None:
@@ -49,6 +51,19 @@ def read_arrays(path: Path) -> tuple[dict[str, Any], list[str], Weights]:
     return facts, names.split("\n") if names else [], arrays
 
 
+class Added(NamedTuple):
+    """A linear score that is added to a model's own."""
+
+    variants: list[str]
+    effects: Floats
+    mean: Floats
+    weight: float  # of the whole
+
+    @property
+    def weighted(self) -> Floats:
+        return self.weight * self.effects
+
+
 @dataclass(frozen=True)
 class SavedModel:
     model: str  # its name
@@ -60,10 +75,11 @@ class SavedModel:
     weights: Weights
     kind: str = CASE_CONTROL.name  # of trait
     burdens: dict[str, Burden] = field(default_factory=dict)  # those of `variants` that are
+    outside: Added | None = None  # from an outside GWAS
     format_version: int = FORMAT_VERSION
 
     def score(self, genotypes: Genotypes) -> Floats:
-        """On its kind's scale, from the genotypes of `variants` in that order."""
+        """On its kind's scale, from the genotypes of `variants` in that order, less the `outside` part."""
         return method_named(self.method).model().score(self.weights, genotypes)
 
     def save(self, folder: Path) -> Path:
@@ -73,7 +89,14 @@ class SavedModel:
         }
         if self.burdens:
             facts["burdens"] = {name: each.model_dump() for name, each in self.burdens.items()}
-        write_arrays(path := model_path(folder, self.split), facts, self.variants, self.weights)
+        variants, arrays = self.variants, self.weights
+        if self.outside:
+            variants = variants + self.outside.variants
+            arrays = arrays | {
+                _OUTSIDE: np.array([self.outside.effects, self.outside.mean], np.float32)
+            }
+            facts["outside"] = self.outside.weight
+        write_arrays(path := model_path(folder, self.split), facts, variants, arrays)
         return path
 
     @classmethod
@@ -83,4 +106,11 @@ class SavedModel:
         if not (method.isidentifier() and (PACKAGE / "methods" / method / "model.py").is_file()):
             raise InputError(f"{path} holds no model that this snplearn has. Upgrade snplearn.")
         burdens = {name: Burden(**each) for name, each in facts.pop("burdens", {}).items()}
+        if "outside" in facts:
+            effects, mean = weights.pop(_OUTSIDE)
+            own = len(variants) - len(effects)
+            variants, facts["outside"] = (
+                variants[:own],
+                Added(variants[own:], effects, mean, facts["outside"]),
+            )
         return cls(**facts, variants=variants, weights=weights, burdens=burdens)

@@ -35,9 +35,8 @@ class Fits(Generic[Settings]):
     stacks: bool = False  # builds on every other model
     takes_burdens: bool = False  # of genes, where the study has consequences
     linear: bool = False  # has the weights of `methods.linear`
-    exported: bool = (
-        False  # as a PGS Catalog file; it must be linear, with the same variants in each split
-    )
+    exported: bool = False  # as a PGS Catalog file; it must be linear
+    is_published: bool = False  # takes a scoring file, and no outside GWAS
     is_reference: bool = False  # the report sets the other models against it
 
 

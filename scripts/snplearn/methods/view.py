@@ -1,7 +1,9 @@
 """What a method sees of one split. The trait of its test people is not in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,8 @@ from snplearn.genotypes.sites import common_among
 from snplearn.genotypes.sparse import SparseCalls
 from snplearn.methods.burdens import Burdens
 from snplearn.methods.saved import SavedModel
+from snplearn.outside.score import OutsideScore
+from snplearn.traits.roles import FINAL
 from snplearn.traits.trait import Group
 
 
@@ -25,7 +29,16 @@ class Member:
 
     model: SavedModel
     places: Indices
-    validation_scores: Floats
+    validation_scores: Floats  # for the final fit, those of its lessons' people
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What a model's final fit takes from its splits."""
+
+    choices: dict[str, Floats]  # by name, with a row per split
+    held_out: Group  # each split's test people in turn
+    scores: Floats  # theirs, before calibration and centred in each split
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +49,7 @@ class View:
     variants: pd.DataFrame  # the study's; a variant's place is its row here
     genotypes: Genotypes  # the study's
     fit: Group
-    validation: Group
+    validation: Group  # in the final fit, some of the fit people
     test: Indices  # people
     snp_set: Indices  # the places of its variants
     places: Indices  # those that the method is to use; best first if a ranker chose them
@@ -45,11 +58,43 @@ class View:
     ontology: Ontology | None = None
     burdens: Burdens | None = None  # their places, and rows of `genotypes`, follow the variants'
     scanned: pd.DataFrame = field(default_factory=pd.DataFrame)  # by a scanner's earlier passes
+    outside: OutsideScore | None = None  # it is the groups' last covariate
+    published: pd.DataFrame = field(default_factory=pd.DataFrame)  # the `by_call` of a scoring file
+    lessons: Lessons | None = None
+    choices: dict[str, Floats | float] = field(
+        default_factory=dict
+    )  # noted by a fit, for the final one
     threads: int = 1
     device: str = "cpu"
 
     def random(self, *item: str | int) -> np.random.Generator:
         return stream(self.seed, self.name, self.split, *item)
+
+    def tuned(self, name: str, choose: Callable[[], Floats | float]) -> Any:
+        """What validation people `choose`. The final fit has none, and takes the splits' median."""
+        if self.lessons:
+            return np.median(self.lessons.choices[name], axis=0).squeeze()[()]
+        self.choices[name] = chosen = choose()
+        return chosen
+
+    @property
+    def training(self) -> Group:
+        """The fit and validation people."""
+        return self.fit if self.split == FINAL else self.fit.joined(self.validation)
+
+    def with_outside(self, outside: OutsideScore) -> "View":
+        """The null model then holds that score, so a method learns only what it lacks."""
+        fit, validation = (part.beside(outside.of_people) for part in (self.fit, self.validation))
+        return replace(self, outside=outside, fit=fit, validation=validation)
+
+    @property
+    def trust(self) -> float:
+        """The effect of the outside score in the fit people."""
+        return float(self.null.effects[-1]) if self.outside else 0.0
+
+    def from_outside(self, group: Group) -> Floats:
+        """The outside score's part in their offset."""
+        return self.trust * group.covariates[:, -1] if self.outside else np.zeros(len(group))
 
     def with_burdens(self, burdens: Burdens) -> "View":
         calls = SparseCalls(burdens.carriers, np.arange(self.genotypes.sample_count))

@@ -57,8 +57,8 @@ def train(
     settings: SequenceSettings,
     rng: np.random.Generator,
     grace: int | None = None,
-) -> Tensor:
-    """Every network's weights at its best validation loss. All start from the weights `start`.
+) -> Best:
+    """Every network at its best validation loss. All start from the weights `start`.
 
     From epoch `grace` on, one that is not PROMISING must keep gaining on the offset alone, at PACE.
     """
@@ -96,7 +96,7 @@ def train(
                 [x[going] for x in each] for each in (layers, momentum, squares)
             )
     require_finite(best.loss)
-    return best.weights
+    return best
 
 
 def outputs_of(network: SequenceNetwork, weights: Tensor, parts: list[Minibatch]) -> Floats:

@@ -21,18 +21,19 @@ class Stopping:
 
 
 class Best:
-    """Each network's least loss so far, and its weights there."""
+    """Each network's least loss so far, with its weights and the epoch there."""
 
     def __init__(self, weights: Tensor, loss: Tensor) -> None:
         self.weights, self.loss = weights.clone(), loss.clone()
-        self._failures = torch.zeros_like(loss)
+        self.epoch, self._now = torch.zeros_like(loss), 0
 
     def note(self, live: Tensor, weights: Tensor, loss: Tensor) -> Tensor:
         """Returns how many epochs each of the `live` networks has now gone without a gain."""
         better = loss < self.loss[live]
         self.weights[live[better]], self.loss[live[better]] = weights[better], loss[better]
-        self._failures[live] = torch.where(better, 0, self._failures[live] + 1)
-        return self._failures[live]
+        self._now += 1
+        self.epoch[live[better]] = self._now
+        return self._now - self.epoch[live]
 
 
 def unpack(weights: Tensor, shapes: Sequence[tuple[int, int]]) -> list[Tensor]:

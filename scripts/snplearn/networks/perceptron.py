@@ -90,8 +90,8 @@ class Perceptron:
         sparsity: Tensor,
         stopping: Stopping,
         device: str = "cpu",
-    ) -> tuple[Tensor, Tensor]:
-        """The best weights of each network, and their validation loss, back on the CPU."""
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The best weights of each network, their validation loss and their epoch, back on the CPU."""
         place = torch_device(device)
         start, decay, sparsity = start.to(place), decay.to(place), sparsity.to(place)
         fit, validation = fit.to(place), validation.to(place) if validation else None
@@ -104,7 +104,5 @@ class Perceptron:
             assert validation is not None
             return validation.loss(self.outputs(weights, validation.inputs))
 
-        best, loss = minimise(
-            with_gradient(objective), check if validation else None, start, stopping
-        )
-        return best.cpu(), loss.cpu()
+        best = minimise(with_gradient(objective), check if validation else None, start, stopping)
+        return best.weights.cpu(), best.loss.cpu(), best.epoch.cpu()

@@ -13,11 +13,8 @@ MIN_GRADIENT = 1e-6
 
 def minimise(
     objective: LossAndGradient, validation: Loss | None, start: Tensor, stopping: Stopping
-) -> tuple[Tensor, Tensor]:
-    """Each row of `start` is a network. Returns the weights at its best validation loss, and that.
-
-    With no validation, the training loss takes its place.
-    """
+) -> Best:
+    """Each row of `start` is a network. With no validation, the training loss takes its place."""
     live = torch.arange(len(start), device=start.device)
     weights = start.clone()
     loss, gradient = objective(weights, live)
@@ -57,7 +54,7 @@ def minimise(
         state = (live, weights, loss, gradient, direction, damping)
         live, weights, loss, gradient, direction, damping = (x[going] for x in state)
     require_finite(best.loss)
-    return best.weights, best.loss
+    return best
 
 
 def _dot(a: Tensor, b: Tensor) -> Tensor:

@@ -1,16 +1,17 @@
-"""The folder of saved models that users keep: MODEL/SNP_SET/split_N.safetensors and a reference."""
+"""The folder of saved models that users keep: MODEL/SNP_SET/*.safetensors, and a reference."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from snplearn.core.errors import InputError
-from snplearn.methods.saved import SavedModel
+from snplearn.methods.saved import SavedModel, model_path
 from snplearn.predict.manifest import MANIFEST, verified_files, write_manifest
 from snplearn.predict.pgs_catalog import write_scoring_file
 from snplearn.predict.reference import FILE_NAME, Reference
+from snplearn.traits.roles import FINAL
 
-_MODELS = "split_*.safetensors"
+_MODELS = ["final.safetensors", "split_*.safetensors"]
 
 
 def publish(fits: Sequence[str], exported: list[str], reference: Reference, folder: Path) -> None:
@@ -21,11 +22,11 @@ def publish(fits: Sequence[str], exported: list[str], reference: Reference, fold
     for fit in map(Path, fits):
         target = folder.joinpath(*fit.parts[-3:-1])
         target.mkdir(parents=True, exist_ok=True)
-        for path in fit.glob(_MODELS):
+        for path in _paths(fit):
             shutil.copy(path, target)
     for scores in (each for name in exported for each in (folder / name).iterdir()):
         write_scoring_file(
-            list(map(SavedModel.load, _paths(scores))), scores / "pgs_catalog.txt.gz"
+            SavedModel.load(model_path(scores, FINAL)), scores / "pgs_catalog.txt.gz"
         )
     reference.save(folder)
     # A SNP set's folder has its own too, so that it can be copied alone.
@@ -56,7 +57,8 @@ def load_models(folder: Path) -> tuple[list[SavedModel], Reference | None]:
             )
     found = next((place / FILE_NAME for place in above if (place / FILE_NAME).is_file()), None)
     reference = Reference.load(found) if found else None
-    _require_every_split(folder, models, reference)
+    if models[0].format_version == 1:
+        _require_every_split(folder, models, reference)
     return sorted(models, key=lambda each: (each.model, each.snp_set, each.split)), reference
 
 
@@ -77,4 +79,5 @@ def _require_every_split(
 
 
 def _paths(folder: Path) -> list[Path]:
-    return sorted(path for depth in range(3) for path in folder.glob("*/" * depth + _MODELS))
+    patterns = ("*/" * depth + name for depth in range(3) for name in _MODELS)
+    return sorted(path for pattern in patterns for path in folder.glob(pattern))

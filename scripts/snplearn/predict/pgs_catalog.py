@@ -10,18 +10,25 @@ from snplearn.methods.saved import SavedModel
 from snplearn.traits.kinds import KINDS
 
 
-def write_scoring_file(models: list[SavedModel], path: Path) -> None:
-    """The mean of the splits' models, which share their variants."""
-    first, names = models[0], pd.Series(models[0].variants, dtype="str")
-    effects, means = (
-        sum(m.weights[key].astype(float) for m in models) / len(models)
-        for key in ("effects", "mean")
+def write_scoring_file(model: SavedModel, path: Path) -> None:
+    parts = [(model.variants, model.weights["effects"], model.weights["mean"])]
+    parts += (
+        [(model.outside.variants, model.outside.weighted, model.outside.mean)]
+        if model.outside
+        else []
     )
-    intercept = sum(
-        m.weights["intercept"][0] - m.weights["effects"].astype(float) @ m.weights["mean"]
-        for m in models
-    ) / len(models)
-    sites, kind = parse_names(names), KINDS[first.kind]
+    terms = pd.concat(
+        pd.DataFrame({"effect": effects, "mean": mean}, pd.Index(names, "str"), dtype=float)
+        for names, effects, mean in parts
+    )
+    intercept = model.weights["intercept"][0] - terms["effect"] @ terms["mean"]
+    terms = terms.groupby(level=0, sort=False).agg({"effect": "sum", "mean": "first"})
+    names, effects, means = pd.Series(terms.index), terms["effect"].array, terms["mean"].to_numpy()
+    sites, kind, name = (
+        parse_names(names),
+        KINDS[model.kind],
+        f"snplearn_{model.model}_{model.snp_set}",
+    )
     # The name comes first, so that plink2 --score takes the header lines for unknown variants.
     table = pd.DataFrame(
         {
@@ -38,9 +45,10 @@ def write_scoring_file(models: list[SavedModel], path: Path) -> None:
         "###PGS CATALOG SCORING FILE",
         "#format_version=2.0",
         "##POLYGENIC SCORE (PGS) INFORMATION",
-        f"#pgs_name=snplearn_{first.model}_{first.snp_set}",
+        f"#pgs_id={name}",
+        f"#pgs_name={name}",
         f"#trait_reported={'Case or control status' if kind.has_cases else f'A {kind.name} trait'}",
-        f"#genome_build={'NR' if first.build == 'other' else first.build}",
+        f"#genome_build={'NR' if model.build == 'other' else model.build}",
         f"#variants_number={len(table)}",
         "#weight_type=beta",
         f"##Add {intercept:.9g} to the weighted sum of effect alleles for {kind.score}.",

@@ -13,12 +13,9 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
 from snplearn.samples.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components, robust_sd
 from snplearn.stats.coarsening import coarse_means, levels_for_size
-from snplearn.traits.roles import FIT, TEST
-from snplearn.traits.study import Participants
+from snplearn.traits.roles import FINAL
 
 FILE_NAME = "study.safetensors"
-LEVELS = (np.arange(200) + 0.5) / 200
-FEWEST_SHARED = 10  # controls, to correlate two splits
 FEWEST_MARKERS = 200  # with a call, to place a person
 
 
@@ -30,8 +27,7 @@ class Reference:
     @classmethod
     def from_study(
         cls,
-        participants: Participants,
-        scores: pd.DataFrame,
+        controls: pd.DataFrame,
         loadings: pd.DataFrame,
         markers: Genotypes,
         threads: int,
@@ -43,22 +39,10 @@ class Reference:
             "mean": coarse,
             "loadings": weights,
             "shift": (coarse - mean) @ weights,  # of the PCs, which undoes the coarsening
-            "case_shares": np.array(
-                [participants.trait.values[roles == FIT].mean() for roles in participants.roles]
-            ),
+            "case_shares": controls["case_share"].to_numpy()[:1],
         }
-        is_case = participants.trait.affected & participants.trait.kind.has_cases
-        controls = scores[(scores["role"] == TEST) & ~is_case[scores["person"]]]
         for (model, snp_set), rows in controls.groupby(["model", "snp_set"]):
-            by_split = rows.pivot(index="person", columns="split", values="score")
-            arrays[f"controls/{model}/{snp_set}"] = by_split.quantile(LEVELS).to_numpy().T
-            pairs = by_split.corr(min_periods=FEWEST_SHARED).to_numpy()[
-                np.triu_indices(by_split.shape[1], 1)
-            ]
-            known = pairs[~np.isnan(pairs)]
-            arrays[f"agreement/{model}/{snp_set}"] = np.array(
-                [known.mean() if len(known) else 1]
-            ).clip(0, 1)
+            arrays[f"controls/{model}/{snp_set}"] = rows["score"].to_numpy()[None]
         reference = cls(loadings["variant"].tolist(), arrays)
         if arrays["loadings"].size:
             pcs, rest, _ = reference.place(markers, np.ones(len(markers), bool), threads)
@@ -81,22 +65,23 @@ class Reference:
         return len(self.arrays["case_shares"])
 
     def case_share(self, model: SavedModel) -> float:
-        return float(self.arrays["case_shares"][model.split - 1])
+        return float(self.arrays["case_shares"][_row(model)])
 
     def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
-        """Among held-out people who are no cases, from the (models, people) scores of one model's splits.
+        """Among people who are no cases, from the (models, people) scores of a final model or of splits.
 
         A mean over splits varies less than one split's score, by how little the splits agree.
         """
         name, normal = f"{models[0].model}/{models[0].snp_set}", []
         for model, own in zip(models, scores, strict=True):
-            controls = self.arrays[f"controls/{name}"][model.split - 1]
+            controls = self.arrays[f"controls/{name}"][_row(model)]
             tie = 1e-5 * min(np.ptp(controls) or 1, 1)  # ties count half
             below = np.searchsorted(controls, own - tie) + np.searchsorted(
                 controls, own + tie, "right"
             )
-            normal.append(ndtri((below / 2 / len(controls)).clip(LEVELS[0], LEVELS[-1])))
-        agreement = self.arrays[f"agreement/{name}"]
+            edge = 0.5 / len(controls)
+            normal.append(ndtri((below / 2 / len(controls)).clip(edge, 1 - edge)))
+        agreement = self.arrays.get(f"agreement/{name}", 1)
         percentiles: Floats = 100 * ndtr(
             np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(models))
         )
@@ -134,6 +119,11 @@ class Reference:
         )
         table = table.join(pd.DataFrame(pcs).rename(columns=lambda number: f"PC{number + 1}"))
         return table.where(pd.Series(calls >= min(FEWEST_MARKERS, len(found) / 2)), axis=0)
+
+
+def _row(model: SavedModel) -> int:
+    """Format 1 has one for each split, and format 2 only the final model's."""
+    return 0 if model.split == FINAL else model.split - 1
 
 
 @njit(cache=True, nogil=True)

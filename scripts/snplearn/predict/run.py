@@ -41,7 +41,9 @@ def score_files(
         if model.burdens
         else model.variants
         for model in models
-    ] + ([reference.markers] if reference else [])
+    ]
+    wanted += [model.outside.variants for model in models if model.outside]
+    wanted += [reference.markers] if reference else []
     with open_cohort(genotypes, build, scratch, threads, masks) as cohort:
         matched = Matched.in_cohort(cohort, wanted, settings.absent)
         if burdens:

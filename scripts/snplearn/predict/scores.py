@@ -22,6 +22,7 @@ from snplearn.predict.new_cohort import NewCohort
 from snplearn.predict.reference import Reference
 from snplearn.predict.settings import PredictSettings
 from snplearn.traits.kinds import KINDS
+from snplearn.traits.roles import FINAL
 from snplearn.traits.trait import beside_score
 
 log = logging.getLogger(__name__)
@@ -70,10 +71,24 @@ class Matched:
 class Applied(NamedTuple):
     model: SavedModel
     rows: Indices  # of its variants, among the matched
+    outside_rows: Indices
 
     @property
     def key(self) -> tuple[str, str]:
         return self.model.model, self.model.snp_set
+
+    @property
+    def all_rows(self) -> Indices:
+        return np.concatenate([self.rows, self.outside_rows])
+
+
+class Sum(NamedTuple):
+    """A linear part of a model's score."""
+
+    model: int
+    rows: Indices
+    effects: Floats
+    mean: Floats
 
 
 def predict(
@@ -85,7 +100,14 @@ def predict(
     threads: int,
 ) -> dict[str, pd.DataFrame]:
     """predictions, predictions_by_split, samples, variants and overlap."""
-    applied = [Applied(model, matched.rows_of(model.variants)) for model in models]
+    applied = [
+        Applied(
+            each,
+            matched.rows_of(each.variants),
+            matched.rows_of(each.outside.variants if each.outside else []),
+        )
+        for each in models
+    ]
     overlap = _overlap(applied, matched, cohort, settings)
     usable = set(overlap.loc[overlap["scored"], KEYS].itertuples(index=False, name=None))
     scored = [each for each in applied if each.key in usable]
@@ -93,18 +115,22 @@ def predict(
     scores, by_split, averaged = _scores(scored, matched.genotypes, threads), [], []
     for key in dict.fromkeys(each.key for each in scored):
         own = [index for index, each in enumerate(scored) if each.key == key]
-        splits = [scored[index].model for index in own]
+        splits = [index for index in own if scored[index].model.split != FINAL]
+        # Format 1 has no final model, so the mean of its splits stands in.
+        chosen = [index for index in own if index not in splits] or splits
         named = samples.assign(model=key[0], snp_set=key[1])
-        averaged.append(
-            named[[*KEYS, "sample"]].assign(
-                **_averaged(splits, scores[own], reference, settings.prevalence)
-            )
+        columns = _averaged(
+            [scored[index].model for index in chosen],
+            scores[chosen],
+            reference,
+            settings.prevalence,
         )
+        averaged.append(named[[*KEYS, "sample"]].assign(**columns))
         by_split += [
-            named.assign(split=model.split)[[*KEYS, "split", "sample"]].assign(
-                score=score, **beside_score(KINDS[model.kind], score)
+            named.assign(split=scored[index].model.split)[[*KEYS, "split", "sample"]].assign(
+                score=scores[index], **beside_score(KINDS[models[0].kind], scores[index])
             )
-            for model, score in zip(splits, scores[own], strict=True)
+            for index in splits
         ]
     means = pd.concat(averaged)
     if reference is None:
@@ -118,7 +144,7 @@ def predict(
             log.warning(
                 f"{outside:,} people lie outside the study's ancestry. Do not rely on their scores."
             )
-    used = matched.found(np.unique(np.concatenate([each.rows for each in applied])))
+    used = matched.found(np.unique(np.concatenate([each.all_rows for each in applied])))
     log.info(f"Of the models' variants, the new files have {describe_overlap(used)}.")
     return {
         "predictions": means,
@@ -137,7 +163,7 @@ def _overlap(
     is_variant = ~matched.table["outcome"].str.startswith(BURDEN).to_numpy()
     used = {each.key: np.zeros(len(found), bool) for each in applied}
     for each in applied:
-        used[each.key][each.rows] = is_variant[each.rows]
+        used[each.key][each.all_rows] = is_variant[each.all_rows]
     table = pd.DataFrame(
         [(*key, each.sum(), found[each].sum()) for key, each in used.items()],
         columns=[*KEYS, "variants", "matched"],
@@ -185,12 +211,19 @@ def _scores(applied: list[Applied], genotypes: Genotypes, threads: int) -> Float
             ]
         )
 
-    scores = np.empty((len(applied), genotypes.sample_count))
+    scores = np.zeros((len(applied), genotypes.sample_count))
     is_linear = np.array([_is_linear(each.model) for each in applied])
     if others := list(compress(applied, ~is_linear)):
         scores[~is_linear] = list(parallel(score, others, threads, "scoring"))
-    if linear := list(compress(applied, is_linear)):
-        scores[is_linear] = _in_one_pass(linear, genotypes, threads)
+    sums = []
+    for index, (model, rows, outside_rows) in enumerate(applied):
+        if is_linear[index]:
+            scores[index] = model.weights["intercept"]
+            sums.append(Sum(index, rows, model.weights["effects"], model.weights["mean"]))
+        if model.outside:
+            sums.append(Sum(index, outside_rows, model.outside.weighted, model.outside.mean))
+    if sums:
+        np.add.at(scores, [each.model for each in sums], _in_one_pass(sums, genotypes, threads))
     return scores
 
 
@@ -199,15 +232,13 @@ def _is_linear(model: SavedModel) -> bool:
     return bool(fits and fits.linear)
 
 
-def _in_one_pass(linear: list[Applied], genotypes: Genotypes, threads: int) -> Floats:
-    used = np.unique(np.concatenate([each.rows for each in linear]))
-    effects, means = np.zeros((2, len(linear), len(used)), np.float32)
-    for index, (model, rows) in enumerate(linear):
-        own = np.searchsorted(used, rows)
-        effects[index, own], means[index, own] = model.weights["effects"], model.weights["mean"]
-    intercepts = np.array([model.weights["intercept"] for model, _ in linear])
-    scores: Floats = intercepts + linear_scores(genotypes.take(used), effects, means, threads)
-    return scores
+def _in_one_pass(sums: list[Sum], genotypes: Genotypes, threads: int) -> Floats:
+    used = np.unique(np.concatenate([each.rows for each in sums]))
+    effects, means = np.zeros((2, len(sums), len(used)), np.float32)
+    for index, each in enumerate(sums):
+        own = np.searchsorted(used, each.rows)
+        effects[index, own], means[index, own] = each.effects, each.mean
+    return linear_scores(genotypes.take(used), effects, means, threads)
 
 
 def _averaged(

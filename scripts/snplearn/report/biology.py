@@ -92,7 +92,7 @@ def _interactions(page: Page, results: Results) -> None:
 def _replication(page: Page, results: Results) -> None:
     if "replication" not in results:
         page.absent(
-            "Supply `annotation.replication`, an outside GWAS-SSF file, to look the hits up in it."
+            "Supply `annotation.replication`, an outside GWAS, to look the hits up in it."
             + " It serves the first trait." * results.config.is_one_of_several
         )
     elif len(table := results["replication"]):

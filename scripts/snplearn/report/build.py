@@ -10,11 +10,13 @@ from snplearn.report.biology import describe_biology
 from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.facts import TraitSummary
+from snplearn.report.gain import describe_gain
 from snplearn.report.genes import confirmed_genes, describe_genes
 from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
 from snplearn.report.models import describe_models
+from snplearn.report.outside import describe_outside
 from snplearn.report.people import describe_study
 from snplearn.report.prediction import describe_prediction
 from snplearn.report.rankings import describe_rankings
@@ -24,6 +26,8 @@ from snplearn.report.results import Results
 
 SECTIONS = [
     describe_prediction,
+    describe_gain,
+    describe_outside,
     describe_classifier,
     describe_models,
     describe_hits,

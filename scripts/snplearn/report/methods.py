@@ -11,6 +11,7 @@ from snplearn.annotation.settings import SYNONYMOUS, SnpSet
 from snplearn.core.paths import RESOURCES
 from snplearn.methods.settings import Selecting
 from snplearn.methods.spec import Instance
+from snplearn.outside.facts import USED
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL
 from snplearn.pages.wording import listed
@@ -161,10 +162,25 @@ def _methods(results: Results) -> list[str]:
     return [
         f"The models were {listed(models)}.",
         f"They ran on the SNP sets {listed(sets)}.",
+        *_outside(results),
+        "For new people, each was refitted on everyone, with the settings and calibration of its splits.",
         f"Variants and pairs were nominated from training people by the models and by {listed(others)}.",
         f"Nominees were tested in the unrelated test people of {splits:,} split(s).",
         *_association(results),
         *_genes(results),
+    ]
+
+
+def _outside(results: Results) -> list[str]:
+    facts = results.outside_facts
+    if not facts or facts.is_left_out:
+        return []
+    return [
+        f"Trained models had as an offset a score of {facts.outcomes.get(USED, 0):,} variants, whose "
+        "effects were sampled "
+        "from an outside GWAS and the study's LD under a mixture of normal priors.",
+        *["The part of its z-scores that came from the study's own people was first subtracted."]
+        * facts.has_overlap,
     ]
 
 

@@ -8,6 +8,7 @@ from snplearn.evaluation.metrics import Evaluation
 from snplearn.pages.page import Page
 from snplearn.pages.style import GREY, short
 from snplearn.pages.wording import FEWEST_NAMED, listed
+from snplearn.report.gain import gain_headline
 from snplearn.report.observed import draw_values
 from snplearn.report.results import Results
 from snplearn.report.roc import draw_cases
@@ -74,6 +75,7 @@ def _headline(page: Page, results: Results) -> None:
         f"{kind.chance:g} is chance and 1 is perfect. "
         + relatives_across(participants.samples, participants.relatives, participants.roles)
     )
+    page.findings += filter(None, [gain_headline(results)])
     for name, snp_set in results.config.snp_sets.items():
         if (
             snp_set == _WITHOUT_APOE

@@ -8,6 +8,7 @@ import pandas as pd
 
 from snplearn.association.facts import GeneFacts, GwasFacts
 from snplearn.discovery.held_out import ANY
+from snplearn.outside.facts import OutsideFacts, PublishedFacts
 from snplearn.pages.tables import Tables
 from snplearn.pages.wording import FEWEST_NAMED, adjusted_for
 from snplearn.report.settings import ReportSettings
@@ -54,6 +55,16 @@ class Results(Tables):
     @cached_property
     def gene_facts(self) -> GeneFacts:
         return GeneFacts.load(self._paths["gene_facts"])
+
+    @cached_property
+    def outside_facts(self) -> OutsideFacts | None:
+        return OutsideFacts.load(self._paths["outside_facts"]) if "outside_facts" in self else None
+
+    @cached_property
+    def published_facts(self) -> dict[str, PublishedFacts]:
+        return {
+            Path(path).stem: PublishedFacts.load(path) for path in self._paths["published_facts"]
+        }
 
     @cached_property
     def findings(self) -> pd.DataFrame:

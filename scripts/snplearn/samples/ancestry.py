@@ -14,6 +14,8 @@ from snplearn.stats.coding import centred
 PASSES = 10
 OVERSAMPLING = 6
 PEOPLE_PER_COMPONENT = 20
+SMALLEST_GROUP = 50
+CLEAR_CUT = 0.8  # of the variance. Cutting a normal takes 0.64, and an even spread 0.75.
 OUTLIER_COMPONENTS = 10
 OUTLIER_DEVIATIONS = 6
 OUTLIER_ROUNDS = 3
@@ -131,3 +133,32 @@ def ancestry_outliers(
 def pcs_of(pcs: pd.DataFrame, ids: "pd.Series[str]") -> pd.DataFrame:
     """The rows of these samples, from a table of `sample` and PCs."""
     return pcs.set_index("sample").loc[ids].reset_index(drop=True)
+
+
+def ancestry_groups(pcs: Floats) -> Indices:
+    """Number the clusters from 1, the largest first. A group is cut where a PC has two clear modes."""
+    todo, done = [np.arange(len(pcs))], []
+    while todo:
+        people = todo.pop()
+        upper = next((found for each in pcs[people].T if (found := _upper_mode(each)).any()), None)
+        if upper is None:
+            done.append(people)
+        else:
+            todo += [people[upper], people[~upper]]
+    numbers = np.empty(len(pcs), int)
+    for number, people in enumerate(
+        sorted(done, key=lambda each: (-len(each), *pcs[each].mean(axis=0))), 1
+    ):
+        numbers[people] = number
+    return numbers
+
+
+def _upper_mode(values: Floats) -> Flags:
+    """Those above the best cut, if it leaves little variance and two groups of some size."""
+    ordered, below = np.sort(values - values.mean()), np.arange(1, len(values))
+    between = ordered.cumsum()[:-1] ** 2 * len(values) / (below * below[::-1])
+    between[np.minimum(below, below[::-1]) < SMALLEST_GROUP] = 0
+    if between.max(initial=0) <= CLEAR_CUT * ordered @ ordered:
+        return np.zeros(len(values), bool)
+    upper: Flags = values - values.mean() > ordered[between.argmax()]
+    return upper

@@ -49,6 +49,8 @@ class Design:
     planted_genes: int = 0
     gene_variance: float = 0.03  # of the log odds, from each of those
 
+    outside_people: int = 0  # of another study of the same disease, whose GWAS is written too
+
     onset_per_e4: float = -8.4  # years
     onset_per_e2: float = 3.8
     onset_per_log_odds: float = -3.0  # of genetic risk outside APOE

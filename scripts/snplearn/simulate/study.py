@@ -13,6 +13,7 @@ from snplearn.simulate.annotation import write_annotation
 from snplearn.simulate.design import Design
 from snplearn.simulate.exome import exome_calls, lay_out_exome, write_exome_annotation
 from snplearn.simulate.genome import lay_out
+from snplearn.simulate.outside import outside_statistics
 from snplearn.simulate.people import Population
 from snplearn.simulate.writers import Chunks, write_bed, write_vcf
 
@@ -28,6 +29,7 @@ def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
     variants, population = lay_out(design), Population(design)
     risk = np.zeros(design.people)
     planted: dict[int, Calls] = {}
+    outside: list[pd.DataFrame] = []
 
     def draw(numbered: tuple[int, pd.DataFrame]) -> tuple[pd.DataFrame, Calls, Calls]:
         number, chunk = numbered
@@ -38,6 +40,9 @@ def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
     def chunks() -> Chunks:
         runs = variants.groupby(pd.factorize(variants["block"])[0] // BLOCKS_PER_CHUNK)
         for chunk, calls, seen in parallel(draw, iter(runs), threads, "simulating"):
+            if design.outside_people:
+                rng = stream(design.seed, "simulate", "outside", len(outside))
+                outside.append(outside_statistics(chunk, calls, design.outside_people, rng))
             small = (chunk["role"] == "polygenic").to_numpy()
             risk[:] += chunk["effect"].to_numpy()[small] @ calls[small]
             large = ~chunk["role"].isin(["none", "batch", "polygenic"])
@@ -48,6 +53,8 @@ def simulate(design: Design, genotypes: Path, threads: int = 1) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _write(genotypes, population, chunks())
     write_annotation(variants, folder)
+    if outside:
+        write_table(pd.concat(outside), folder / "outside_gwas.tsv.gz")
     if design.genes:
         risk += _simulate_exome(population, genotypes.with_name(f"exome_{genotypes.name}"), threads)
 

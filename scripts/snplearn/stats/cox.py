@@ -96,7 +96,9 @@ def fit_cox(design: Floats, sets: RiskSets, **options: Any) -> Regression:
         (value,), (expected,), (pulls,) = partial_likelihood(sets, score[None], everyone, along)
         return Likelihood(value, sets.event - expected, pulls @ centred, expected, 1.0)
 
-    return maximise(centred, likelihood, **options)
+    # The gradient of Firth's penalty is only close here, so a finer search would just halve its steps.
+    rough: dict[str, Any] = {"tolerance": 1e-3} if options.get("firth") else {}
+    return maximise(centred, likelihood, **options | rough)
 
 
 def kaplan_meier(entry: Floats, time: Floats, event: Flags, at: Floats) -> tuple[Floats, Indices]:

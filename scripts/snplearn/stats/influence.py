@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.special import ndtr
 
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.cox import RiskSets
 from snplearn.stats.linear import orthonormal_basis
-from snplearn.stats.roc import Z_95, Interval
+from snplearn.stats.roc import Z_95, Gap, Interval
 
 
 class Measured(NamedTuple):
@@ -23,11 +22,13 @@ class Measured(NamedTuple):
         margin = Z_95 * np.sqrt(variance * len(unrelated) / max(unrelated.sum(), 1))
         return Interval(self.value, *np.clip([self.value - margin, self.value + margin], lowest, 1))
 
-    def against(self, other: "Measured") -> tuple[float, float]:
-        """The difference from another score's measure in the same people, and its two-sided p."""
-        gap = self.value - other.value
-        error = float(np.linalg.norm(self.influence - other.influence))
-        return gap, float(2 * ndtr(-abs(gap) / max(error, 1e-12)))
+    def against(self, other: "Measured") -> Gap:
+        return Gap(
+            self.value - other.value, float(np.linalg.norm(self.influence - other.influence))
+        )
+
+    def signed_square(self) -> "Measured":
+        return Measured(self.value * abs(self.value), 2 * abs(self.value) * self.influence)
 
 
 def correlation(score: Floats, values: Floats, covariates: Floats) -> Measured:

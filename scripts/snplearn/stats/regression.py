@@ -8,6 +8,7 @@ import numpy as np
 from snplearn.core.arrays import Floats
 
 MAX_STEPS = 100
+LONGEST_STEP = 5  # in anyone's score
 RIDGE = 1e-5  # too small to matter, but it keeps a cohort of one class finite
 
 
@@ -68,6 +69,8 @@ def maximise(
     for _ in range(MAX_STEPS):
         step = np.zeros(terms)
         step[free] = np.linalg.solve(fit.information[free, free], gradient[free])
+        if firth:  # a lone carrier's first step can be thousands, where the information is singular
+            step /= max(np.abs(design @ step).max() / LONGEST_STEP, 1)
         while gradient @ step >= tolerance:
             trial, trial_gradient = evaluate(fit.coefficients + step)
             if trial.log_likelihood >= fit.log_likelihood:

@@ -22,6 +22,18 @@ class Interval(NamedTuple):
     high: float
 
 
+class Gap(NamedTuple):
+    """Between two scores' measures in the same people."""
+
+    value: float
+    error: float
+
+    @property
+    def p(self) -> float:
+        """Two-sided."""
+        return float(2 * ndtr(-abs(self.value) / np.maximum(self.error, 1e-12)))
+
+
 class Placements(NamedTuple):
     """Of the people whose stratum has both classes. Each class's weights sum to 1."""
 
@@ -89,15 +101,11 @@ def auc_interval(
     return Interval(value, *np.clip([value - margin, value + margin], 0, 1).tolist())
 
 
-def delong_test(
-    first: Floats, second: Floats, is_case: Flags, strata: Indices | None = None
-) -> tuple[float, float]:
-    """The difference in AUC between two scores of the same people, and its two-sided p."""
+def delong_gap(first: Floats, second: Floats, is_case: Flags, strata: Indices | None = None) -> Gap:
+    """The difference in AUC between two scores of the same people."""
     one, other = (placements(score, is_case, strata) for score in (first, second))
     gap = one._replace(share=one.share - other.share)
-    if gap.variances.sum() == 0:
-        return gap.auc, float(gap.auc == 0)
-    return gap.auc, float(2 * ndtr(-abs(gap.auc) / np.sqrt(gap.variances.sum())))
+    return Gap(gap.auc, float(np.sqrt(gap.variances.sum())))
 
 
 def roc_curve(score: Floats, is_case: Flags, strata: Indices, false_rates: Floats) -> Floats:

@@ -10,7 +10,7 @@ from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.linear import residual_score, with_intercept
 from snplearn.stats.logistic import fit_logistic, log_loss
 from snplearn.stats.regression import Regression
-from snplearn.stats.roc import Interval, auc, auc_interval, average_precision, delong_test
+from snplearn.stats.roc import Gap, Interval, auc, auc_interval, average_precision, delong_gap
 from snplearn.traits.kinds import CASE_CONTROL
 from snplearn.traits.trait import Adjustment, Trait
 
@@ -107,9 +107,12 @@ class CaseControl(Trait):
             "auc_residual": auc(residual_score(score, given.covariates), is_case),
         }
 
+    def gap(self, first: Array, second: Array, given: Adjustment | None = None) -> Gap:
+        return delong_gap(first, second, self.affected, given.strata if given else None)
+
     def compare(self, first: Array, second: Array, given: Adjustment) -> tuple[float, ...]:
         """DeLong's test of the adjusted AUCs, and McNemar's exact test of who is called rightly."""
-        gap, p = delong_test(first, second, self.affected, given.strata)
+        gap, p = super().compare(first, second, given)
         right, other_right = self.is_called_right(first), self.is_called_right(second)
         only, other_only = int(np.sum(right & ~other_right)), int(np.sum(other_right & ~right))
         return (

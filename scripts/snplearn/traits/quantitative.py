@@ -10,7 +10,7 @@ from snplearn.stats.influence import Measured, correlation
 from snplearn.stats.linear import fit_linear, residuals
 from snplearn.stats.normalising import is_normal_given, normalised
 from snplearn.stats.regression import Regression
-from snplearn.stats.roc import Interval
+from snplearn.stats.roc import Gap, Interval
 from snplearn.traits.kinds import QUANTITATIVE
 from snplearn.traits.trait import Adjustment, Trait
 
@@ -141,7 +141,11 @@ class Quantitative(Trait):
     def _more_metrics(self, score: Floats, given: Adjustment) -> dict[str, float]:
         return {"rmse": np.sqrt(np.mean((self.values - score) ** 2)), **self.counts}
 
+    def gap(self, first: Array, second: Array, given: Adjustment | None = None) -> Gap:
+        one, other = (self._correlation(each, given).signed_square() for each in (first, second))
+        return one.against(other)
+
     def compare(self, first: Array, second: Array, given: Adjustment) -> tuple[float, ...]:
-        one, other = self._correlation(first, given), self._correlation(second, given)
-        gap = one.value * abs(one.value) - other.value * abs(other.value)
-        return gap, one.against(other)[1]
+        """The correlations are tested, as their squares are far from normal near 0."""
+        p = self._correlation(first, given).against(self._correlation(second, given)).p
+        return self.gap(first, second, given).value, p

@@ -10,3 +10,5 @@ REASONS = [
     "related to a test person",
     "neither train nor test in splits.column",
 ]
+
+FINAL = 0  # in place of a split's number: the fit on everyone, which no one tests

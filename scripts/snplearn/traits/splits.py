@@ -80,6 +80,12 @@ def draw_splits(
         ) from problem
 
 
+def final_people(samples: pd.DataFrame, roles: Array, settings: SplitSettings, seed: int) -> Flags:
+    order, no_one = samples["sample"].argsort().to_numpy(), np.zeros(0, int)
+    splitter = Splitter(samples.iloc[order], no_one, no_one, settings, seed)
+    return splitter.final_people(roles[0, order])[np.argsort(order)]
+
+
 def relatives_across(samples: pd.DataFrame, relatives: pd.DataFrame, roles: Array) -> str:
     """A sentence on the closest relatives that any split parts, or none if it parts no one."""
     first, second, kinship = pairs_among(relatives, samples["sample"])

@@ -72,6 +72,16 @@ class Splitter:
             self._require_enough(role_of, number)
         return roles
 
+    def final_people(self, roles: Array) -> Flags:
+        """Everyone whom a split's `roles` could use, as balanced as its training people are."""
+        usable = ~np.isin(roles, [DROPPED_COHORT, NO_ROLE])
+        if not self.settings.balance:
+            return usable
+        self.classes, self.stratum = 2, 2 * self.cohort + self.trait.strata
+        quota = self._counts(usable).reshape(-1, 2).min(axis=1).repeat(2)
+        drawn = self._draw_people(usable, quota, stream(self.seed, "splits", "final"))
+        return np.isin(np.arange(len(usable)), drawn)
+
     def _counts(self, chosen: Flags) -> Array:
         """Count people by stratum: each cohort's classes in turn, such as controls and then cases."""
         return np.bincount(self.stratum[chosen], minlength=self.classes * len(self.cohort_names))

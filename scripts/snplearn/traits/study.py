@@ -28,8 +28,11 @@ class Participants:
         return range(1, len(self.roles) + 1)
 
     def members(self, split: int, role: int) -> Indices:
-        """The people with a role, in order of their IDs, so that file order changes nothing."""
-        found = np.flatnonzero(self.roles[split - 1] == role)
+        return self.by_id(self.roles[split - 1] == role)
+
+    def by_id(self, chosen: Flags) -> Indices:
+        """These people in order of their IDs, so that file order changes nothing."""
+        found = np.flatnonzero(chosen)
         in_order: Indices = found[self.samples["sample"].iloc[found].argsort().to_numpy()]
         return in_order
 

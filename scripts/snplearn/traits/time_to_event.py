@@ -10,7 +10,7 @@ from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.cox import RiskSets, fit_cox, partial_likelihood
 from snplearn.stats.influence import Measured, concordance
 from snplearn.stats.regression import Regression
-from snplearn.stats.roc import Interval
+from snplearn.stats.roc import Gap, Interval
 from snplearn.traits.kinds import TIME_TO_EVENT
 from snplearn.traits.trait import Adjustment, Trait
 
@@ -100,5 +100,5 @@ class TimeToEvent(Trait):
     ) -> Interval:
         return self._concordance(score, given).interval(unrelated, 0)
 
-    def compare(self, first: Array, second: Array, given: Adjustment) -> tuple[float, ...]:
+    def gap(self, first: Array, second: Array, given: Adjustment | None = None) -> Gap:
         return self._concordance(first, given).against(self._concordance(second, given))

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.stats.regression import Regression
-from snplearn.stats.roc import Interval
+from snplearn.stats.roc import Gap, Interval
 from snplearn.traits.kinds import Kind
 
 Family = Literal["bernoulli", "normal", "poisson"]
@@ -204,8 +204,13 @@ class Trait(ABC):
         return dict(self.counts)
 
     @abstractmethod
+    def gap(self, first: Array, second: Array, given: Adjustment | None = None) -> Gap:
+        """The first score's measure less the second's, with the error that unrelated people would give."""
+
     def compare(self, first: Array, second: Array, given: Adjustment) -> tuple[float, ...]:
         """The kind's `comparison` of two scores, in unrelated people."""
+        gap = self.gap(first, second, given)
+        return gap.value, gap.p
 
 
 def beside_score(kind: Kind, score: Floats) -> dict[str, Floats]:
@@ -238,6 +243,10 @@ class Group:
         return Group(
             np.r_[self.people, other.people], trait, np.r_[self.covariates, other.covariates]
         )
+
+    def beside(self, column: Floats) -> "Group":
+        """With a last covariate, whose `column` is of all the study's people."""
+        return replace(self, covariates=np.c_[self.covariates, column[self.people]])
 
     def for_training(self, fit: Indices) -> "Group":
         return replace(self, trait=self.trait.for_training(fit, self.covariates))

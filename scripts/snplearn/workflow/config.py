@@ -38,6 +38,7 @@ from snplearn.genotypes.settings import ImportSettings
 from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
 from snplearn.methods.settings import DEFAULT_RANKER
 from snplearn.methods.spec import Instance
+from snplearn.outside.settings import OutsideGwas, OutsideSettings
 from snplearn.predict.settings import PredictSettings
 from snplearn.samples.settings import ClumpSettings, QcSettings, SampleLists, SheetSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
@@ -54,6 +55,8 @@ from snplearn.workflow.yaml_files import read_yaml
 
 PRESET_NAMES = sorted(path.stem for path in PRESETS.glob("*.yaml"))
 MOST_TRAITS = 100
+PUBLISHED = "published"  # the method of `outside.scores`
+_RESERVED = ["any", "apoe", "covariates"]  # in tables that list models
 SCORES = [*EXPLAINERS, "interactions"]
 SetName = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 ModelName = Annotated[Name, Field(pattern="^[a-z][a-z0-9_]*$")]
@@ -94,9 +97,12 @@ class TraitEntry(TraitColumns):
     covariates: Covariates = setting(
         [], "Columns to adjust this trait for, beside `phenotypes.covariates`."
     )
-    models: Names | None = setting(None, "This trait's, in place of `models`.", min_length=1)
+    models: Names | None = setting(None, "This trait's, in place of `models`.")
     scores: Names | None = setting(None, "This trait's, in place of `scores`.")
     studies: Names | None = setting(None, "This trait's, in place of `studies`.")
+    outside: OutsideGwas | None = setting(
+        None, "This trait's outside GWAS, in place of the shared one."
+    )
 
 
 class Config(Section):
@@ -138,14 +144,14 @@ class Config(Section):
     )
     models: Names = setting(
         ["mlp", "logistic", "stepwise", "xgboost", "prs", "ensemble"],
-        "The models to train and test.",
-        min_length=1,
+        "The models to train and test. With `outside.scores`, it may be empty.",
     )
     named_models: dict[ModelName, NamedModel] = setting(
         {},
         "More models, each with a `method` and its own settings for that, as in "
         "`wide: {method: logistic, top: 500}`.",
     )
+    outside: OutsideSettings = Field(default_factory=OutsideSettings)
     scores: Names = setting(["netsnp"], "Per-variant scores to compute. They nominate loci too.")
     association: AssociationSettings = Field(default_factory=AssociationSettings)
     gene_tests: GeneTestSettings = Field(default_factory=GeneTestSettings)
@@ -179,8 +185,10 @@ class Config(Section):
             return self
         entry = self.traits[name]
         own = entry.model_dump(include={"models", "scores", "studies"}, exclude_none=True)
-        if name != self.trait_names[0]:  # an outside GWAS is of one trait
+        if name != self.trait_names[0]:  # hits replicate in a GWAS of their own trait
             own["annotation"] = self.annotation.model_copy(update={"replication": None})
+        if entry.outside:
+            own["outside"] = self.outside.model_copy(update=dict(entry.outside))
         config = self.model_copy(update=own | {"traits": {name: entry}})
         config._focus = name
         return config if entry.kind.has_cases else config._without_cases()
@@ -242,7 +250,12 @@ class Config(Section):
 
     @property
     def model_names(self) -> list[str]:
-        return list(dict.fromkeys([*self.models, *self.named_models]))
+        listed = (self._score_named(name) or name for name in self.models)
+        return list(dict.fromkeys([*listed, *self.named_models, *self.outside.scores]))
+
+    def _score_named(self, name: str) -> str | None:
+        """`models` is read in lower case, and a published score keeps the case of its name."""
+        return next((score for score in self.outside.scores if score.lower() == name), None)
 
     def section(self, name: str) -> Section:
         """The settings of a method or a side analysis."""
@@ -252,6 +265,8 @@ class Config(Section):
     def instance(self, name: str) -> Instance:
         if name in self.named_models:
             return self.named_models[name]._replace(name=name)
+        if name in self.outside.scores:
+            return Instance(name, PUBLISHED, Section())
         return Instance(name, name, self.section(name))
 
 
@@ -324,7 +339,13 @@ def _check_traits(config: Config) -> None:
 def _check_names(config: Config, prefix: str = "") -> None:
     for name in config.named_models.keys() & _SECTIONS.keys():
         raise InputError(f"Config: named_models: {name} is the name of a method. Choose another.")
-    _require_among(f"{prefix}models", config.models, [*MODELS, *config.named_models])
+    scores = [name.lower() for name in config.outside.scores]
+    for name in scores:
+        if [*scores, *_SECTIONS, *config.named_models, *_RESERVED].count(name) > 1:
+            raise InputError(f"Config: outside.scores: the name {name} is taken. Choose another.")
+    _require_among(f"{prefix}models", config.models, [*MODELS, *config.named_models, *scores])
+    if not config.model_names:
+        raise InputError(f"Config: {prefix}models: list some, or give `outside.scores`.")
     _require_among(f"{prefix}scores", config.scores, SCORES)
     _require_among("studies", config.studies, SIDE_ANALYSES)
     sections = {name: config.section(name) for name in _SECTIONS}

@@ -22,7 +22,8 @@ def step_cost(setup: Setup, step: str, part: str | None = None) -> Cost:
 
 def method_cost(setup: Setup, name: str) -> Cost:
     """The cost of all a method's jobs, for one SNP set."""
-    config, work = setup.config, Workload(setup.size, plan.splits_of(setup.config, name))
+    config = setup.config
+    work = Workload(setup.size, plan.splits_of(config, name) + plan.has_final(config, name))
     method = config.instance(name)
     # An explainer works on the variants of the model that it builds on.
     for each in [*map(config.instance, plan.members(config, name)), method]:
@@ -92,6 +93,11 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
                 0.5 + 5 * millions + 1.5 * billions,
                 200 + 500 * millions + 10 * thousands,
                 10 * millions,
+            )
+        case "weigh_outside":
+            used = min(millions, 1)
+            return Cost(
+                30 + 400 * used + billions, 1000 + 2000 * used + 500 * millions, 1000 * used
             )
         case "report":
             return Cost(8 + 4 * millions, 400 * millions, 10)

@@ -47,7 +47,8 @@ def _of_one_trait(setup: Setup) -> dict[str, list[Cost]]:
         * len({plan.shared_name(config, name) for name in config.snp_sets}),
         "gene_tests": _steps(setup, "find_genes") * config.tests_genes,
         "evaluate": methods(config.model_names) * len(config.snp_sets)
-        + _steps(setup, "per_score") * 2,
+        + _steps(setup, "per_score") * 2
+        + _steps(setup, "weigh_outside") * bool(config.outside.summary_statistics),
         "discover": (methods(explainers) + _steps(setup, "screen_everyone", "find_loci"))
         * len(plan.discovery_sets(config)),
         "studies": [analysis_cost(setup, name) for name in config.studies],

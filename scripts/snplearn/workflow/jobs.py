@@ -39,9 +39,10 @@ def job_count(setup: Setup, cost: Cost) -> int:
 
 def method_job_count(setup: Setup, name: str) -> int:
     wanted = job_count(setup, method_cost(setup, name))
-    ranks = setup.config.instance(name).spec.ranks
-    by_splits = not ranks or not (ranks.by_variants or ranks.passes)
-    return min(wanted, plan.splits_of(setup.config, name)) if by_splits else wanted
+    spec = setup.config.instance(name).spec
+    if spec.ranks and (spec.ranks.by_variants or spec.ranks.passes):
+        return wanted
+    return min(wanted, plan.splits_of(setup.config, name) + plan.has_final(setup.config, name))
 
 
 def threads_for(cost: Cost) -> int:
@@ -91,6 +92,12 @@ def ranking_folders(setup: Setup, rankers: Iterable[str], snp_sets: Iterable[str
 
 def fit_folders(setup: Setup, models: Iterable[str], snp_sets: Iterable[str]) -> list[str]:
     return [folder for use in product(models, snp_sets) for folder in _folders(setup, "fits", *use)]
+
+
+def fits_before(setup: Setup, model: str, snp_set: str, shard: str) -> list[str]:
+    """A model's last job makes the final fit, and needs the others' folders for that."""
+    *others, last = fit_folders(setup, [model], [snp_set])
+    return others if last.endswith(f"/{shard}") else []
 
 
 def explanation_folders(setup: Setup, explainers: Iterable[str]) -> list[str]:

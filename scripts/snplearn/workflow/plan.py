@@ -12,7 +12,7 @@ from snplearn.report.settings import ReportSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
 from snplearn.side_analyses.spec import SideAnalysis
 from snplearn.workflow.code import analysis_code, code_of, method_code
-from snplearn.workflow.config import Config
+from snplearn.workflow.config import PUBLISHED, Config
 from snplearn.workflow.setup import MODELS_FOLDER
 from snplearn.workflow.task import SideTask, Task
 
@@ -50,6 +50,16 @@ def takes_burdens(config: Config, name: str, snp_set: str) -> bool:
     return (
         any(each and each.takes_burdens for each in fits)
         and bool(config.tests_genes and config.annotation.consequences)
+        and not config.snp_sets[snp_set].ranks
+    )
+
+
+def takes_outside(config: Config, name: str, snp_set: str) -> bool:
+    """Whether a model, or one that a method builds on, starts from the outside GWAS."""
+    fits = (config.instance(each).spec.fits for each in members(config, name) or [name])
+    return (
+        any(each and not each.is_published for each in fits)
+        and bool(config.outside.summary_statistics)
         and not config.snp_sets[snp_set].ranks
     )
 
@@ -120,7 +130,9 @@ def scoring_code(config: Config) -> list[Path]:
     """The files of the methods that `predict` may meet: any, in another run's folder of models."""
     names = (model for name in config.trait_names for model in config.of_trait(name).model_names)
     methods = (
-        {config.instance(name).method for name in names} if scores_own_models(config) else MODELS
+        {config.instance(name).method for name in names}
+        if scores_own_models(config)
+        else [*MODELS, PUBLISHED]
     )
     return [file for method in sorted(methods) for file in method_code(method)]
 
@@ -137,6 +149,12 @@ def depth(config: Config, ranker: str) -> int:
 
 def discovery_splits(config: Config) -> int:
     return min(config.splits.most, config.discover.splits)
+
+
+def has_final(config: Config, name: str) -> bool:
+    """Whether a method also runs on everyone: a model does, and so does a ranker that one selects by."""
+    chosen = (selection(config, *use) for use in product(config.model_names, config.snp_sets))
+    return name in config.model_names or any(each and each.ranker == name for each in chosen)
 
 
 def splits_of(config: Config, name: str) -> int:
@@ -212,6 +230,7 @@ def _task(config: Config, script: str, name: str, splits: int, chosen: Selection
         method,
         config.seed,
         splits,
+        script != "explain" and has_final(config, name),
         chosen,
         members(config, name),
         0,

@@ -14,9 +14,10 @@ from snplearn.workflow.setup import Setup
 
 FAMILY_FOLDER = "results/family_risk"
 OVERLAP, TYPED_APOE = "results/qc/overlap.tsv", "results/qc/apoe.tsv"
+PUBLISHED_SUMS = "results/published/{score}.tsv"
 HERITABILITY = "association/heritability.tsv"
 ACROSS_TRAITS = {name: f"results/{name}.tsv" for name in ("traits", "shared_loci")}
-_OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits")
+_OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits", "outside")
 _SHARED = ("work", "qc", "check.txt", "report.html", "figures", "traits.tsv", "shared_loci.tsv")
 
 
@@ -43,6 +44,11 @@ def gene_tables(config: Config) -> dict[str, str]:
         "gene_variants": "gene_variants.tsv",
     }
     return {key: f"{config.folder()}/association/{name}" for key, name in names.items()}
+
+
+def outside_tables(config: Config) -> dict[str, str]:
+    names = {"outside_variants": "variants.tsv.gz", "outside_loci": "loci.tsv"}
+    return {key: f"{config.folder()}/outside/{name}" for key, name in names.items()}
 
 
 def explainer_tables(config: Config, name: str) -> dict[str, str]:
@@ -76,8 +82,9 @@ def follow_up_tables(config: Config) -> dict[str, str]:
 
 
 def discovery_tables(config: Config) -> dict[str, str]:
-    """Those of the gene tests, of the follow-up and of every explainer."""
+    """Those of the gene tests, the follow-up, the outside GWAS and of every explainer."""
     tables = follow_up_tables(config) | (gene_tables(config) if config.tests_genes else {})
+    tables |= outside_tables(config) if config.outside.summary_statistics else {}
     for name in plan.explainers(config):
         tables |= explainer_tables(config, name)
     return tables
@@ -137,6 +144,8 @@ def is_unwanted(setup: Setup, output: str) -> bool:
         return is_study and not (
             config.family_risk.pedigree if is_risk else config.family_risk.validation
         )
+    if folder == str(Path(PUBLISHED_SUMS).parent):
+        return is_study and path.stem not in config.outside.scores
     if output == OVERLAP:
         return is_study and not config.predict.genotypes
     if output in ACROSS_TRAITS.values():

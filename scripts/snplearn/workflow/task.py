@@ -11,6 +11,7 @@ class Task(NamedTuple):
     method: Instance
     seed: int
     splits: int  # it works on the first so many
+    final: bool  # and then on everyone
     selection: Selection | None  # of its variants; None is the whole SNP set
     members: list[str]  # the models that it builds on
     depth: int  # how many ranks a ranker keeps

@@ -8,6 +8,7 @@ import numpy as np
 
 from snplearn.annotation.gene_variants import variants_within
 from snplearn.annotation.masks import variant_sets
+from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.gwas import associate
 from snplearn.association.mixed_model import fit_mixed_models
 from snplearn.association.null_models import NullModels
@@ -19,6 +20,7 @@ from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
 from snplearn.methods.registry import METHODS
 from snplearn.methods.running import run_ranker, views_of
+from snplearn.outside.weighing import weigh
 from snplearn.samples.markers import choose_markers
 from snplearn.samples.matching import match_samples
 from snplearn.samples.qc import filter_calls
@@ -38,7 +40,7 @@ from snplearn.workflow.yaml_files import read_yaml
 def warm_up(folder: Path) -> None:
     config = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
     vcf, pgen, build = folder / "tiny.vcf.gz", folder / "tiny.pgen", config.build
-    simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0), vcf)
+    simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0, outside_people=1000), vcf)
     compress(vcf, pgen, build=build)
     store = Store([pgen])
     sheet = SampleSheet(
@@ -67,6 +69,8 @@ def warm_up(folder: Path) -> None:
             samples, trait_of(samples), kin.relatives, np.zeros((len(samples), 0)), roles
         )
         _run_kernels(Study(people, variants, genotypes), own)
+    statistics = match_statistics(folder / "outside_gwas.tsv.gz", variants, build)
+    weigh(Study(people, variants, genotypes), statistics, seed=1, threads=1)
     import_module("umap")
 
 

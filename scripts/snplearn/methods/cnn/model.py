@@ -1,5 +1,7 @@
 """The convolutional classifier of Jo et al. 2022, on the chosen variants in genome order."""
 
+import math
+
 import numpy as np
 from scipy.special import expit
 
@@ -45,7 +47,11 @@ def fit(view: View, settings: CnnSettings) -> Fitted:
     start = network.start(view.random("start"))
     # Thousands of variants would each pass on the filters' biases, and one step would kill the dense layer.
     network.layers(start[None])[1].zero_()
-    trained = train(network, start, training, validation, settings, view.random("order"))
+    if view.lessons:
+        epochs = math.ceil(np.median(view.lessons.choices["epochs"]))
+        settings = settings.model_copy(update={"epochs": epochs, "patience": epochs})
+    best = train(network, start, training, validation, settings, view.random("order"))
+    trained, view.choices["epochs"] = best.weights, best.epoch.item()
     weights = coding._asdict() | {
         "sizes": np.array([channels, *settings.sizes]),
         "scale": scale,

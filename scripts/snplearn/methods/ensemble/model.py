@@ -6,7 +6,7 @@ from scipy.special import softmax
 
 from snplearn.core.arrays import Floats, Weights
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.methods.calibration import averaged_over_covariates
+from snplearn.methods.calibration import OUTSIDE_WEIGHT, averaged_over_covariates
 from snplearn.methods.ensemble.settings import EnsembleSettings
 from snplearn.methods.results import Fitted
 from snplearn.methods.spec import method_named
@@ -17,11 +17,9 @@ from snplearn.traits.trait import Trait
 def fit(view: View, settings: EnsembleSettings) -> Fitted:
     """The saved model holds its members whole. It nominates nothing of its own."""
     scores = np.column_stack([member.validation_scores for member in view.members.values()])
-    trait = view.fit.trait
+    trait, part = view.fit.trait, view.lessons.held_out if view.lessons else view.validation
     centred = (scores - trait.centre) / trait.unit
-    shift, mix = stack(
-        centred, view.validation.trait, view.baseline(view.validation), settings.shrinkage
-    )
+    shift, mix = stack(centred, part.trait, view.baseline(part), settings.shrinkage)
     intercept, slope = averaged_over_covariates(view, trait.intercept + shift + centred @ mix)
     shares = slope * mix / trait.unit
     used = {
@@ -29,6 +27,11 @@ def fit(view: View, settings: EnsembleSettings) -> Fitted:
         for (name, member), share in zip(view.members.items(), shares, strict=True)
         if share > 0
     }
+    view.choices[OUTSIDE_WEIGHT] = sum(
+        share * member.model.outside.weight
+        for member, share in used.values()
+        if member.model.outside
+    )
     places = np.unique(np.concatenate([member.places for member, _ in used.values()]))
     weights = {
         "intercept": np.array(

@@ -1,6 +1,7 @@
 """GenNet: a sparse network whose layers are genes and the Gene Ontology."""
 
 import copy
+import math
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -61,15 +62,20 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
         return Trial(view, wiring, mean, training, validation, chunks, *choice)
 
     chunks = len(training.chunks)
-    grid = product(settings.batch, settings.rate, settings.lasso)
-    field, epochs = [trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], FIRST_CULL
-    while len(field) > 1:
-        for each in field:
-            each.train(min(epochs, settings.epochs), settings.patience)
-        field = sorted(field, key=lambda each: min(each.losses))[: len(field) // 2]
-        epochs = 2 * epochs
-    best = field[0] if chunks <= TUNING_CHUNKS else trial(field[0].choice, chunks)
-    best.train(settings.epochs, settings.patience)
+    grid = list(product(settings.batch, settings.rate, settings.lasso))
+    if view.lessons:
+        chosen = view.lessons.choices["choice"].ravel().astype(int)
+        usual = np.bincount(chosen).argmax()
+        epochs = math.ceil(np.median(view.lessons.choices["epochs"][chosen == usual]))
+        best = trial(grid[usual], chunks)
+        best.train(epochs, patience=epochs)
+    else:
+        best = _search([trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], settings)
+        best = best if chunks <= TUNING_CHUNKS else trial(best.choice, chunks)
+        best.train(settings.epochs, settings.patience)
+        view.choices.update(
+            choice=grid.index(best.choice), epochs=float(np.argmin(best.losses) + 1)
+        )
 
     effects, layers = best.kept
     # The genes' biases make up for the rounding, so only what a missing call counts as changes.
@@ -89,6 +95,16 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     return Fitted(
         places, weights, Ranking.by_importance(places, path_importance(view, places, weights)[0])
     )
+
+
+def _search(field: list["Trial"], settings: GennetSettings) -> "Trial":
+    epochs = FIRST_CULL
+    while len(field) > 1:
+        for each in field:
+            each.train(min(epochs, settings.epochs), settings.patience)
+        field = sorted(field, key=lambda each: min(each.losses))[: len(field) // 2]
+        epochs = 2 * epochs
+    return field[0]
 
 
 def _mean(view: View, places: Array) -> Floats:

@@ -1,5 +1,8 @@
 """Model-based multifactor dimensionality reduction, of variants (1d) and screened pairs (2d)."""
 
+import math
+from functools import partial
+
 import numpy as np
 
 from snplearn.association.loci import best_per_locus
@@ -44,13 +47,10 @@ def fit(view: View, settings: MbmdrSettings) -> Fitted:
     for name, units in zip(PARTS, (ranking.places[:, None], ranking.pairs), strict=True):
         members = units[best_per_locus(units, view.variants)[: SIZES[-1]]]
         cells = tables(members)[0]
-        size = _best_size(view, members, cells)
+        size = math.ceil(view.tuned(f"{name} size", partial(_best_size, view, members, cells)))
         members, cells = members[:size], cells[:size]
         # Each part is scaled by its worth, or pairs of pure noise would drown the variants.
-        worth = platt(
-            view,
-            _terms(view.genotypes.for_people(view.validation.people), members, cells).sum(axis=0),
-        )[1]
+        worth = view.tuned(f"{name} worth", partial(_worth, view, members, cells))
         chosen[name] = members, worth * cells
 
     places = np.unique(np.concatenate([members.ravel() for members, _ in chosen.values()]))
@@ -58,12 +58,8 @@ def fit(view: View, settings: MbmdrSettings) -> Fitted:
     for name, (members, cells) in chosen.items():
         saved |= {f"variants_{name}": np.searchsorted(places, members), f"cells_{name}": cells}
     saved["calibration"] = calibrate(view, score(saved, view.genotypes_of(view.validation, places)))
-    return Fitted(
-        places,
-        saved,
-        ranking,
-        parts=_parts(saved, view.genotypes.take(places).for_people(view.test)),
-    )
+    parts = {} if view.lessons else _parts(saved, view.genotypes.take(places).for_people(view.test))
+    return Fitted(places, saved, ranking, parts=parts)
 
 
 def _best_size(view: View, members: Indices, cells: Floats) -> int:
@@ -74,6 +70,11 @@ def _best_size(view: View, members: Indices, cells: Floats) -> int:
     sizes = np.unique(np.minimum(SIZES, len(members)))
     adjusted = residuals(running[sizes - 1].T, part.covariates).T
     return int(sizes[np.argmax(list(map(part.trait.discrimination, adjusted)))])
+
+
+def _worth(view: View, members: Indices, cells: Floats) -> float:
+    terms = _terms(view.genotypes.for_people(view.validation.people), members, cells)
+    return float(platt(view, view.validation, terms.sum(axis=0))[1])
 
 
 def _terms(genotypes: Genotypes, members: Indices, cells: Floats) -> Array:

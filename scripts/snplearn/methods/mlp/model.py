@@ -39,16 +39,23 @@ def fit(view: View, settings: MlpSettings) -> Fitted:
     sparsity = tensor(settings.sparsity) * len(view.fit) ** 0.5
     start = torch.stack([network.start(view.random(index)) for index in range(len(sparsity))])
     decay = torch.full_like(sparsity, settings.weight_decay)
-    trained, loss = network.train(
-        start,
-        training,
-        validation,
-        decay,
-        sparsity,
-        Stopping(settings.epochs, settings.patience),
-        view.device,
-    )
-    mix = softmax(-loss.double().numpy() * len(view.validation) / TEMPERATURE)
+
+    def train(rows: slice, checked: Examples | None, epochs: int) -> tuple[Tensor, Tensor, Tensor]:
+        stopping = Stopping(epochs, settings.patience)
+        return network.train(
+            start[rows], training, checked, decay[rows], sparsity[rows], stopping, view.device
+        )
+
+    if view.lessons:
+        lengths = np.ceil(np.median(view.lessons.choices["epochs"], axis=0)).astype(int)
+        trained = torch.cat(
+            [train(slice(row, row + 1), None, each)[0] for row, each in enumerate(lengths)]
+        )
+        mix = view.lessons.choices["mix"].mean(axis=0)
+    else:
+        trained, loss, epochs = train(slice(None), validation, settings.epochs)
+        mix = softmax(-loss.double().numpy() * len(view.validation) / TEMPERATURE)
+        view.choices.update(mix=mix, epochs=epochs.numpy())
     intercept, slope = calibrate(
         view, mix @ network.outputs(trained, validation.inputs)[:, 0].numpy()
     )

@@ -74,7 +74,7 @@ class TargetTrainer:
         start = shape.start(view.random(*key))[None]
         decay = tensor([self._settings.weight_decay])
         stopping = Stopping(self._settings.epochs)
-        weights, _ = shape.train(start, examples, None, decay, 0 * decay, stopping, view.device)
+        weights, *_ = shape.train(start, examples, None, decay, 0 * decay, stopping, view.device)
         return Network(shape, weights, mean, view.fit.trait)
 
     def shifts(self, targets: Indices) -> pd.DataFrame:

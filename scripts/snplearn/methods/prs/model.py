@@ -21,6 +21,7 @@ from snplearn.traits.trait import Group
 PRIORS = [Prior(p, f2) for p in (0.5, 0.2, 0.1, 0.05, 0.02, 0.01) for f2 in (0.5, 0.3, 0.1)]
 PRIORS += [Prior(p, 0.01) for p in (0.05, 0.02, 0.01, 0.005)]  # for traits with few causal variants
 BLENDED = 4  # of the best priors, since a few validation people cannot single one out
+MISMATCH = 0.1  # of an outside effect: how far it may differ in this study
 
 
 def fit(view: View, settings: PrsSettings) -> Fitted:
@@ -30,41 +31,72 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
 
         def regression(part: Group) -> MixtureRegression:
             ordered = part.in_store_order()
-            matrix = Standardised(view.genotypes_of(ordered, places), ordered.covariates, pool)
-            return MixtureRegression(matrix, ordered.trait.response(view.null.offset(ordered)))
+            # The effects must be free to correct the outside score, so it leaves only the trait.
+            covariates = ordered.covariates[:, : -1 if view.outside else None]
+            matrix = Standardised(view.genotypes_of(ordered, places), covariates, pool)
+            return MixtureRegression(matrix, view.null.residual(ordered))
 
-        tuning = regression(view.fit)
-        expected, noise = _expected_heritability(view, tuning, places, settings.alpha)
-        effects = tuning.fit(expected, noise, PRIORS).effects
-        scores = tuning.predict(view.genotypes_of(view.validation, places), effects)
-        trait = view.null.residual(view.validation) / max(view.null.residual(view.fit).std(), 1e-9)
-        errors = np.square(residuals(trait[:, None] - scores, view.validation.covariates)).sum(
-            axis=0
-        )
-        best = np.argsort(errors)[:BLENDED]
-        blend = softmax(-errors[best] / errors.mean() * len(trait) / 2 / TEMPERATURE)
-        del tuning
-        final = regression(view.fit.joined(view.validation))
-        priors = [PRIORS[index] for index in best]
-        effect = final.fit(expected, noise, priors, effects[:, best]).effects @ blend
+        current, checking = regression(view.fit), view.genotypes_of(view.validation, places)
+        expected, noise = _expected_heritability(view, current, places, settings.alpha)
+        if view.lessons:
+            best, blend = _blend(view.lessons.choices["evidence"].mean(axis=0))
+            effect = current.fit(expected, noise, [PRIORS[each] for each in best]).effects @ blend
+            scores = current.predict(checking, effect[:, None])[:, 0]
+        else:
+            effects = current.fit(expected, noise, PRIORS).effects
+            by_prior = current.predict(checking, effects)
+            view.choices["evidence"] = evidence = _evidence(view, by_prior)
+            best, blend = _blend(evidence)
+            scores, priors = by_prior[:, best] @ blend, [PRIORS[each] for each in best]
+            del current
+            current = regression(view.training)
+            effect = current.fit(expected, noise, priors, effects[:, best]).effects @ blend
 
-    held_out = scores[:, best] @ blend
-    intercept, slope = calibrate(view, held_out)
+    # Posterior means are on the right scale already, and a few people should not stretch them.
+    steepest = view.null.weights.mean() ** -0.5 if view.outside else np.inf
+    intercept, slope = calibrate(view, scores, steepest)
     weights = linear_weights(
-        final.matrix.mean, intercept, slope * effect * final.matrix.scale, view.fit.trait.unit
+        current.matrix.mean, intercept, slope * effect * current.matrix.scale, view.fit.trait.unit
     )
     return Fitted(
-        places, weights, Ranking.by_importance(places, np.abs(effect)), intercept + slope * held_out
+        places, weights, Ranking.by_importance(places, np.abs(effect)), intercept + slope * scores
     )
+
+
+def _evidence(view: View, scores: Floats) -> Floats:
+    """The log-likelihood of each column of the validation people's scores."""
+    trait = view.null.residual(view.validation) / max(view.null.residual(view.fit).std(), 1e-9)
+    errors = np.square(residuals(trait[:, None] - scores, view.validation.covariates)).sum(axis=0)
+    evidence: Floats = -errors / max(errors.mean(), 1e-9) * len(trait) / 2
+    return evidence
+
+
+def _blend(evidence: Floats) -> tuple[Indices, Floats]:
+    best = np.argsort(-evidence)[:BLENDED]
+    return best, softmax(evidence[best] / TEMPERATURE)
 
 
 def _expected_heritability(
     view: View, regression: MixtureRegression, places: Indices, alpha: float
 ) -> tuple[Floats, float]:
     """Each variant's share of the trait's variance, and the variance of the noise."""
-    shares = heritability_shares(view.variants["frequency"].to_numpy()[places], alpha)
-    probes = view.random("probes").choice([-1.0, 1.0], (len(view.fit), PROBES))
-    (moments,) = haseman_elston(
-        regression.matrix, regression.trait[:, None], shares, probes[np.argsort(view.fit.people)]
-    )
-    return regression.variances(shares, moments.heritability.h2, moments.marginal)
+    frequency = view.variants["frequency"].to_numpy()[places]
+    shares = heritability_shares(frequency, alpha)
+    if view.outside:
+        open_ = np.zeros(len(view.variants))
+        open_[view.outside.places] = view.outside.variances + (MISMATCH * view.outside.effects) ** 2
+        open_ = open_[places] * frequency * (1 - frequency)
+        shares = (shares + open_ / open_.sum()) / 2 if open_.any() else shares
+
+    def estimate() -> float:
+        probes = view.random("probes").choice([-1.0, 1.0], (len(view.fit), PROBES))
+        (moments,) = haseman_elston(
+            regression.matrix,
+            regression.trait[:, None],
+            shares,
+            probes[np.argsort(view.fit.people)],
+        )
+        return moments.heritability.h2
+
+    marginal = regression.matrix.times(regression.trait[:, None])[:, 0]
+    return regression.variances(shares, view.tuned("heritability", estimate), marginal)

@@ -39,6 +39,8 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
     terms, cost = _candidates(view)
     trait, offset = view.fit.trait, view.null.offset(view.fit)
 
+    # The final fit has no validation people, so it takes as many terms as the splits did.
+    size = view.lessons and math.ceil(np.median(view.lessons.choices["terms"]))
     chosen: list[int] = []
     design, checked = np.ones((len(view.fit), 1)), np.ones((checking.shape[1], 1))
     coefficients: Floats = np.zeros(0)
@@ -51,9 +53,11 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
         loss = float(
             view.validation.trait.loss(checked @ coefficients + view.null.offset(view.validation))
         )
-        if loss < best[0] or len(chosen) == 1:  # a model has at least one term
+        if size or loss < best[0] or len(chosen) == 1:  # a model has at least one term
             best = (loss, coefficients)
-        if len(chosen) >= min(settings.terms, len(terms), len(best[1]) - 1 + settings.patience):
+        if len(chosen) >= min(
+            size or settings.terms, len(terms), len(best[1]) - 1 + settings.patience
+        ):
             break
         current = design @ coefficients + offset
         if len(chosen) % STEPS_PER_SHORTLIST == 0:
@@ -74,6 +78,7 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
 
     coefficients = best[1]
     size = len(coefficients)
+    view.choices["terms"] = size - 1
     intercept, slope = calibrate(view, checked[:, 1:size] @ coefficients[1:])
     spread = design[:, 1:size].std(axis=0) / slope  # so that importance is that of the fit
     return _fitted(

@@ -79,7 +79,7 @@ class WindowTrainer:
             self._settings,
             self.order(turn),
             self._settings.grace,
-        )
+        ).weights
         return self.judge(outputs_of(self.network, weights, validation + test), turn)
 
     def judge(self, log_odds: Floats, turn: int) -> dict[str, Floats]:

@@ -1,10 +1,12 @@
 """Gradient-boosted trees, tuned by random search (Bracher-Smith et al. 2025)."""
 
+import math
 from typing import Any
 
 import numpy as np
 import xgboost
 
+from snplearn.core.arrays import Floats
 from snplearn.methods import trees
 from snplearn.methods.results import Fitted
 from snplearn.methods.trees import score as score
@@ -14,11 +16,17 @@ from snplearn.methods.xgboost.settings import XgboostSettings
 TUNING_PEOPLE = 5000
 # Random search halves its field after each of these numbers of rounds.
 CULLS = [10, 20, 40, 80, 160]
+_DRAWN = ["learning_rate", "max_depth", "colsample_bytree", "subsample", "min_child_weight"]
 
 
 def fit(view: View, settings: XgboostSettings) -> Fitted:
     """Importance is the mean |SHAP| in fit people."""
     values, residual = trees.features(view.genotypes_of(view.fit)), view.null.residual(view.fit)
+    if view.lessons:
+        draw, rounds = _middle(view.lessons.choices)
+        training = trees.training_matrix(values, residual, view.threads)
+        booster = xgboost.train(trees.parameters(view, **draw), training, rounds)
+        return trees.fitted(view, booster, np.zeros(len(view.places)), draw)
     checking = (
         trees.features(view.genotypes_of(view.validation)),
         view.null.residual(view.validation),
@@ -37,6 +45,7 @@ def fit(view: View, settings: XgboostSettings) -> Fitted:
         (best,) = trials(slice(None), [best.draw])
     best.grow(settings.rounds)
     booster = best.booster[: int(np.argmin(best.errors)) + 1]
+    view.choices.update(best.draw, rounds=booster.num_boosted_rounds())
     shap = trees.shap_values(booster, values[trees.shap_people(view)])[:, :-1]
     return trees.fitted(view, booster, np.abs(shap).mean(axis=0), best.draw)
 
@@ -52,6 +61,14 @@ def _draw(view: View, index: int) -> dict[str, Any]:
         "subsample": 0.7,
         "min_child_weight": 10,
     }
+
+
+def _middle(choices: dict[str, Floats]) -> tuple[dict[str, Any], int]:
+    """The splits' median draw, and the rounds in which it goes as far as they did."""
+    draw = {name: float(np.median(choices[name])) for name in _DRAWN}
+    distance = np.median(choices["rounds"] * choices["learning_rate"])
+    draw["max_depth"] = int(draw["max_depth"])
+    return draw, math.ceil(distance / draw["learning_rate"])
 
 
 class Trial:

@@ -35,7 +35,7 @@ def run(context: Context, settings: CohortCheckSettings) -> pd.DataFrame:
         network = Perceptron([len(view.places), *mlp.hidden, len(names)])
         start, decay = network.start(view.random())[None], tensor([mlp.weight_decay])
         training, validation = examples(view.fit.people), examples(view.validation.people)
-        weights, _ = network.train(
+        weights, *_ = network.train(
             start, training, validation, decay, 0 * decay, Stopping(mlp.epochs, mlp.patience)
         )
         named = network.outputs(weights, examples(view.test).inputs)[0].argmax(dim=0).numpy()
