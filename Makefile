@@ -19,10 +19,10 @@ $(READY): $(INSTALLED)
 	$(BIN)/python -m snplearn.workflow.warm_up
 	touch $@
 
-# The R packages that Debian lacks.
-peers: .venv/peers
-.venv/peers: | $(INSTALLED)
-	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge r-skat
+# The R packages that Debian lacks. Tests use the first, and benchmarks both.
+peers: .venv/r-skat .venv/r-bigsnpr
+.venv/r-%: | $(INSTALLED)
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge r-$*
 
 demo: $(READY)
 	$(BIN)/snplearn run --demo --directory demo --cores $(CORES)

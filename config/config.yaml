@@ -31,6 +31,9 @@ phenotypes:
 #   all: {}
 #   no_apoe: {exclude: [apoe]}
 # models: [mlp, logistic, stepwise, xgboost, prs, ensemble]
+# outside:
+#   summary_statistics: data/gwas.tsv.gz # a large GWAS, for every model to start from
+#   scores: {published: data/PGS002280.txt.gz}
 # annotation:
 #   genes: data/genes.gtf.gz
 #   consequences: data/vep.vcf.gz # for tests of rare variants by gene

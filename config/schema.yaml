@@ -166,7 +166,7 @@ properties:
       enabled: {default: false, description: Keep one variant of each clump in strong LD., type: boolean}
       r2: {default: 0.75, description: The LD above which variants clump., maximum: 1, minimum: 0, type: number}
       distance: {default: 1000000, description: 'How far apart, in bases, they can be.', minimum: 1, type: integer}
-      p_values: {description: 'A GWAS-SSF file from other people, which decides who leads a clump. If
+      p_values: {description: 'Summary statistics of other people, which decide who leads a clump. If
           unset, frequency does.', minLength: 1, type: string}
     type: object
   pcs: {default: 10, description: Principal components to adjust for; 0 for none. At most one per 20 people

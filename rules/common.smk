@@ -42,6 +42,11 @@ if not IS_MODULE:
 
 
 onstart:
+    # Each job that ends leaves the rate limiter one more timer a second, which by the hundredth
+    # job takes a third of a core. No run here starts jobs as fast as its default allows.
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and limiter.max_jobs / limiter.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
     for note in setup.notes:
         logger.warning(f"{note} It is left out.")
     or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)

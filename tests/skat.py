@@ -10,7 +10,7 @@ import pandas as pd
 from snplearn.association.set_tests import MOST_POOLED
 from support import ROOT
 
-RSCRIPT = shutil.which("Rscript", path=f"{ROOT}/.venv/peers/bin{os.pathsep}{os.environ['PATH']}")
+RSCRIPT = shutil.which("Rscript", path=f"{ROOT}/.venv/r-skat/bin{os.pathsep}{os.environ['PATH']}")
 _SCRIPT = """
 suppressMessages(library(SKAT))
 # Its own call of Davies's method asks for 1e-6, and fails for a smaller p.

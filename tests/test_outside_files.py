@@ -39,6 +39,7 @@ FORMS = {
     "chr1|100|x|A|C|0.3|0.2|0.05|6.334e-5",
     "from R, on the other strand": '\ufeff##a note\r\n"CHR","BP","A1","A2","HR","P"\r\n'
     '"1",1e+02,"G","T",1.2214,6.334e-5\r',
+    "from pandas": "Chromosome,Position,Effect allele,Other allele,Beta,SE\n1.0,100.0,C,A,0.2,0.05",
     "another build, with rsIDs": "SNP|CHR|BP|A1|A2|BETA|SE\nrs1|1|5000|C|A|0.2|0.05",
 }
 

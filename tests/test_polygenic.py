@@ -13,12 +13,13 @@ from snplearn.association.mixture_regression import MixtureRegression, Prior, up
 from snplearn.association.standardised import Standardised
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.methods.ensemble import model as ensemble
 from snplearn.methods.ensemble.model import stack
 from snplearn.methods.prs import model as prs
 from snplearn.stats.linear import residuals
 from snplearn.stats.roc import auc
 from snplearn.traits.case_control import CaseControl
-from support import DEFAULTS, draw_status, random_calls, view_of
+from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
 
 def test_one_update_gives_the_known_value():
@@ -84,13 +85,16 @@ def test_the_score_is_as_good_as_a_gibbs_sampler_with_the_true_prior(rng):
     assert found > auc(effects @ calls[:, test], status[test] == 1) - 0.005
 
 
-def test_validation_scores_come_from_before_the_refit(rng):
+@pytest.mark.parametrize("model", [prs, ensemble])
+def test_validation_scores_come_from_before_the_refit(rng, model):
     view, _ = view_of(random_calls(rng, 3000, 2000), draw_status(rng, np.zeros(2000)))
-    fitted, is_case = (
-        prs.fit(replace(view, threads=2), DEFAULTS.prs),
-        view.validation.trait.values == 1,
+    view, is_case = replace(view, threads=2), view.validation.trait.values == 1
+    fitted = (
+        prs.fit(view, DEFAULTS.prs)
+        if model is prs
+        else ensemble.fit(with_members(view, "prs"), DEFAULTS.ensemble)
     )
-    assert auc(prs.score(fitted.weights, view.genotypes_of(view.validation)), is_case) > 0.8
+    assert auc(model.score(fitted.weights, view.genotypes_of(view.validation)), is_case) > 0.8
     assert auc(fitted.validation_scores, is_case) == pytest.approx(0.5, abs=0.1)
 
 

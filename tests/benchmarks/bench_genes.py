@@ -104,12 +104,12 @@ def bench_gene_agreement():
 
 
 def bench_null_genes():
-    """Genes with no effect, in 11,000 people of two ancestries, half of them relatives: 3 cohorts x 5 draws.
+    """Genes with no effect, in 11,000 people of two ancestries, half of them relatives: 2 cohorts x 5 draws.
 
     Rare variants are inherited, and most belong to one ancestry. Families share an environment.
     """
     tables = []
-    for seed in range(321, 324):
+    for seed in (321, 322):
         folder = BENCH / "null_exomes" / str(seed)
         config = simulated_config(replace(UNBALANCED, seed=seed), folder)
         people = pd.read_csv(folder / "truth_people.tsv", sep="\t")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks import peers
 from benchmarks.outside_cohorts import real_ld, realistic
-from benchmarks.timing import THREADS, cost, step, versus
+from benchmarks.timing import THREADS, cost, step
 from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.association.null_model import NullModel
 from snplearn.association.score_test import ScoreTests
@@ -65,8 +65,8 @@ def of_effects(folder, effects):
     return in_new_people(folder, sums[0])
 
 
-def shown(found):
-    return ", ".join(f"{name} {value:.4f}" for name, value in found.items())
+def shown(found, digits=4):
+    return ", ".join(f"{name} {value:.{digits}f}" for name, value in found.items())
 
 
 def against_peers(folder):
@@ -74,11 +74,18 @@ def against_peers(folder):
     runs = {size: study(folder, size, "outside") for size in ("small", "large")}
     found = {size: ours(run) for size, run in runs.items()}
     tools = {"MegaPRS": ("ldak", peers.mega_prs), "LDpred2": (peers.BIGSNPR, peers.ldpred2)}
+    seconds = {
+        "snplearn": step(
+            runs["large"], "results/outside/variants.tsv.gz", "weigh_outside", repeats=1
+        ).seconds
+    }
     for name, (program, fit) in tools.items():
         if peers.installed(program):
-            found[name] = of_effects(folder, fit(runs["large"], folder / "outside.tsv.gz")[1])
+            seconds[name], effects = fit(runs["large"], folder / "outside.tsv.gz")
+            found[name] = of_effects(folder, effects)
     found["true risk"] = in_new_people(folder, new_people(folder)[0]["genetic_log_odds"])
     yield f"cohort {folder.name}", shown(found)
+    yield "seconds for the outside fit, with LD", shown(seconds, 1)
 
 
 def bench_outside():
@@ -170,19 +177,6 @@ def bench_gain():
             ((found["gain_low"] < truth) & (truth < found["gain_high"])).mean(),
         )
     yield "p < 0.05 with no gain", (pd.DataFrame(repeated_gains(rng, 0, 1000))["p"] < 0.05).mean()
-
-
-def bench_outside_speed():
-    """From the file to the score, with LD, checks and start-up, against LDpred2-auto's LD and fit."""
-    for folder in (
-        (realistic(SEEDS[0]), real_ld(SEEDS[0])) if peers.installed(peers.BIGSNPR) else ()
-    ):
-        run = study(folder, "small", "outside")
-        own = step(run, "results/outside/variants.tsv.gz", "weigh_outside")
-        for label, value in versus(
-            own, peers.ldpred2(run, folder / "outside.tsv.gz")[0], "LDpred2"
-        ):
-            yield f"{folder.parent.name}, {label}", value
 
 
 def bench_read_statistics():

@@ -14,7 +14,7 @@ from support import ROOT, read
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(THREADS)
 PATIENCE = 300  # seconds
-BIGSNPR = str(ROOT / ".venv/bigsnpr/bin/Rscript")
+BIGSNPR = str(ROOT / ".venv/r-bigsnpr/bin/Rscript")
 
 
 def installed(name):

@@ -60,7 +60,10 @@ class Header:
             else:
                 raise InputError(f"{path} has no header line. Is it the whole file?")
         separator = next((each for each in "\t,;" if each in above[-1]), " ")
-        columns = [name.strip(' "#').lower() for name in line.rstrip("\n").split(separator)]
+        columns = [
+            name.strip(' "#').lower().replace(" ", "_")
+            for name in line.rstrip("\n").split(separator)
+        ]
         notes = dict(re.findall(r"(?m)^#(\w+)=(.*)", "\n".join(above)))
         return cls(path, notes, columns, separator, len(above))
 
@@ -144,13 +147,7 @@ def _with_site_of_id(batch: pa.Table) -> pa.Table:
 
 def _located(rows: pd.DataFrame, own: pd.DataFrame, build: str) -> pd.DataFrame:
     """An ID gives the site where a row has none, and everywhere if rsIDs show another build."""
-    names = {
-        # GWAS-SSF has 25 for MT, where PLINK has it for the ends of X.
-        name: standard_chromosome(
-            "MT" if name == "25" and build != "other" else name.strip(), build
-        )
-        for name in rows["chrom"].dropna().unique()
-    }
+    names = {name: _chromosome(name, build) for name in rows["chrom"].dropna().unique()}
     rows["chrom"] = rows["chrom"].map(names).astype("str")
     if "id" in rows:
         sites = own[own["id"] != "."].drop_duplicates("id").set_index("id")[["chrom", "pos"]]
@@ -159,6 +156,12 @@ def _located(rows: pd.DataFrame, own: pd.DataFrame, build: str) -> pd.DataFrame:
         unplaced = rows["pos"].isna() | ((gaps != 0).mean() > 0.5)
         rows.loc[unplaced, ["chrom", "pos"]] = by_id[unplaced]
     return rows.dropna(subset=["chrom", "pos", "effect"]).astype({"pos": int})
+
+
+def _chromosome(written: str, build: str) -> str:
+    name = written.strip().removesuffix(".0")
+    # GWAS-SSF has 25 for MT, where PLINK has it for the ends of X.
+    return standard_chromosome("MT" if name == "25" and build != "other" else name, build)
 
 
 def _matched(rows: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:

@@ -47,7 +47,11 @@ def read_score(header: Header, variants: pd.DataFrame, build: str) -> Published:
         flags[name].str.strip().str.lower().isin(["true", "t", "1"]).to_numpy() for name in flags
     )
     counted = np.select([dominant[:, None], recessive[:, None]], [[0, 1, 1], [0, 0, 1]], [0, 1, 2])
-    weights = rows.reindex(columns=["weight", *_BY_COPIES]).to_numpy(float)
+    weights = (
+        rows.reindex(columns=["weight", *_BY_COPIES])
+        .replace([np.inf, -np.inf], np.nan)
+        .to_numpy(float)
+    )
     by_copies = np.where(np.isnan(weights[:, :1]), weights[:, 1:], weights[:, :1] * counted)
     by_call = np.where(rows[["flip"]], by_copies[:, ::-1], by_copies)
     usable = np.isfinite(by_call).all(axis=1) & ~interaction

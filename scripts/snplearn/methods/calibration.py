@@ -26,7 +26,7 @@ def calibrate(view: View, validation_scores: Floats, steepest: float = np.inf) -
     # Splits that learnt next to nothing say nothing of how far to stretch a fit that did.
     intercept, slope = platt(view, part, scores, float(np.std(validation_scores)) / 5, steepest)
     shift, factor = averaged_over_covariates(
-        view, intercept + slope * scores + view.from_outside(part)
+        view, intercept + slope * scores + view.trust * view.outside_score(part)
     )
     view.choices.update({SLOPE: factor * slope, OUTSIDE_WEIGHT: factor * view.trust})
     return np.array([shift + factor * intercept, factor * slope])
@@ -61,7 +61,7 @@ def averaged_over_covariates(view: View, score: Floats) -> Floats:
 
     The fit people's mean trait decides the intercept, as it is known better than the few validation people's.
     """
-    offsets = view.null.offset(view.fit) - view.from_outside(view.fit)
+    offsets = view.null.offset(view.fit) - view.trust * view.outside_score(view.fit)
     return view.fit.trait.reported(
         score, np.quantile(offsets, (np.arange(OFFSETS) + 0.5) / OFFSETS)
     )

@@ -89,14 +89,14 @@ class Fitting:
         genotypes = view.genotypes.take(fitted.places)
 
         def scored(role: int, people: Indices, known: Floats | None = None) -> pd.DataFrame:
-            own = self._finite(
-                saved.score(genotypes.for_people(people)) if known is None else known
-            )
+            table = pd.DataFrame({"person": people, "role": role})
+            if known is not None:
+                return table.assign(score=self._finite(known), raw=np.nan)
+            own = self._finite(saved.score(genotypes.for_people(people)))
             added = (
                 view.choices[OUTSIDE_WEIGHT] * self.outside.of_people[people] if self.outside else 0
             )
-            raw = own / view.choices.get(SLOPE, 1)
-            return pd.DataFrame({"person": people, "role": role, "score": own + added, "raw": raw})
+            return table.assign(score=own + added, raw=own / view.choices.get(SLOPE, 1))
 
         tested = scored(TEST, view.test).join(pd.DataFrame(fitted.parts).add_prefix("part_"))
         tuning = scored(VALIDATION, view.validation.people, fitted.validation_scores)

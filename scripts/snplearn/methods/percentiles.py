@@ -32,9 +32,7 @@ def control_quantiles(view: View, score: Callable[[Genotypes], Floats]) -> Float
     )
     # The deal evens out ancestry, so its part in the real people's scores is put back.
     own = score(real)
-    by_ancestry = (
-        own - own.mean() - residuals(own, people.covariates[:, : -1 if view.outside else None])
-    )
+    by_ancestry = own - own.mean() - residuals(own, view.own_covariates(people))
     scores = score(Genotypes(dealt, np.arange(len(real)))) + by_ancestry
     weights = expit(-scores) if people.trait.kind.has_cases else None
     return np.quantile(scores, LEVELS, weights=weights, method="inverted_cdf")

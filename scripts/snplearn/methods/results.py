@@ -13,7 +13,7 @@ class Fitted:
     places: Indices  # the variants that `score` will be given, in order
     weights: Weights  # all that `score` needs
     importance: Ranking = field(default_factory=Ranking)
-    validation_scores: Floats | None = None  # needed only if the final fit saw those people
+    validation_scores: Floats | None = None  # with any outside part; needed if a refit saw them
     parts: dict[str, Floats] = field(default_factory=dict)  # of a summed score, for the test people
 
 

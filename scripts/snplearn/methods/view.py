@@ -92,9 +92,12 @@ class View:
         """The effect of the outside score in the fit people."""
         return float(self.null.effects[-1]) if self.outside else 0.0
 
-    def from_outside(self, group: Group) -> Floats:
-        """The outside score's part in their offset."""
-        return self.trust * group.covariates[:, -1] if self.outside else np.zeros(len(group))
+    def outside_score(self, group: Group) -> Floats:
+        return group.covariates[:, -1] if self.outside else np.zeros(len(group))
+
+    def own_covariates(self, group: Group) -> Floats:
+        """Without the outside score."""
+        return group.covariates[:, :-1] if self.outside else group.covariates
 
     def with_burdens(self, burdens: Burdens) -> "View":
         calls = SparseCalls(burdens.carriers, np.arange(self.genotypes.sample_count))

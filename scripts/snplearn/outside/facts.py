@@ -23,7 +23,7 @@ class OutsideFacts(Facts, frozen=True, ser_json_inf_nan="constants"):
 
     @property
     def overlap_note(self) -> str:
-        found = f"their z-scores' noise correlates at {self.overlap:.2f} (error {self.overlap_error:.2f})"
+        found = f"their z-scores' noise correlates at {self.overlap:z.2f} (error {self.overlap_error:.2f})"
         if self.is_left_out:
             return (
                 f"The outside GWAS and this study overlap almost wholly: {found}. It would flatter "

@@ -95,7 +95,10 @@ def _controls(page: Page, genes: pd.DataFrame, facts: GeneFacts, threshold: floa
 def _overview(page: Page, results: Results, genes: pd.DataFrame, threshold: float) -> None:
     caption = (
         "Left: each gene's evidence along the genome, with the threshold dotted. Right: the same p-values "
-        "against chance, beside those of the genes' synonymous variants, which should keep to the diagonal."
+        "against chance"
+        + ", beside those of the genes' synonymous variants, which should keep to the diagonal"
+        * bool(genes["p_synonymous"].count())
+        + "."
     )
     layout = {"height": 3.6, "width_ratios": [3, 1.2]}
     with page.figure("genes", caption, results.source("gene_results"), 2, **layout) as (along, qq):

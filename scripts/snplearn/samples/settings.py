@@ -78,5 +78,5 @@ class ClumpSettings(Section):
     distance: Count = setting(1_000_000, "How far apart, in bases, they can be.")
     p_values: File | None = setting(
         None,
-        "A GWAS-SSF file from other people, which decides who leads a clump. If unset, frequency does.",
+        "Summary statistics of other people, which decide who leads a clump. If unset, frequency does.",
     )

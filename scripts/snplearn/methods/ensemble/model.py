@@ -45,7 +45,8 @@ def fit(view: View, settings: EnsembleSettings) -> Fitted:
             f"{name}/share": np.array([share]),
             f"{name}/variants": np.searchsorted(places, member.places),
         }
-    return Fitted(places, weights)
+    # A member may have been refitted on the validation people, so their scores are from before that.
+    return Fitted(places, weights, validation_scores=weights["intercept"] + scores @ shares)
 
 
 def stack(scores: Floats, trait: Trait, offset: Floats, shrinkage: float) -> tuple[float, Floats]:

@@ -9,7 +9,7 @@ from snplearn.association.standardised import Standardised
 from snplearn.association.units import Ranking
 from snplearn.core.arrays import Floats, Indices
 from snplearn.core.parallel import Pool
-from snplearn.methods.calibration import TEMPERATURE, calibrate
+from snplearn.methods.calibration import OUTSIDE_WEIGHT, TEMPERATURE, calibrate
 from snplearn.methods.linear import linear_weights
 from snplearn.methods.linear import score as score
 from snplearn.methods.prs.settings import PrsSettings
@@ -32,7 +32,7 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
         def regression(part: Group) -> MixtureRegression:
             ordered = part.in_store_order()
             # The effects must be free to correct the outside score, so it leaves only the trait.
-            covariates = ordered.covariates[:, : -1 if view.outside else None]
+            covariates = view.own_covariates(ordered)
             matrix = Standardised(view.genotypes_of(ordered, places), covariates, pool)
             return MixtureRegression(matrix, view.null.residual(ordered))
 
@@ -58,9 +58,9 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
     weights = linear_weights(
         current.matrix.mean, intercept, slope * effect * current.matrix.scale, view.fit.trait.unit
     )
-    return Fitted(
-        places, weights, Ranking.by_importance(places, np.abs(effect)), intercept + slope * scores
-    )
+    added = view.choices[OUTSIDE_WEIGHT] * view.outside_score(view.validation)
+    importance = Ranking.by_importance(places, np.abs(effect))
+    return Fitted(places, weights, importance, intercept + slope * scores + added)
 
 
 def _evidence(view: View, scores: Floats) -> Floats:
