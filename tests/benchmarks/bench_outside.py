@@ -161,7 +161,7 @@ def bench_false_overlap():
         for own in np.nan_to_num(np.concatenate([each.effect / each.error for each in parts])).T:
             found.append(
                 estimate_overlap(
-                    evidence.ld, evidence.z, fitted, own, evidence.used, THREADS
+                    evidence.ld, facts.mismatch, evidence.z, fitted, own, evidence.used, THREADS
                 ).is_found
             )
     yield "alarms", f"{sum(found)} of {len(found)}"

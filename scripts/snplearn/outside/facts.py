@@ -36,8 +36,8 @@ class OutsideFacts(Facts, frozen=True, ser_json_inf_nan="constants"):
             )
         if not self.could_tell:
             return (
-                "The outside GWAS shares too few variants with this study to tell if it holds the "
-                "same people. If it does, every model is flattered."
+                "The outside GWAS shares too few variants with this study, or fits its LD too "
+                "poorly, to tell if it holds the same people. If it does, every model is flattered."
             )
         return f"The outside GWAS and this study show no sign of sharing people: {found}."
 

@@ -9,7 +9,9 @@ from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.outside.ld_blocks import LdBlocks
 
 ALARM_Z = 2.3  # p = 0.01
-MISFIT = 0.02  # of the signal's slope: what a prior that is a little off leaves in the noise's
+MISFIT = (
+    0.02  # of the signal's slope: what an imperfect prior leaves in the noise's; poor LD adds more
+)
 STRONG_CHI2 = 100  # such a locus says more of how the two traits differ than of the noise
 DAMPING = 0.1  # of the contrasts between variants in tight LD, which imputation blurs
 FEWEST_BLOCKS = 20
@@ -33,7 +35,13 @@ class Overlap(NamedTuple):
 
 
 def estimate_overlap(
-    ld: LdBlocks, outside: Floats, fitted: Floats, own: Floats, used: Flags, threads: int
+    ld: LdBlocks,
+    mismatch: float,
+    outside: Floats,
+    fitted: Floats,
+    own: Floats,
+    used: Flags,
+    threads: int,
 ) -> Overlap:
     """Regress the study's z-scores on the outside ones' `fitted` signal, and on their noise.
 
@@ -60,6 +68,6 @@ def estimate_overlap(
     is_clear = abs(signal) > ALARM_Z * signal_error
     return Overlap(
         noise,
-        math.hypot(error, MISFIT * signal * is_clear),
+        math.hypot(error, (MISFIT + mismatch / 5) * signal * is_clear),
         math.copysign(1, signal if is_clear else noise),
     )

@@ -31,6 +31,7 @@ PEOPLE_FOR_LD = 10_000
 FEWEST_PEOPLE = 0.4  # of the usual number; a variant with fewer does not follow its neighbours' LD
 OTHER_STRAND_GAP = 0.3  # in frequency
 ALPHA = -0.25  # an effect's variance per allele goes as [f(1 - f)] to this power
+MOST_FOR_CHECKS = 0.1  # of the shrinkage of LD
 MOST_OVERLAP = 0.8  # beyond it, what is left is mostly the error of the removal
 
 
@@ -116,12 +117,15 @@ def weigh(study: Study, statistics: pd.DataFrame, seed: int, threads: int) -> We
     )
     ld = LdBlocks.of(panel, study.variants.iloc[places], basis, threads)
     z, error = (table.loc[places, name].to_numpy() for name in ("z", "error"))
-    ld.shrink(share := mismatch(ld, z, threads))
+    share = mismatch(ld, z, threads)
+    # Wrong signs look like a mismatch too, and the full shrinkage would hide them.
+    ld.shrink(first := min(share, MOST_FOR_CHECKS))
     evidence = Evidence(ld, places, z, error, ~discordant(ld, z, threads), np.array([share]))
+    ld.shrink(1 - (1 - share) / (1 - first))
     table.loc[places[~evidence.used], "outcome"] = AT_ODDS
 
     fit, own = evidence.fit(study.variants, seed, threads), _own_z(study, places, threads)
-    overlap = estimate_overlap(ld, z, fit.fitted, own, evidence.used, threads)
+    overlap = estimate_overlap(ld, share, z, fit.fitted, own, evidence.used, threads)
     if is_left_out := overlap.is_found and abs(overlap.correlation) > MOST_OVERLAP:
         evidence = evidence.among(places[:0])
         table.loc[places, ["z", "outcome"]] = np.nan, "mostly from the study's own people"

@@ -9,6 +9,7 @@ from snplearn.pages.style import CASE, GREY
 from snplearn.report.results import Results
 
 FEW_FOUND = 0.75  # of a published score's variants
+POOR_FIT = 0.3  # of the LD, in shrinkage
 MANY_AT_ODDS = 0.002  # of an outside GWAS's
 
 
@@ -46,11 +47,11 @@ def _gwas(page: Page, results: Results, facts: OutsideFacts) -> None:
         "The study's common variants in the outside GWAS.",
         results.source("outside_variants"),
     )
-    if facts.at_odds > MANY_AT_ODDS * facts.outcomes.get(USED, 0):
+    if facts.at_odds > MANY_AT_ODDS * facts.outcomes.get(USED, 0) or facts.mismatch > POOR_FIT:
         page.cautions.append(
-            f"{facts.at_odds:,} variants of the outside GWAS are at odds with their neighbours in LD, "
-            "and were left "
-            "out. Its alleles may be mislabelled, or its people of another ancestry."
+            f"The outside GWAS fits the study's LD poorly, and {facts.at_odds:,} variants that are at "
+            "odds with their neighbours were left out. Its alleles may be mislabelled, or its people "
+            "of another ancestry."
         )
 
 

@@ -82,11 +82,6 @@ def _expected_heritability(
     """Each variant's share of the trait's variance, and the variance of the noise."""
     frequency = view.variants["frequency"].to_numpy()[places]
     shares = heritability_shares(frequency, alpha)
-    if view.outside:
-        open_ = np.zeros(len(view.variants))
-        open_[view.outside.places] = view.outside.variances + (MISMATCH * view.outside.effects) ** 2
-        open_ = open_[places] * frequency * (1 - frequency)
-        shares = (shares + open_ / open_.sum()) / 2 if open_.any() else shares
 
     def estimate() -> float:
         probes = view.random("probes").choice([-1.0, 1.0], (len(view.fit), PROBES))
@@ -98,5 +93,15 @@ def _expected_heritability(
         )
         return moments.heritability.h2
 
-    marginal = regression.matrix.times(regression.trait[:, None])[:, 0]
-    return regression.variances(shares, view.tuned("heritability", estimate), marginal)
+    heritability, marginal = (
+        view.tuned("heritability", estimate),
+        regression.matrix.times(regression.trait[:, None]),
+    )
+    if view.outside:
+        unsettled = np.zeros(len(view.variants))
+        unsettled[view.outside.places] = (
+            view.outside.variances + (MISMATCH * view.outside.effects) ** 2
+        )
+        unsettled = unsettled[places] * frequency * (1 - frequency)
+        shares = (shares + unsettled / unsettled.sum()) / 2 if unsettled.any() else shares
+    return regression.variances(shares, heritability, marginal[:, 0])
