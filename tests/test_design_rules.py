@@ -44,8 +44,8 @@ def learnt(workflow):
         if path.stem not in ("final", "controls", "manifest", "pgs_catalog.txt")
     }
     for path in [
-        *workflow.results.glob("work/rankings/**/*.*"),
-        *workflow.results.glob("work/scans/**/*.*"),
+        *workflow.results.glob("work/rankings/**/*.units"),
+        *workflow.results.glob("work/scans/**/*.parquet"),
     ]:
         found[str(path.relative_to(workflow.results))] = (
             pd.read_parquet(path).query("split == 1").to_json()

@@ -107,7 +107,9 @@ def test_saved_burdens_give_the_scores_of_the_study_and_list_no_rare_variant(run
         run.folder / "consequences.vcf.gz",
     ]
     snplearn("predict", *files, *options, "--out", tmp_path / "out")
-    found = read(tmp_path / "out/predictions.tsv").set_index(["model", "sample"])["score"]
+    found = read(tmp_path / "out/predictions_by_split.tsv.gz").set_index(["model", "sample"])[
+        "score"
+    ]
     assert found[expected.index].tolist() == pytest.approx(expected.tolist(), abs=1e-5)
 
 

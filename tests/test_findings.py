@@ -39,10 +39,16 @@ def found_and_kept_out(study):
 
 
 def test_the_shares_add_up_and_an_absent_family_gives_its_own_to_the_first():
-    found = families(common=1000, additive_tests=3000)
+    found = families(common=1000, additive_tests=3000, genes=200)
     assert {name: 10**-each.threshold for name, each in found.items()} == pytest.approx(
-        {"additive": 0.0375 / 3000, "genotypic": 0.005 / 1000, "pair": 0.0075 / 499_500}
+        {
+            "additive": 0.0325 / 3000,
+            "genotypic": 0.005 / 1000,
+            "pair": 0.0075 / 499_500,
+            "gene": 0.005 / 200,
+        }
     )
+    assert families(1000, 3000)["additive"].share == 0.75
     assert [families(common, 5)["additive"].share for common in (0, 1)] == [1, 0.9]
 
 

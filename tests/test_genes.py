@@ -44,5 +44,5 @@ def test_transcripts_stand_in_for_genes(tmp_path):
     line = 'chr2\tx\ttranscript\t{}\t{}\t.\t-\t.\tgene_id "G"; gene_name "Abc";\n'
     (tmp_path / "genes.gtf").write_text(line.format(10, 50) + line.format(30, 90))
     assert read_genes(tmp_path / "genes.gtf", "other").to_numpy().tolist() == [
-        ["Abc", "2", 10, 90, "-"]
+        ["Abc", "G", "2", 10, 90, "-"]
     ]

@@ -104,7 +104,7 @@ def test_conjugate_gradient_solves_each_problem_of_a_batch_as_if_alone():
                 (design[rows][live] @ weights[..., None] - target[rows][live]).square().mean((1, 2))
             )
 
-        return minimise(with_gradient(loss), None, torch.zeros(len(rows), 8), Stopping())[0]
+        return minimise(with_gradient(loss), None, torch.zeros(len(rows), 8), Stopping()).weights
 
     together = solve([0, 1, 2])
     torch.testing.assert_close(

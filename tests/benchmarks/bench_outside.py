@@ -16,6 +16,7 @@ from snplearn.evaluation.metrics import risk_strata
 from snplearn.genotypes.formats.plink import open_plink
 from snplearn.genotypes.linear_scores import linear_scores
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.outside.facts import OutsideFacts
 from snplearn.outside.overlap import estimate_overlap
 from snplearn.outside.weighing import weigh
 from snplearn.stats.coding import mean_dosage
@@ -129,18 +130,19 @@ def bench_bad_outside():
 
 
 def bench_overlap():
-    """15,000 own people who are a tenth of the outside GWAS, where the true correlation is 0.316."""
+    """15,000 own people who are a tenth of the outside GWAS (a correlation of 0.316), and who are not in it."""
     for folder in [*map(realistic, SEEDS), real_ld(SEEDS[0])]:
-        run = study(folder, "middle", "overlapping")
-        facts = pd.read_json(run.results / "work/outside/facts.json", typ="series")
-        found = {
-            "reported": run.table("metrics.tsv")["auc_adjusted"].mean(),
-            "in new people": ours(run),
-        }
-        yield (
-            f"{folder.parent.name} {folder.name}",
-            shown(found | {"correlation": facts["overlap"]}),
-        )
+        for statistics in ("overlapping", "outside"):
+            run = study(folder, "middle", statistics)
+            facts = OutsideFacts.load(run.results / "work/outside/facts.json")
+            found = {
+                "reported": run.table("metrics.tsv")["auc_adjusted"].mean(),
+                "in new people": ours(run),
+            }
+            yield (
+                f"{folder.parent.name} {folder.name}, {statistics}",
+                shown(found | {"correlation": facts.overlap}),
+            )
 
 
 def bench_false_overlap():

@@ -105,9 +105,8 @@ class Fitting:
             "scores": pd.concat([tuning, tested]),
             "choices": pd.DataFrame({"name": list(view.choices), "values": values}),
         }
-        if (
-            self.model.spec.fits and self.model.spec.fits.is_published
-        ):  # so it has not seen them either
+        # A published score has not seen the fit people either, so the gain can use them.
+        if self.model.spec.fits and self.model.spec.fits.is_published:
             tables["fit_scores"] = scored(FIT, view.fit.people)
         is_variant = np.arange(len(view.genotypes)) < len(view.variants)
         return tables, fitted.importance.among(is_variant).head(MOST_IMPORTANT)

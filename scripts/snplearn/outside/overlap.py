@@ -65,9 +65,11 @@ def estimate_overlap(
     slopes = inverse @ score.sum(axis=0)
     signal_error, error = np.linalg.norm((score - information @ slopes) @ inverse, axis=0)
     signal, noise = slopes.tolist()
+    # LD that differs makes the outside noise look larger here, which would flatten the slope.
+    stretch = max(sums[:, 1, :2].sum() / max(sums[:, 2, 2].sum(), 1e-9), 1)
     is_clear = abs(signal) > ALARM_Z * signal_error
     return Overlap(
-        noise,
-        math.hypot(error, (MISFIT + mismatch / 5) * signal * is_clear),
+        stretch * noise,
+        stretch * math.hypot(error, (MISFIT + mismatch / 5) * signal * is_clear),
         math.copysign(1, signal if is_clear else noise),
     )

@@ -72,10 +72,8 @@ class Evidence(NamedTuple):
 
     def score(self, fit: Posterior, study: Study, threads: int) -> OutsideScore:
         places, error = self.places[self.used], self.error[self.used]
-        effects, mean = (
-            fit.mean[self.used] * error,
-            2 * study.variants["frequency"].to_numpy()[places],
-        )
+        effects = fit.mean[self.used] * error
+        mean = 2 * study.variants["frequency"].to_numpy()[places]
         roughly = max(np.sqrt(effects**2 @ (mean * (1 - mean / 2))), 1e-30)
         mean = coarse_means(mean, levels_for_effects(mean, effects / roughly))
         (sums,) = linear_scores(
@@ -111,10 +109,8 @@ def weigh(study: Study, statistics: pd.DataFrame, seed: int, threads: int) -> We
         )
     people = study.participants.by_id(np.ones(study.genotypes.sample_count, bool))
     people = np.sort(people[evenly(len(people), PEOPLE_FOR_LD)])
-    panel, basis = (
-        study.genotypes.take(places).for_people(people),
-        orthonormal_basis(study.participants.covariates[people]),
-    )
+    panel = study.genotypes.take(places).for_people(people)
+    basis = orthonormal_basis(study.participants.covariates[people])
     ld = LdBlocks.of(panel, study.variants.iloc[places], basis, threads)
     z, error = (table.loc[places, name].to_numpy() for name in ("z", "error"))
     share = mismatch(ld, z, threads)

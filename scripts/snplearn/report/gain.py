@@ -19,6 +19,11 @@ def describe_gain(page: Page, results: Results) -> None:
         f"the rise in {label} in test people. "
         "The baseline's terms count towards both figures here, so they are not the adjusted ones."
     )
+    if not any("age" in name.lower() for name in results.adjusted_for):
+        page.absent(
+            "For the gain over age too, list it in `phenotypes.covariates`, unless controls were "
+            "chosen for being old."
+        )
     shown = means[means["model"] == results.best_model]
     shown = shown.assign(baseline=[capital(_baseline(name, results)) for name in shown["baseline"]])
     before, after = (f"{results.kind.measure}_{end}" for end in ("baseline", "with"))
