@@ -12,7 +12,7 @@ from snplearn.association.null_model import NullModel
 from snplearn.association.units import Ranking, Unit
 from snplearn.discovery.held_out import by_locus, nominate
 from snplearn.genotypes import apoe
-from support import draw_status, group_of, random_calls, spaced_variants
+from support import draw_status, draw_trait, group_of, random_calls, spaced_variants
 
 
 def likelihood_tests(status, covariates):
@@ -107,3 +107,15 @@ def test_a_locus_takes_the_median_of_its_splits_best_held_out_p_times_its_nomine
         {"any": 1e-6, "a": (1e-9 + 1e-3) / 2, "b": (1e-2 + 1e-6) / 2}
     )
     assert found["any", units[0]]["nominated_in"] == [1, 2, 3]
+
+
+def test_firth_survives_a_lone_carrier_whose_event_comes_first(rng):
+    age = rng.normal(size=6000)
+    table = draw_trait(rng, "time-to-event", 2 * age, events=0.05)
+    first = int(age.argmin())
+    table.loc[first, ["entry", "time", "event"]] = 0, table.query("event == 1")["time"].min(), 1
+    tests = LikelihoodTests(NullModel(group_of(table, age[:, None])))
+    effect, _, chi2 = tests.additive((np.arange(6000) == first).astype(np.int8), "firth")
+    expected = tests.null.trait.variance(tests.null.score)[first]
+    assert effect > 5
+    assert chi2 == pytest.approx(-2 * (np.log(2 * expected) + 1), rel=0.25)

@@ -184,7 +184,7 @@ def test_published_scores_alone_are_a_run(tmp_path):
     (tmp_path / "theirs.txt").write_text(
         f"#pgs_id=made_up\n#citation=Simulated <b>weights</b>\n{rows}"
     )
-    run = Workflow(tmp_path, config).run()
+    run = Workflow(tmp_path, config | {"association": {"mixed_model": False}}).run()
     assert "made_up Simulated <b>weights</b>" in run.report()
     sums = run.table("published/Theirs.tsv").merge(read(tmp_path / "truth_people.tsv"))
     assert np.corrcoef(sums["sum"], sums["genetic_log_odds"])[0, 1] > 0.99

@@ -130,7 +130,7 @@ def bench_bad_outside():
 
 
 def bench_overlap():
-    """15,000 own people who are a tenth of the outside GWAS (a correlation of 0.316), and who are not in it."""
+    """15,000 own people as a tenth of the outside GWAS (a correlation of 0.316), and as none of it."""
     for folder in [*map(realistic, SEEDS), real_ld(SEEDS[0])]:
         for statistics in ("overlapping", "outside"):
             run = study(folder, "middle", statistics)

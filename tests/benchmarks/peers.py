@@ -88,15 +88,18 @@ def mega_prs(workflow, statistics):
     pd.DataFrame(columns).to_csv(folder / "summary", sep=" ", index=False)
     table["id"].to_csv(folder / "used", index=False, header=False)
     usual = ["--extract", folder / "used", "--max-threads", THREADS]
-    seconds = cost(
-        "ldak",
-        "--window-kb",
-        3000,
-        "--calc-cors",
-        folder / "cors",
+    people = (folder / "genotypes.fam").read_text().splitlines(keepends=True)
+    (folder / "panel").write_text("".join(people[:10_000]))
+    panel = [
         "--bfile",
         folder / "genotypes",
-        *usual,
+        "--keep",
+        folder / "panel",
+        "--allow-many-samples",
+        "YES",
+    ]
+    seconds = cost(
+        "ldak", "--calc-cors", folder / "cors", "--window-kb", 3000, *panel, *usual
     ).seconds
     options = ["--model", "bayesr", "--power", -0.25, "--allow-ambiguous", "YES"]
     files = ["--summary", folder / "summary", "--cors", folder / "cors"]
