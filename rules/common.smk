@@ -102,8 +102,7 @@ def variants_of(snp_set):
 
 
 def outside_score_of(snp_set):
-    name = plan.shared_name(settings, snp_set) if snp_set in settings.snp_sets else snp_set
-    return f"{OWN}/outside/scores/{name}.safetensors"
+    return OUTSIDE_SCORE.replace("{snp_set}", plan.shared_name(settings, snp_set))
 
 
 def of(wildcards):
@@ -204,6 +203,7 @@ ROLES = f"{OWN}/trait/roles.npy"
 FINAL_PEOPLE = f"{OWN}/trait/final_people.npy"
 PUBLISHED = f"{WORK}/published/{{score}}.parquet"
 PUBLISHED_FACTS = f"{WORK}/published/{{score}}.json"
+OUTSIDE_SCORE = f"{OWN}/outside/scores/{{snp_set}}.safetensors"
 OUTSIDE_FACTS = f"{OWN}/outside/facts.json"
 GENES = only_if(annotation.genes, f"{WORK}/annotation/genes.parquet")
 VARIANT_GENES = only_if(annotation.genes, f"{WORK}/annotation/variant_genes.parquet")

@@ -27,7 +27,7 @@ rule narrow_outside:
         evidence=f"{OWN}/outside/evidence.safetensors",
         snp_set=f"{WORK}/snp_sets/{{snp_set}}.npy",
     output:
-        score=outside_score_of("{snp_set}"),
+        score=OUTSIDE_SCORE,
     log:
         f"{LOGS}/narrow_outside/{{snp_set}}.log",
     wildcard_constraints:

@@ -37,7 +37,8 @@ _TEXT = {
 _NULLS = [*csv.ConvertOptions().null_values, ".", "na", "None"]
 _NOTE = re.compile(r"##|#\s|#\w+=|\W*$")
 _LONGEST_LINE, _MOST_NOTES = 1 << 16, 10_000
-_BATCH_BYTES = 16 << 20
+_BLOCK_BYTES = 8 << 20
+_BLOCKS_PER_BATCH = 16  # each batch costs a table of the study's IDs
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,12 @@ class Header:
         }
         with reporting_damage(self.path), open_bytes(self.path) as file:
             try:
-                for batch in csv.open_csv(
+                reader = csv.open_csv(
                     file,
                     csv.ReadOptions(
                         column_names=self.columns,
                         skip_rows=self.lines,
-                        block_size=_BATCH_BYTES,
+                        block_size=_BLOCK_BYTES,
                         use_threads=False,
                     ),
                     csv.ParseOptions(delimiter=self.separator),
@@ -96,7 +97,9 @@ class Header:
                         null_values=_NULLS,
                         strings_can_be_null=True,
                     ),
-                ):
+                )
+                while blocks := list(islice(reader, _BLOCKS_PER_BATCH)):
+                    batch = pa.Table.from_batches(blocks)
                     yield pa.table({field: batch[name] for field, name in columns.items()})
             except pa.ArrowInvalid as error:
                 raise InputError(

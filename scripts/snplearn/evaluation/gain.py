@@ -20,7 +20,7 @@ from snplearn.traits.trait import Group, Trait
 
 COVARIATES, APOE, OTHER_SET = "covariates", "apoe", "snp_set:{}"
 # The weight of what a calibrated score adds lies near this prior, which steadies it in few people.
-USUAL_WEIGHT, PRIOR_PRECISION, LEAST_WEIGHT = 0.6, 4.0, 0.05
+USUAL_WEIGHT, PRIOR_PRECISION, LEAST_WEIGHT = 1.0, 4.0, 0.05
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,8 @@ def platt(
     design = with_intercept((scores.astype(float) - mean) / spread)
     fit = part.trait.regress(design, offset=offset, ridge=np.array([1e-6, 1]))
     intercept, slope = fit.coefficients
-    if (
-        view.outside
-    ):  # noise would now blur a good score, so a slope counts as far as it is beyond chance
+    # Noise would blur a good outside score, so beside one a slope counts as far as it is beyond chance.
+    if view.outside:
         slope *= max(1 - CHANCE_CHI2 * fit.standard_errors[1] ** 2 / (slope**2 + 1e-30), 0)
     if (slope := max(min(slope, steepest * spread), LEAST_SLOPE)) != fit.coefficients[1]:
         intercept = part.trait.regress(

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from snplearn.association.multiplicity import ALPHA
 from snplearn.outside.facts import USED, OutsideFacts
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, GREY
@@ -36,8 +37,8 @@ def _gwas(page: Page, results: Results, facts: OutsideFacts) -> None:
     if not facts.is_left_out:
         page.say(
             "Every trained model starts from the score that this GWAS gives, weighted by how well it "
-            "predicts in "
-            "training people. So a model's importances and nominees show what the outside study lacks."
+            "predicts in training people. So a model's importances and nominees show what the outside "
+            "study lacks."
         )
     table = pd.DataFrame(
         {"Outcome": list(facts.outcomes), "Variants": list(facts.outcomes.values())}
@@ -62,8 +63,8 @@ def _loci(page: Page, results: Results) -> None:
         return
     text = (
         f"Of {len(loci):,} loci known from the outside GWAS, {loci['agrees'].sum():,} have the same "
-        "direction here, "
-        f"where chance gives half, and {loci['replicates'].sum():,} also pass p < {0.05 / len(loci):.2g}."
+        f"direction here, where chance gives half, and {loci['replicates'].sum():,} also pass "
+        f"p < {ALPHA / len(loci):.2g}."
     )
     page.findings.append(text)
     caption = f"{text} Those are orange. Each z is for the allele that raises the trait in the outside study."
@@ -100,6 +101,5 @@ def _published(page: Page, results: Results) -> None:
     page.table(pd.DataFrame(rows), "The published scores.", "metrics.tsv")
     page.cautions.append(
         "A published score cannot be tested for overlap. If this study's people helped to build one, "
-        "its result and "
-        "the ensemble's are too good. Its page in the PGS Catalog lists the source cohorts."
+        "its result and the ensemble's are too good. Its page in the PGS Catalog lists the source cohorts."
     )
