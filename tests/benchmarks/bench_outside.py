@@ -33,6 +33,8 @@ def study(folder, size, statistics=None):
         "build": "GRCh37" if "real_ld" in str(folder) else "GRCh38",
         "phenotypes": PHENOTYPES | {"file": str(folder / f"{size}.tsv")},
         "models": ["prs"],
+        # Many copies of a few real genotypes are out of equilibrium, which would cost half the variants.
+        "qc": {"hwe": 0} if "real_ld" in str(folder) else {},
         "outside": {"summary_statistics": statistics and str(folder / f"{statistics}.tsv.gz")},
         "predict": {"genotypes": str(folder / "new.bed")},
     }
