@@ -6,21 +6,26 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - anyascii>=0.3
+      - charset-normalizer>=3.4
+      - deflate>=0.9
       - flask>=3.1
       - isal>=1.7
       - jinja2>=3.1
+      - liftover>=1.5
       - llvmlite>=0.44
       - matplotlib>=3.10
       - networkx>=3.0
       - numba>=0.61
       - numpy>=2.2
       - obonet>=1.0
-      - openpyxl>=3.1
       - pandas>=3.0
       - pgenlib>=0.95
+      - pooch>=1.8
       - pyarrow>=27
       - pydantic>=2.10
       - pysam>=0.23
+      - python-calamine>=0.6
       - pyyaml>=6.0
       - safetensors>=0.5
       - scikit-learn>=1.6

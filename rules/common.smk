@@ -34,7 +34,9 @@ def or_stop(function, *arguments):
         sys.exit(f"Error: {error}")
 
 
-setup = or_stop(set_up, config, workflow.overwrite_configfiles or [])
+setup = or_stop(
+    set_up, config, workflow.overwrite_configfiles or [], workflow.config_settings.config_args or []
+)
 settings = setup.config
 STAND_INS = {path: or_stop(stand_in, path) for path in setup.brought}
 if not IS_MODULE:
@@ -169,6 +171,7 @@ def snp_set_inputs(wildcards):
         variant_genes=only_if("known_loci" in items, VARIANT_GENES),
         new_variants=only_if("new_samples" in items, NEW_VARIANTS),
         lists=[brought(item) for item in items if is_file(item)],
+        store=only_if(items, STORE),
     )
 
 
@@ -178,6 +181,9 @@ phenotypes, annotation = settings.phenotypes, settings.annotation
 GENOTYPES = needed("genotypes", [brought(path) for path in setup.parts.values()])
 PHENOTYPES = needed("phenotypes", phenotypes and brought(phenotypes.file))
 NEW_GENOTYPES = needed("predict.genotypes", [brought(path) for path in setup.new_genotypes])
+CHAINS = [brought(path) for path in annotation.chain]
+# The study itself is lifted only by a chain that the user names.
+STUDY_CHAINS = only_if("chain" not in setup.downloads, CHAINS)
 SAMPLE_LISTS = [brought(path) for path in (settings.samples.keep, settings.samples.remove) if path]
 
 IMPORTED = [brought(path) for path in setup.store]
@@ -225,10 +231,9 @@ SEARCHED = plan.discovery_sets(settings)
 
 
 def validation_settings(config):
-    return bool(config.predict.phenotypes) and ValidationSettings(
+    return config.validates and ValidationSettings(
         config.phenotypes and config.trait,
-        len(settings.traits) > 1,
-        config.predict.phenotypes,
+        [each.config.trait for each in setup.each_trait if phenotypes],
         config.predict.absent,
         config.pcs,
         config.splits.max_kinship,

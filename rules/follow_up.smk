@@ -3,6 +3,7 @@ rule replicate_hits:
         hits=f"{OUT}/hits.tsv",
         variants=VARIANTS,
         statistics=needed("annotation.replication", brought(annotation.replication)),
+        chains=CHAINS,
     output:
         table=f"{OUT}/biology/replication.tsv",
     log:

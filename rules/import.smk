@@ -3,6 +3,7 @@ rule check_inputs:
         genotypes=GENOTYPES,
         phenotypes=PHENOTYPES,
         lists=SAMPLE_LISTS,
+        chains=STUDY_CHAINS,
         consequences=CONSEQUENCES,
         gene_sets=brought(annotation.gene_sets),
         statistics=[
@@ -14,6 +15,7 @@ rule check_inputs:
             if (path := trait.config.outside.summary_statistics)
         ],
         published=[brought(path) for path in settings.outside.scores.values()],
+        new_genotypes=[brought(path) for path in setup.new_genotypes if settings.predict.phenotypes],
         new_phenotypes=brought(settings.predict.phenotypes and settings.predict.phenotypes.file),
     output:
         summary="results/check.txt",
@@ -30,6 +32,7 @@ rule check_inputs:
             "check",
             build=settings.build,
             phenotypes=phenotypes,
+            bgen_ref=settings.masks.bgen_ref,
             lists=settings.samples,
             traits=phenotypes
             and {
@@ -50,6 +53,7 @@ rule check_inputs:
 rule compress_part:
     input:
         genotypes=lambda wildcards: brought(setup.parts[wildcards.part]),
+        chains=STUDY_CHAINS,
     output:
         pgen="results/genotypes/{part}.pgen",
         tables=multiext("results/genotypes/{part}", ".pvar", ".psam", ".skipped.tsv"),
@@ -61,7 +65,9 @@ rule compress_part:
     resources:
         **step_request("compress"),
     params:
-        **tracked("compress", build=settings.build, masks=settings.masks),
+        **tracked(
+            "compress", build=settings.build, masks=settings.masks, is_shard=len(setup.parts) > 1
+        ),
     script:
         "../scripts/compress.py"
 

@@ -129,6 +129,7 @@ rule fit_model:
             of(wildcards).config, wildcards.model, wildcards.snp_set
         ),
         build=settings.build,
+        masks=lambda wildcards: settings.masks,
     script:
         "../scripts/fit.py"
 

@@ -1,4 +1,10 @@
-VALIDATES = bool(settings.predict.phenotypes)
+VALIDATES = settings.validates
+NEW_FILES = dict(
+    genotypes=NEW_GENOTYPES,
+    phenotypes=brought(settings.predict.phenotypes and settings.predict.phenotypes.file),
+    chains=CHAINS,
+)
+STUDY_TABLE = settings.predict.phenotypes and phenotypes
 OWN_MODELS = plan.scores_own_models(settings)
 
 
@@ -9,6 +15,7 @@ if setup.parts:
         input:
             participants=PARTICIPANTS,
             store=STORE,
+            variants=VARIANTS,
             loadings=f"{WORK}/qc/loadings.parquet",
             fits=own(fits_of),
         output:
@@ -28,7 +35,8 @@ if setup.parts:
 
 rule list_new_variants:
     input:
-        genotypes=NEW_GENOTYPES,
+        **NEW_FILES,
+        store=STORE,
     output:
         variants=NEW_VARIANTS,
     log:
@@ -39,7 +47,13 @@ rule list_new_variants:
     resources:
         **step_request("predict"),
     params:
-        **tracked("list_new_variants", build=settings.build, masks=settings.masks),
+        **tracked(
+            "list_new_variants",
+            build=settings.build,
+            masks=settings.masks,
+            settings=settings.predict.for_listing(),
+            study=STUDY_TABLE,
+        ),
     script:
         "../scripts/list_new_variants.py"
 
@@ -65,7 +79,7 @@ rule check_overlap:
 
 rule score_new_people:
     input:
-        genotypes=NEW_GENOTYPES,
+        **NEW_FILES,
         models=(
             f"{OUT}/models"
             if OWN_MODELS
@@ -73,7 +87,6 @@ rule score_new_people:
         ),
         consequences=[brought(path) for path in settings.predict.consequences],
         study_consequences=CONSEQUENCES,
-        phenotypes=brought(VALIDATES and settings.predict.phenotypes.file),
         store=only_if(VALIDATES, STORE),
         participants=only_if(VALIDATES, PARTICIPANTS),
         markers=only_if(VALIDATES, MARKERS),
@@ -94,6 +107,7 @@ rule score_new_people:
             *plan.scoring_code(settings),
             settings=settings.predict,
             masks=settings.masks,
+            study=STUDY_TABLE,
             validation=validation_settings,
             order=setup.new_genotypes,
         ),

@@ -2,6 +2,7 @@ rule weigh_outside:
     input:
         **STUDY,
         design=DESIGN,
+        chains=CHAINS,
         statistics=own(lambda trait: brought(trait.config.outside.summary_statistics)),
     output:
         evidence=f"{OWN}/outside/evidence.safetensors",
@@ -68,6 +69,7 @@ rule read_published:
         store=STORE,
         variants=VARIANTS,
         samples=f"{WORK}/qc/samples.parquet",
+        chains=CHAINS,
         scoring_file=lambda wildcards: brought(settings.outside.scores[wildcards.score]),
     output:
         weights=PUBLISHED,

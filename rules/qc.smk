@@ -33,6 +33,7 @@ rule filter_calls:
         store_tables=STORE_TABLES,
         samples=f"{WORK}/qc/matched.parquet",
         p_values=brought(settings.clump.p_values),
+        chains=only_if(settings.clump.p_values, CHAINS),
     output:
         table="results/qc/variants.tsv.gz",
         samples=f"{WORK}/qc/called.parquet",

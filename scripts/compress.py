@@ -2,6 +2,7 @@ from pathlib import Path
 
 from snplearn.workflow.step import start_step
 from snplearn.genotypes.compress import compress
+from snplearn.genotypes.lifting import read_chains
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
@@ -11,4 +12,6 @@ compress(
     build=params.build,
     threads=threads,
     settings=params.masks,
+    chains=read_chains(inputs.chains, params.build),
+    is_shard=params.is_shard,
 )

@@ -19,7 +19,9 @@ params, output = snakemake.params, snakemake.output
 samples, relatives, fixed = pd.read_parquet(inputs.participants), read_table(inputs.relatives), None
 if params.splits.column:
     fixed = read_fixed_roles(
-        SampleSheet(params.trait.sheet), params.splits.column, samples["sample"]
+        SampleSheet(params.trait.sheet, samples["sample"], [params.splits.column]),
+        params.splits.column,
+        samples["sample"],
     )
 with about_trait(params.trait):
     roles = draw_splits(samples, relatives, params.splits, params.seed, fixed)

@@ -8,5 +8,8 @@ from snplearn.samples.typed_apoe import fill_apoe, read_typed
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
-typed = read_typed(SampleSheet(params.sheet), params.column, params.build)
-write_table(fill_apoe(Store(inputs.store), typed, params.build, Path(output.pgen)), output.table)
+store = Store(inputs.store)
+typed = read_typed(
+    SampleSheet(params.sheet, store.samples, [params.column]), params.column, params.build
+)
+write_table(fill_apoe(store, typed, params.build, Path(output.pgen)), output.table)

@@ -2,6 +2,7 @@ import pandas as pd
 
 from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
+from snplearn.genotypes.lifting import read_chains
 from snplearn.genotypes.store import Store
 from snplearn.samples.clumping import clump
 from snplearn.samples.losses import selective_typing, variants_lost, warn_of
@@ -19,7 +20,14 @@ variants = qc.kept_variants(params.build)
 genotypes = store.genotypes(qc.samples.loc[qc.samples["reason"].isna(), "sample"].sort_values())
 choose_markers(genotypes, variants, threads).to_parquet(output.markers)
 if params.clump.enabled:
-    leads = clump(genotypes, variants, params.clump, params.build, threads)
+    leads = clump(
+        genotypes,
+        variants,
+        params.clump,
+        params.build,
+        threads,
+        read_chains(inputs.chains, params.build),
+    )
     qc.variants.loc[variants.loc[~leads, "row"], "reason"] = "in LD with a kept variant"
     variants = variants[leads].reset_index(drop=True)
 

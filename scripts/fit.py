@@ -15,7 +15,9 @@ params, wildcards, threads = snakemake.params, snakemake.wildcards, snakemake.th
 folder = Path(snakemake.output.folder)
 folder.mkdir(parents=True, exist_ok=True)
 outside = OutsideScore.load(inputs.outside) if inputs.outside else None
-fitting = Fitting(params.task.method, wildcards.snp_set, params.build, folder, outside)
+fitting = Fitting(
+    params.task.method, wildcards.snp_set, params.build, folder, outside, params.masks
+)
 views = {view.split: view for view in load_views(inputs, params.task, Shard.named(wildcards.shard))}
 final = views.pop(FINAL, None)
 if views:

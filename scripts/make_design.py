@@ -4,14 +4,13 @@ from snplearn.workflow.step import start_step
 from snplearn.core.arrays import save_array
 from snplearn.samples.ancestry import pcs_of
 from snplearn.samples.facts import QcFacts
-from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.covariates import design_matrix, read_covariates, with_sex
-from snplearn.traits.reading import read_trait
+from snplearn.traits.reading import read_trait_of
 
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
 samples = pd.read_parquet(inputs.participants)
-sheet = read_trait(SampleSheet(params.trait.sheet), params.trait).sheet
+sheet = read_trait_of(samples["sample"], params.trait).sheet
 covariates = read_covariates(sheet, params.trait, samples["sample"])
 covariates = with_sex(covariates, samples, pd.read_parquet(inputs.variants, columns=["chrom"]))
 if QcFacts.load(inputs.qc_facts).selective:

@@ -8,4 +8,6 @@ from snplearn.samples.sheet import SampleSheet
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
 genotyped = list_samples(list(map(Path, inputs.genotypes)), params.build)
-match_samples(genotyped, SampleSheet(params.sheet), params.lists).to_parquet(output.samples)
+match_samples(genotyped, SampleSheet(params.sheet, genotyped["sample"]), params.lists).to_parquet(
+    output.samples
+)

@@ -6,7 +6,7 @@ import pandas as pd
 from snplearn.workflow.step import start_step
 from snplearn.core.tables import read_table, write_table
 from snplearn.genotypes.store import Store
-from snplearn.predict.run import score_files
+from snplearn.predict.run import NewFiles, score_files
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
@@ -23,16 +23,10 @@ if params.validation:
         read_table(inputs.hits),
     )
     validator = partial(validate, study, params.validation, threads)
-genotypes, folder = list(map(Path, inputs.genotypes)), Path(output.predictions).parent
-tables = score_files(
-    genotypes,
-    Path(inputs.models),
-    params.settings,
-    params.masks,
-    folder,
-    threads,
-    validator,
-    list(map(Path, inputs.study_consequences)),
+files = NewFiles(
+    list(map(Path, inputs.genotypes)), params.settings, params.masks, inputs.chains, params.study
 )
+consequences, folder = list(map(Path, inputs.study_consequences)), Path(output.predictions).parent
+tables = score_files(files, Path(inputs.models), folder, threads, validator, consequences)
 for name, path in output.items():
     write_table(tables[name], path)

@@ -13,9 +13,8 @@ from snplearn.traits.covariates import read_outcomes
 inputs = start_step(snakemake)
 params, output = snakemake.params, snakemake.output
 samples = pd.read_parquet(inputs.participants)
-outcomes = read_outcomes(SampleSheet(params.sheet), params.outcomes, samples["sample"]).set_axis(
-    samples.index
-)
+sheet = SampleSheet(params.sheet, samples["sample"], params.outcomes.values())
+outcomes = read_outcomes(sheet, params.outcomes, samples["sample"]).set_axis(samples.index)
 others = {
     name: [
         read_tables(each, PREDICTORS)[PREDICTORS]

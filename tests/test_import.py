@@ -21,7 +21,6 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.settings import ImportSettings
 from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
-from snplearn.genotypes.survey import list_samples
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
 from snplearn.workflow.size import size_of
@@ -67,17 +66,32 @@ def bgzip(path, text):
     return path
 
 
+def has_no_reads(sample):
+    reads = sample.get("DP")
+    if reads is None and not sample.get("GQ"):
+        reads = (sample.get("AD") or [None])[0]
+    return set(sample["GT"]) == {0} and reads == 0 and sample.get("DS") is None
+
+
 def pysam_calls(path):
     names, rows = [], []
     with pysam.VariantFile(str(path)) as file:
         for record in file:
             if "GT" not in record.format:
                 continue
-            calls = [sample["GT"] * (2 // len(sample["GT"])) for sample in record.samples.values()]
+            calls = [
+                (None,) if has_no_reads(sample) else sample["GT"] * (2 // len(sample["GT"]))
+                for sample in record.samples.values()
+            ]
             for allele, alt in enumerate(record.alts or [], start=1):
                 if alt.isalpha() and alt.upper() != record.ref.upper():
                     chrom = standard_chromosome(record.chrom, "GRCh38")
-                    names.append(f"{chrom}:{record.pos}:{record.ref.upper()}:{alt.upper()}")
+                    pos, ref, own = record.pos, record.ref.upper(), alt.upper()
+                    while min(len(ref), len(own)) > 1 and ref[-1] == own[-1]:
+                        ref, own = ref[:-1], own[:-1]
+                    while min(len(ref), len(own)) > 1 and ref[0] == own[0]:
+                        pos, ref, own = pos + 1, ref[1:], own[1:]
+                    names.append(f"{chrom}:{pos}:{ref}:{own}")
                     rows.append([-9 if None in call else call.count(allele) for call in calls])
     return names, np.array(rows)
 
@@ -232,15 +246,6 @@ def test_dosages_may_start_anywhere_in_a_file(tmp_path, prefer, second):
     np.testing.assert_array_equal(found, [[0, 1, 2], second, [0.5, np.nan, 2]])
 
 
-def test_a_sample_absent_from_one_file_is_named(tmp_path):
-    paths = [
-        bgzip(tmp_path / f"{n}.vcf.gz", vcf_text(samples=samples))
-        for n, samples in enumerate(["a b", "a"])
-    ]
-    with pytest.raises(InputError, match=r"1\.vcf\.gz differ in 1 samples, such as 'b'"):
-        list_samples(paths, "GRCh38")
-
-
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
@@ -307,7 +312,7 @@ def test_dosages_are_stored_and_counted_as_the_nearest_call(tmp_path):
 def test_malformed_lines_are_named_and_leave_nothing(tmp_path, row, message):
     with pytest.raises(InputError, match=rf"in\.vcf, line 8, .*{message}"):
         from_text(vcf_text("1 A C GT 0/0 0/1 1/1", row), tmp_path)
-    assert not list((tmp_path / "out").iterdir())
+    assert not list(tmp_path.glob("out/*"))
 
 
 @pytest.mark.parametrize(
@@ -337,7 +342,7 @@ def test_damaged_compressed_files_are_refused(simulated, tmp_path, damage):
         data = data[: -28 if damage == "cut at a block" else -5000]
     with pytest.raises(InputError, match=r"in\.vcf is truncated.* byte"):
         from_text(bytes(data), tmp_path)
-    assert not list((tmp_path / "out").iterdir())
+    assert not list(tmp_path.glob("out/*"))
 
 
 @pytest.mark.parametrize("form", ["bed", "pgen"])

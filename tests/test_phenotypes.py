@@ -1,12 +1,17 @@
 """Phenotype tables as people really save them."""
 
+import csv
+import gzip
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snplearn.core.cells import unlisted_codes
 from snplearn.core.errors import InputError
+from snplearn.core.sheets import read_sheet
 from snplearn.core.tables import read_table, write_table
 from snplearn.samples.id_lists import read_ids
 from snplearn.samples.matching import match_samples
@@ -29,7 +34,7 @@ def load(folder, text, **settings):
 
 
 def with_trait(genotyped, settings, lists=None):
-    sheet = SampleSheet(settings.sheet)
+    sheet = SampleSheet(settings.sheet, genotyped["sample"])
     return participants.with_trait(
         match_samples(genotyped, sheet, lists), read_trait(sheet, settings).table
     )
@@ -62,6 +67,17 @@ def quoted(text):
         "\ufeff" + CLEAN,
         "Study export, 2026\n\n" + CLEAN,
         quoted(CLEAN),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        ("Étude de Nîmes\n" + CLEAN).encode("cp1252"),
+        gzip.compress(
+            ("# Study, with IID\n" * 300 + "\n##\tphv1\tphv2\tphv3\n" + CLEAN).encode(), mtime=0
+        ),
+        CLEAN.replace("\t", ";").replace(".", ","),
+        CLEAN.replace(".", ","),
+        CLEAN.replace("\t", " ").replace(" ", "\t", 3),
+        CLEAN.replace("\tCN\tx\t", " CN x "),
+        CLEAN.replace("\t", ",").replace("\n", ",\n").replace("age,", "age"),
+        *(CLEAN.replace("y\tNA", f"y\t{mark}") for mark in (".", ".a", ".Z", "#NULL!")),
         "sep=;\n" + CLEAN.replace("\t", ";"),
         # R's write.table and write.csv, with row names
         "\n".join(
@@ -87,21 +103,98 @@ def test_ways_of_saving_give_the_same_people(tmp_path, text):
         (CLEAN.replace("IID", "person"), "phenotypes.id.*'person', 'dx'"),
         (CLEAN + "007\tAD\tx\t1\n", "line 6: the ID '007' is on line 2"),
         (CLEAN + "z\tAD\n", "line 6, has 2 cells"),
-        (CLEAN.replace("71.5", "71,5"), "line 2: '71,5' in column 'age' is not a number"),
+        (CLEAN.replace("71.5", "7,150"), "line 2: '7,150' in column 'age' is not a number"),
+        (CLEAN.replace("80", "80,5"), "line 3: '80,5' in column 'age' is not a number"),
+        (CLEAN.replace("80", "999"), "line 3: column 'age' holds '999'.*phenotypes.missing"),
+        (CLEAN.replace("80", "-4"), "line 3: column 'age' holds '-4'.*phenotypes.missing"),
+        (gzip.compress(CLEAN.encode())[:-9], "truncated"),
         (CLEAN.replace("80", "old"), "line 3: 'old'"),
         (CLEAN.replace("AD", "2"), r"phenotypes.case.*'2' \(2\)"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
         ("IID\tdx\tsite\n1e5_1e5\tAD\tx\n", "No ID.*'1e5_1e5'.*'1e5'"),
         (CLEAN.replace("NA\tCN", "q\tCN").replace("A_B", "r"), "2 cases and 0 controls"),
         ("", "no column 'IID'"),
         (CLEAN.replace("007", "7"), "line 2: the ID '7' is not genotyped, but '007' is"),
         (CLEAN.replace("x\t71", '"x\t71').replace("y\tNA", 'y"\tNA'), "quote that opens on line 2"),
-        (CLEAN.replace("\tx", "\té").encode("latin-1"), "line 2, is not UTF-8"),
+        (CLEAN.encode() + b"\x81\x8d", "not text in UTF-8"),
     ],
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         everything(load(tmp_path, text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("site", ["é", "Köln", "São Paulo", "Århus", "Orléans \u2013 2 €", "µ±"])
+@pytest.mark.parametrize("rows", [0, 20_000])
+def test_accents_survive_wherever_they_first_stand(tmp_path, encoding, site, rows):
+    (path := tmp_path / "people.csv").write_bytes(
+        ("IID,site\n" + "a,x\n" * rows + f"b,{site}\n").encode(encoding)
+    )
+    assert read_sheet(path, "IID", "id").column("site", "site").iloc[-1] == site
+
+
+@given(
+    st.lists(st.lists(st.text('a1 ",;é', max_size=3), min_size=3, max_size=3), min_size=1),
+    st.sampled_from("\t,;"),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+)
+def test_any_column_comes_back_as_written(tmp_path_factory, rows, separator, quoting):
+    with open(path := tmp_path_factory.getbasetemp() / "any.csv", "w", newline="") as file:
+        numbered = ([f"p{number}", *row] for number, row in enumerate(rows))
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows(
+            [["IID", *"abc"], *numbered]
+        )
+    sheet = read_sheet(path, "IID", "id")
+    for place, name in enumerate("abc"):
+        assert sheet.column(name, name).to_dict() == {
+            line: row[place].strip() for line, row in enumerate(rows, 2)
+        }
+
+
+def test_listed_codes_are_unknown_and_hidden_ages_are_counted(tmp_path, caplog):
+    text = "IID,dx,site,age\n007,AD,-1,90+\nNA,CN,y,999.0\n1e5,999,y,>89\nA_B_1,AD,x,-1\n"
+    people, covariates = everything(load(tmp_path, text, missing=[-1, 999]))
+    np.testing.assert_array_equal(covariates["age"], [90, 90, np.nan, np.nan])
+    assert (people["reason"][0], people["cohort"][1]) == ("no status", "unknown")
+    assert "2 ages like '90+'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([-3, -1, 50, 70, 99, 888], [-3, -1, 888]),
+        ([-4, 0, 1], [-4]),
+        ([0, 12, 30, 88], [88]),
+        ([-1, 0, 1, 2], []),
+        ([-4, -3, -1, 0, 1, 5], []),
+        ([-1, -0.3, 0.5, 2.2], []),
+        ([60, 70, 88, 99], []),
+        ([200, 888, 999, 1700], []),
+    ],
+)
+def test_only_a_code_off_the_scale_is_refused(values, codes):
+    assert unlisted_codes(pd.Series(values, dtype=float)) == codes
+
+
+def test_a_vcf_s_joined_names_match_a_table_with_both_columns(tmp_path):
+    text = "FID IID dx site\nf 1 AD x\ng 1 CN x\ng 2 CN x\n"
+    genotyped = pd.DataFrame({"sample": ["g_1", "f_1", "g_2"], "sex": "NA", "family": "0"})
+    (tmp_path / "remove").write_text("g 2\n")
+    people = with_trait(
+        genotyped, load(tmp_path, text), SampleLists(remove=str(tmp_path / "remove"))
+    )
+    assert people["status"][:2].tolist() == [0, 1]
+    assert people["reason"].fillna("").tolist() == ["", "", "in samples.remove"]
+
+
+def test_text_like_a_formula_is_marked_and_nothing_else(tmp_path):
+    cells = ["=1+1", "@x", "-a", "+1+1", "-1", "-1e-5", "-", "a=b", "007"]
+    write_table(pd.DataFrame({"=name": cells, "n": -1.5}), tmp_path / "t.tsv")
+    marked = [f"'{cell}" for cell in cells[:4]] + cells[4:]
+    assert (tmp_path / "t.tsv").read_text().splitlines() == [
+        "'=name\tn",
+        *(f"{cell}\t-1.5" for cell in marked),
+    ]
 
 
 def test_a_workbook_gives_the_same_people(tmp_path):
@@ -155,7 +248,7 @@ def test_design_fills_missing_values_and_drops_redundant_columns(caplog):
     assert "'one'" in caplog.text
 
 
-@given(st.lists(st.text("NA07 \t\"'=,<é", min_size=1), min_size=1))
+@given(st.lists(st.text("NA07 \t\"'=-@,<é", min_size=1), min_size=1))
 def test_written_ids_come_back_unchanged(tmp_path_factory, samples):
     path = tmp_path_factory.getbasetemp() / "ids.tsv.gz"
     write_table(pd.DataFrame({"sample": samples, "kept": True}), path)

@@ -12,7 +12,7 @@ from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.store import Store
 from snplearn.methods.registry import MODELS
 from snplearn.predict.models import load_models
-from snplearn.predict.run import score_files
+from snplearn.predict.run import NewFiles, score_files
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed, write_vcf
 from snplearn.workflow.config import parse_config
@@ -35,8 +35,11 @@ def outcomes(wanted, listed):
         ("1:1:A:C", "1:1:G:T", (0, True, "other strand and swapped")),
         ("1:1:A:C", "1:1:A:G", (-1, False, "other alleles at that position")),
         ("1:1:A:C", "2:1:A:C", (-1, False, "absent")),
-        ("1:1:A:C_2", "1:1:A:C 1:1:A:C", (1, False, "same")),
+        ("1:1:A:C_2", "1:1:A:C 1:1:A:C", (0, False, "same")),
         ("1:1:A:C_2", "1:1:A:C", (0, False, "same")),
+        ("1:1:AG:CG", "1:1:A:G 1:1:A:C", (1, False, "same")),
+        ("01:2:A:C", "1:1:TAG:TCG", (0, False, "same")),
+        ("6:1:ABSENT:PRESENT", "6:1:AB:PRE", (-1, False, "other alleles at that position")),
         ("1:1:A:C", "1:1:A:.", (0, False, "one allele in everyone")),
         ("1:1:A:C", "1:1:C:0", (0, True, "one allele in everyone")),
         ("1:1:A:T 1:2:A:C", "1:1:T:A 1:2:A:C", (0, True, "swapped")),
@@ -60,10 +63,8 @@ def test_alleles_match_by_the_stated_rules(wanted, listed, expected):
 
 def scored(demo, paths, folder, part="", **settings):
     paths = paths if isinstance(paths, list) else [paths]
-    config = parse_config({"predict": settings})
-    return score_files(
-        paths, demo.results / "models" / part, config.predict, config.masks, folder, 2
-    )
+    files = NewFiles(paths, parse_config({"predict": settings}).predict)
+    return score_files(files, demo.results / "models" / part, folder, 2)
 
 
 @pytest.fixture(scope="module")
@@ -182,17 +183,18 @@ def test_a_wrong_build_or_few_matches_name_the_likely_cause(demo, forty, tmp_pat
     variants, samples, calls = forty
     path, first = tmp_path / "new.bed", (variants["chrom"] == "1").to_numpy()
     for cause, chunk in {
-        "another genome build": (variants.assign(pos=variants["pos"] + 100_003), calls),
+        "another genome build": (variants.assign(pos=variants["pos"] + 100_003, id="."), calls),
         "an absent chromosome .'2', '3'": (variants[first], calls[first]),
-        "an unimputed array": (variants[::4], calls[::4]),
+        "an unimputed array": (variants[::10], calls[::10]),
     }.items():
         write_bed(path, samples, [chunk])
         with pytest.raises(InputError, match=f"Too few variants.*The likely cause is {cause}"):
             scored(demo, path, tmp_path, "prs")
-    with pytest.raises(InputError, match=r"said to be in GRCh37.*are for GRCh38"):
+    write_bed(path, samples, [(variants.assign(id="."), calls)])
+    with pytest.raises(InputError, match=r"said to be in GRCh37, but .* is in GRCh38"):
         scored(demo, path, tmp_path, "prs", build="GRCh37")
     write_vcf(tmp_path / "old.vcf.gz", samples, [(variants, calls)], "GRCh37")
-    with pytest.raises(InputError, match="lengths of GRCh37, but the models are for GRCh38"):
+    with pytest.raises(InputError, match=r"is in GRCh37, .* the models are for GRCh38"):
         scored(demo, tmp_path / "old.vcf.gz", tmp_path, "prs")
 
 
@@ -275,7 +277,8 @@ def test_outside_validation_on_an_array_leaves_out_the_studys_people(tmp_path):
         in study.attempt("check").stdout
     )
     assert not (study.results / "splits.tsv").exists()
-    assert study.run("predict").table("new_samples/variants.tsv.gz")["matched"].all()
+    assert "In 1,200 people of another cohort, logistic has an adjusted AUC" in study.run().report()
+    assert study.table("new_samples/variants.tsv.gz")["matched"].all()
     assert study.table("new_samples/samples.tsv")["reason"].dropna().to_dict() == dict.fromkeys(
         range(100), "in the study"
     )

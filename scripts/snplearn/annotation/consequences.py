@@ -11,11 +11,11 @@ import pandas as pd
 from snplearn.annotation.effect_fields import EffectField
 from snplearn.annotation.settings import CLASSES, LOF, MISSENSE, SYNONYMOUS
 from snplearn.core.errors import InputError, examples
+from snplearn.core.files import open_bytes
 from snplearn.core.parallel import Pool
-from snplearn.genotypes.alleles import match_alleles, minimal_names
+from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.builds import build_of_contigs
 from snplearn.genotypes.formats.records import Records
-from snplearn.genotypes.formats.text import open_bytes, reporting_damage
 from snplearn.genotypes.sites import contig_lengths, split_alts, standardise
 
 # A haplotype-aware run on sites alone puts every variant on one haplotype.
@@ -40,7 +40,7 @@ class Consequences(NamedTuple):
     def matched(self, variants: pd.DataFrame) -> pd.DataFrame:
         """For each of a cohort's `variant` and `id`: how it is `listed`, and if that is by its REF."""
         listed = self.variants.drop_duplicates(ignore_index=True)
-        found = match_alleles(minimal_names(variants["variant"]), listed)
+        found = match_alleles(variants["variant"], listed)
         by_id = pd.Index(listed).get_indexer(pd.Index(variants["id"], dtype="str"))
         # An ID that several alleles share does not say which is meant.
         by_id[variants["id"].duplicated(keep=False).to_numpy()] = -1
@@ -119,7 +119,7 @@ def _read_vcf(
         # Each block's first stays, so that a message can say what an ill-matched file holds.
         records = records[wanted(records) | (records.index == 0)].reset_index(drop=True)
         sites = standardise(split_alts(records.drop(columns="info")), build)
-        sites["listed"] = minimal_names(sites["variant"]).array
+        sites["listed"] = sites["variant"]
         effects = field.read(records, scores).merge(sites[["record", "allele", "listed"]])
         effects = effects.drop(columns=["record", "allele"]).drop_duplicates().assign(category="")
         deferred = records["info"].str.contains(r"BCSQ=(?:[^;]*,)?@").sum()
@@ -138,7 +138,7 @@ def _read_vcf(
 def _read_table(path: Path, build: str) -> Consequences:
     """Variant, gene and category. A domain may stand before the category, and weights after it."""
     try:
-        with reporting_damage(path), open_bytes(path) as file:
+        with open_bytes(path) as file:
             table = pd.read_csv(
                 file,
                 sep=r"\s+",
@@ -169,7 +169,7 @@ def _read_table(path: Path, build: str) -> Consequences:
         .str.extract(_NAMED_BY_PLACE)
     )
     names = standardise(sites.astype("str").astype({"pos": int}), build)["variant"]
-    listed[names.index] = minimal_names(names).array
+    listed[names.index] = names
     codes, distinct = pd.factorize(category)
     severity = np.select(
         [distinct.str.match(_CATEGORIES[name]) for name in CLASSES], range(len(CLASSES)), -1

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from snplearn.annotation.settings import CLASSES, EFFECT_KEYS, LOF, MISSENSE, SYNONYMOUS
 from snplearn.core.arrays import Floats
 from snplearn.core.errors import InputError
-from snplearn.genotypes.alleles import shared_bases
+from snplearn.genotypes.sites import shared_bases
 
 # Sequence Ontology terms. bcftools leaves off their ending "_variant".
 _TERMS = {

@@ -1,9 +1,11 @@
 """Outside tables with a row per variant and effect, matched to the study's variants as they are read."""
 
 import io
+import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +17,17 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from snplearn.core.errors import InputError
-from snplearn.genotypes.alleles import match_alleles, minimal_names
-from snplearn.genotypes.formats.text import open_bytes, reporting_damage
-from snplearn.genotypes.sites import standard_chromosome, variant_names
+from snplearn.core.files import open_bytes
+from snplearn.genotypes.alleles import is_chance, match_alleles
+from snplearn.genotypes.lifting import Chain
+from snplearn.genotypes.sites import (
+    plain_sites,
+    standard_chromosomes,
+    variant_names,
+)
 
-# Files of two builds share up to 1 or 2% of their sites by chance.
-CHANCE_SHARE, FEWEST_TO_JUDGE = 0.03, 500
+log = logging.getLogger(__name__)
+
 COMMON = 0.01
 _TEXT = {
     "chrom",
@@ -51,7 +58,7 @@ class Header:
 
     @classmethod
     def of(cls, path: Path) -> "Header":
-        with reporting_damage(path), open_bytes(path) as file:
+        with open_bytes(path) as file:
             text = io.TextIOWrapper(file, "utf-8-sig", "replace")
             above = []
             for line in islice(iter(lambda: text.readline(_LONGEST_LINE), ""), _MOST_NOTES):
@@ -80,7 +87,7 @@ class Header:
         types = {
             name: pa.string() if field in _TEXT else pa.float64() for field, name in columns.items()
         }
-        with reporting_damage(self.path), open_bytes(self.path) as file:
+        with open_bytes(self.path) as file:
             try:
                 reader = csv.open_csv(
                     file,
@@ -115,30 +122,79 @@ class Matches(NamedTuple):
 
 
 def match_rows(
-    header: Header, columns: Mapping[str, str], variants: pd.DataFrame, build: str
+    header: Header,
+    columns: Mapping[str, str],
+    variants: pd.DataFrame,
+    build: str,
+    chains: Sequence[Chain] = (),
+    stated_build: str | None = None,
 ) -> Matches:
-    """`columns` has the fields effect, and chrom and pos or an id. Only rows that may match are held."""
+    """`columns` has the fields effect, and chrom and pos or an id.
+
+    Few files state their build, so one that matches poorly is tried with each chain too.
+    """
     own = variants.reset_index(drop=True)
+    is_other = build != "other" and stated_build not in (None, build)
+    best = _match(header, columns, own, build, _unplaced if is_other else None)
+    possible = min(best.total, own["frequency"].between(COMMON, 1 - COMMON).sum())
+    for chain in chains if len(best.rows) < best.total else ():
+        if stated_build in (None, chain.source) and len(best.rows) <= possible * (
+            0.9 if is_other else 0.5
+        ):
+            lifted = _match(header, columns, own, build, partial(_lifted, chain))
+            if len(lifted.rows) > len(best.rows):
+                log.info(f"{header.path} is lifted from {chain.source or 'its build'} to {build}.")
+                best = lifted
+    if is_chance(len(best.rows), possible):
+        raise InputError(
+            f"Only {len(best.rows):,} of the {best.total:,} variants of {header.path} match the "
+            "study's, which is no more than chance. "
+            + (f"It is in {stated_build}." if is_other else f"Is it in {build}?")
+            + f" Get its file for {build}, or name a chain file as `annotation.chain`."
+        )
+    return best
+
+
+def _match(
+    header: Header,
+    columns: Mapping[str, str],
+    own: pd.DataFrame,
+    build: str,
+    move: Callable[[pd.DataFrame], pd.DataFrame] | None,
+) -> Matches:
+    """Only the rows that may match are held."""
     ids = pa.array(own.loc[own["id"] != ".", "id"], pa.string())
     positions, parts, total = pa.array(own["pos"].unique(), pa.float64()), [], 0
     for batch in header.batches(columns):
         total += len(batch)
         if "pos" not in columns or "chrom" not in columns:
             batch = _with_site_of_id(batch)
+        if move:
+            batch = pa.Table.from_pandas(
+                move(batch.to_pandas()), batch.schema, preserve_index=False
+            )
         near = pc.is_in(batch["pos"], positions)
         if "id" in columns:
             near = pc.or_(near, pc.is_in(batch["id"], ids))
+        if "other" in columns:  # padding may start before the variant
+            shorter = pc.min_element_wise(
+                *(pc.binary_length(batch[name]) for name in ("effect", "other")), skip_nulls=False
+            )
+            near = pc.or_(near, pc.greater(shorter, 1).fill_null(False))
         parts.append(batch.filter(near))
     if not total:
         raise InputError(f"{header.path} has no row under its header. Is it the whole file?")
-    rows = _matched(_located(pa.concat_tables(parts).to_pandas(), own, build), own)
-    possible = min(total, own["frequency"].between(COMMON, 1 - COMMON).sum())
-    if rows.empty or (possible >= FEWEST_TO_JUDGE and len(rows) < CHANCE_SHARE * possible):
-        raise InputError(
-            f"Only {len(rows):,} of the {total:,} variants of {header.path} match the study's by position "
-            f"and alleles, which is no more than chance. Is it in {build}? Get that build's file."
-        )
-    return Matches(rows, total)
+    return Matches(_matched(_located(pa.concat_tables(parts).to_pandas(), own, build), own), total)
+
+
+def _unplaced(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(pos=np.nan)
+
+
+def _lifted(chain: Chain, rows: pd.DataFrame) -> pd.DataFrame:
+    alleles = rows.columns.intersection(["effect", "other", "ref", "alt"])
+    lifted = chain.lifted(rows.assign(chrom=_chromosomes(rows["chrom"], "human")), list(alleles))
+    return lifted.assign(pos=lifted["pos"].mask(lifted.pop("unlifted")))
 
 
 def _with_site_of_id(batch: pa.Table) -> pa.Table:
@@ -150,8 +206,7 @@ def _with_site_of_id(batch: pa.Table) -> pa.Table:
 
 def _located(rows: pd.DataFrame, own: pd.DataFrame, build: str) -> pd.DataFrame:
     """An ID gives the site where a row has none, and everywhere if rsIDs show another build."""
-    names = {name: _chromosome(name, build) for name in rows["chrom"].dropna().unique()}
-    rows["chrom"] = rows["chrom"].map(names).astype("str")
+    rows["chrom"] = _chromosomes(rows["chrom"], build)
     if "id" in rows:
         sites = own[own["id"] != "."].drop_duplicates("id").set_index("id")[["chrom", "pos"]]
         by_id = sites.reindex(rows["id"]).set_axis(rows.index)
@@ -161,17 +216,18 @@ def _located(rows: pd.DataFrame, own: pd.DataFrame, build: str) -> pd.DataFrame:
     return rows.dropna(subset=["chrom", "pos", "effect"]).astype({"pos": int})
 
 
-def _chromosome(written: str, build: str) -> str:
-    name = written.strip().removesuffix(".0")
+def _chromosomes(written: "pd.Series[str]", build: str) -> "pd.Series[str]":
+    names = written.astype("str").str.strip().str.removesuffix(".0")
     # GWAS-SSF has 25 for MT, where PLINK has it for the ends of X.
-    return standard_chromosome("MT" if name == "25" and build != "other" else name, build)
+    return standard_chromosomes(names.mask((names == "25") & (build != "other"), "MT"), build)
 
 
 def _matched(rows: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
     alleles = rows.reindex(columns=["effect", "other", "ref", "alt"]).astype("str")
     effect, other, ref, alt = (alleles[name].str.strip().str.upper() for name in alleles)
     other = other.fillna(ref.where(ref != effect, alt))
-    own = own[own["pos"].isin(rows["pos"])]
+    trimmed = plain_sites(rows[["chrom", "pos"]].assign(ref=other, alt=effect), "other")
+    own = own[own["pos"].isin(rows["pos"]) | own["pos"].isin(trimmed["pos"])]
     if (lacking := other.isna()).any():
         both = pd.concat(
             own[["chrom", "pos"]].assign(effect=own[one], other=own[two])
@@ -186,9 +242,7 @@ def _matched(rows: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
     usable = (sites["ref"] + ":" + sites["alt"]).str.fullmatch(r"\w+:\w+")
     if not usable.any():
         return rows.head(0)
-    found = match_alleles(
-        minimal_names(variant_names(sites[usable])), minimal_names(own["variant"])
-    )
+    found = match_alleles(variant_names(sites[usable]), own["variant"])
     rows = rows[usable].assign(
         place=np.append(own.index, -1)[found["row"]],
         flip=found["flip"].to_numpy() ^ is_ref[usable].to_numpy(),

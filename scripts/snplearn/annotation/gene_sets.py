@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from snplearn.core.errors import InputError
-from snplearn.genotypes.formats.text import open_bytes, reporting_damage
+from snplearn.core.files import open_bytes
 
 
 def read_gene_sets(path: Path) -> dict[str, list[str]]:
     """A GMT file: each line is a name, a description and the genes."""
-    with reporting_damage(path), open_bytes(path) as file:
+    with open_bytes(path) as file:
         lines = file.read().decode("utf-8-sig", errors="replace").splitlines()
     sets = {}
     for number, cells in enumerate((line.strip().split("\t") for line in lines), start=1):

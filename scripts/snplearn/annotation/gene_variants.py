@@ -12,8 +12,7 @@ from snplearn.annotation.genes import unversioned
 from snplearn.annotation.settings import ANY_VARIANT, SYNONYMOUS
 from snplearn.core.arrays import Flags
 from snplearn.core.errors import InputError, examples
-from snplearn.genotypes.alleles import minimal_names
-from snplearn.genotypes.sites import parse_names
+from snplearn.genotypes.sites import parse_names, plain_names
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ def annotated_variants(
 ) -> pd.DataFrame:
     """`Consequences.effects` of a cohort's variants, with each one's `variant`, `row` and `of_ref`."""
     own = variants[["variant", "id"]].reset_index(drop=True).reset_index(names="row")
-    sites = parse_names(minimal_names(own["variant"]))
+    sites = parse_names(plain_names(own["variant"]))
     own = own.assign(chrom=sites["chrom"], pos=sites["pos"].astype("int64[pyarrow]").astype(int))
     positions = np.unique(own["pos"])
 

@@ -8,12 +8,11 @@ import pandas as pd
 
 from snplearn.core.arrays import Indices
 from snplearn.core.errors import InputError, examples
+from snplearn.core.files import open_bytes, read_text
 from snplearn.core.paths import RESOURCES
-from snplearn.core.sheets import read_text
 from snplearn.genotypes.apoe import MARKERS
-from snplearn.genotypes.builds import BUILDS
-from snplearn.genotypes.formats.text import open_bytes, reporting_damage
-from snplearn.genotypes.sites import standard_chromosome
+from snplearn.genotypes.builds import KNOWN_BUILDS
+from snplearn.genotypes.sites import standard_chromosomes
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +38,7 @@ def read_genes(path: Path, build: str) -> pd.DataFrame:
         raise InputError(
             f"annotation.genes: {path} has no gene or transcript with a gene_id. Is it a GTF?"
         )
-    rows["chrom"] = rows["chrom"].map(
-        {name: standard_chromosome(name, build) for name in rows["chrom"].unique()}
-    )
+    rows["chrom"] = standard_chromosomes(rows["chrom"], build)
     spans = rows.groupby(["key", "gene", "chrom", "strand"]).agg({"start": "min", "end": "max"})
     genes = spans.reset_index().sort_values(["chrom", "start", "gene"], ignore_index=True)
     _require_build(path, genes, build)
@@ -55,7 +52,7 @@ def unversioned(ids: "pd.Series[str]") -> "pd.Series[str]":
 
 def _read_gtf(path: Path) -> pd.DataFrame:
     try:
-        with reporting_damage(path), open_bytes(path) as file:
+        with open_bytes(path) as file:
             chunks = pd.read_csv(
                 file,
                 sep="\t",
@@ -74,7 +71,7 @@ def _read_gtf(path: Path) -> pd.DataFrame:
 
 def _require_build(path: Path, genes: pd.DataFrame, build: str) -> None:
     apoe = genes[genes["gene"] == "APOE"]
-    for other, facts in BUILDS.items():
+    for other, facts in KNOWN_BUILDS.items():
         marker = facts["apoe"][MARKERS[0]]
         if (
             build not in (other, "other")
@@ -132,6 +129,11 @@ def nearest_genes(variants: pd.DataFrame, genes: pd.DataFrame) -> tuple[Indices,
 def annotate(variants: pd.DataFrame, genes: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     """Each variant's `gene`, and the `known_locus` within reach of it, if any."""
     gene, _ = nearest_genes(variants, genes)
+    if (gene < 0).all():
+        raise InputError(
+            f"annotation.genes has the chromosomes {examples(genes['chrom'].unique())}, and the genotypes "
+            f"{examples(variants['chrom'].unique())}. Use a GTF that covers them, under the same names."
+        )
     locus, distance = nearest_genes(variants, known)
     locus[distance > LOCUS_REACH] = -1
     return pd.DataFrame(

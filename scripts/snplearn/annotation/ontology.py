@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from snplearn.core.errors import InputError
-from snplearn.genotypes.formats.text import open_bytes, reporting_damage
+from snplearn.core.files import open_bytes
 
 TABLES = ["terms", "parents", "gene_terms"]
 _RELATIONS = ("is_a", "part_of")
@@ -44,7 +44,7 @@ class Ontology:
 def read_ontology(obo: Path, gaf: Path) -> Ontology:
     terms, parents = _read_obo(obo)
     try:
-        with reporting_damage(gaf), open_bytes(gaf) as file:
+        with open_bytes(gaf) as file:
             rows = pd.read_csv(
                 file,
                 sep="\t",
@@ -71,7 +71,7 @@ def _read_obo(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     import obonet
 
     try:
-        with reporting_damage(path), open_bytes(path) as file:
+        with open_bytes(path) as file:
             graph = obonet.read_obo(io.TextIOWrapper(file, encoding="utf-8"))
     except ValueError as error:
         raise InputError(f"annotation.ontology: {path} is not an OBO file ({error}).") from error

@@ -1,5 +1,6 @@
 """A published polygenic score, as a PGS Catalog scoring file."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from snplearn.annotation.effect_tables import Header, match_rows
 from snplearn.core.errors import InputError, examples
+from snplearn.genotypes.builds import build_named
+from snplearn.genotypes.lifting import Chain
 
 _BY_COPIES = [f"dosage_{copies}_weight" for copies in range(3)]
 _FIELDS = {
@@ -39,9 +42,15 @@ def scoring_columns(header: Header) -> dict[str, str]:
     return columns
 
 
-def read_score(header: Header, variants: pd.DataFrame, build: str) -> Published:
+def read_score(
+    header: Header, variants: pd.DataFrame, build: str, chains: Sequence[Chain] = ()
+) -> Published:
     """Rows of haplotypes and of interactions are left out."""
-    rows, total = match_rows(header, scoring_columns(header), variants, build)
+    columns = scoring_columns(header)
+    stated = header.notes.get(
+        "HmPOS_build" if columns.get("pos") == "hm_pos" else "genome_build", ""
+    )
+    rows, total = match_rows(header, columns, variants, build, chains, build_named(stated))
     flags = rows.reindex(columns=["dominant", "recessive", "interaction"]).astype("str")
     dominant, recessive, interaction = (
         flags[name].str.strip().str.lower().isin(["true", "t", "1"]).to_numpy() for name in flags

@@ -39,6 +39,7 @@ class Urls(Section):
     genes: Url | None = setting(None, _URL)
     ontology: Url | None = setting(None, _URL)
     gene_terms: Url | None = setting(None, _URL)
+    chain: Url | None = setting(None, _URL)
 
 
 class AnnotationSettings(Section):
@@ -58,14 +59,19 @@ class AnnotationSettings(Section):
         None,
         "An outside GWAS in which to look the hits up. With `traits`, those of the first.",
     )
+    chain: OneOrMore[File] = setting(
+        [],
+        "Chain files to `build`, which lift genotypes, summary statistics and scoring files from another.",
+    )
     download: bool = setting(
-        False, "Download `genes`, `ontology` and `gene_terms` where they are unset."
+        False,
+        "Download `genes`, `ontology`, `gene_terms` and, for outside files, `chain`, where they are unset.",
     )
     urls: Urls = Field(default_factory=Urls)
 
     def lacking_for_ontology(self) -> list[str]:
         """The unset keys among those that place variants in GO terms."""
-        return [key for key in Urls.model_fields if getattr(self, key) is None]
+        return [key for key in ("genes", "ontology", "gene_terms") if getattr(self, key) is None]
 
 
 class Mask(Section):
@@ -146,7 +152,8 @@ class SnpFilter(Section):
     include: Items | None = setting(
         None,
         "Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`, `new_samples` "
-        "(what `predict.genotypes` has), `chrom:start-end`, or a file of variant names or IDs.",
+        "(what `predict.genotypes` has), `chrom:start-end`, a BED file of regions, or a file of "
+        "variant names or IDs.",
     )
     exclude: Items | None = setting(None, "Leave these out. The forms are the same.")
 

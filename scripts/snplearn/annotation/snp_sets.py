@@ -1,26 +1,43 @@
 """Which variants a SNP set may draw on."""
 
 import re
+from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from snplearn.annotation.settings import KEYWORDS, REGION, SnpFilter
 from snplearn.core.arrays import Flags, Floats, Indices
-from snplearn.core.errors import InputError
-from snplearn.core.sheets import read_text
-from snplearn.genotypes.sites import standard_chromosome
+from snplearn.core.errors import InputError, examples
+from snplearn.core.files import read_text
+from snplearn.genotypes.sites import plain_names, standard_chromosome, standard_chromosomes
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
 
 
-def snp_set_places(variants: pd.DataFrame, name: str, snp_set: SnpFilter, build: str) -> Indices:
-    """The places in `variants` that the set's `include` and `exclude` leave."""
+def snp_set_places(
+    variants: pd.DataFrame,
+    name: str,
+    snp_set: SnpFilter,
+    build: str,
+    stored: Callable[[], pd.DataFrame],
+) -> Indices:
+    """The places in `variants` that the set's `include` and `exclude` leave.
+
+    `stored` gives the variants before QC.
+    """
 
     def matches(items: list[str]) -> Flags:
         found = np.zeros(len(variants), bool)
         for item in items:
-            found |= _matches(variants, item, build).to_numpy()
+            found |= (own := _matches(variants, item, build).to_numpy())
+            # QC may have taken all that a list names.
+            if item not in KEYWORDS and not own.any() and not _matches(stored(), item, build).any():
+                raise InputError(
+                    f"snp_sets.{name}: {item} matches none of the genotypes' variants, which are named like "
+                    f"{examples(variants['variant'], 2)}. Check its names and its build, or remove it."
+                )
         return found
 
     allowed = ~matches(snp_set.exclude or [])
@@ -40,11 +57,49 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> "pd.Series[bool]"
         return column if column.dtype == bool else column.notna()
     if REGION.fullmatch(item):
         return in_region(variants, item, build)
-    listed = {
-        word.strip('"') for word in re.split(r"[\s,;]+", _COMMENT.sub("", read_text(item)))
-    } - {"", "."}
-    names = {_standard_name(word, build) for word in listed}
-    return variants["variant"].isin(names) | variants["id"].isin(listed)
+    text = _COMMENT.sub("", read_text(item))
+    if (regions := _regions(item, text, build)) is not None:
+        return _in_regions(variants, regions)
+    listed = {word.strip('"') for word in re.split(r"[\s,;]+", text)} - {"", "."}
+    names = plain_names(pd.Series([_standard_name(word, build) for word in listed], dtype="str"))
+    found = plain_names(variants["variant"]).isin(names) | variants["id"].isin(listed)
+    for region in filter(REGION.fullmatch, listed):
+        found |= in_region(variants, region, build)
+    return found
+
+
+def _regions(path: str, text: str, build: str) -> pd.DataFrame | None:
+    """A BED file's, counted from 1; or None if the text is no such thing."""
+    rows = [
+        cells
+        for line in text.split("\n")
+        if (cells := line.replace(",", " ").split()) and cells[0] not in ("track", "browser")
+    ]
+    is_region = [len(cells) > 2 and (cells[1] + cells[2]).isdecimal() for cells in rows]
+    # The first row may be a header.
+    if not (all(is_region[1:]) and any(is_region)):
+        return None
+    table = pd.DataFrame(
+        [cells[:3] for cells in compress(rows, is_region)],
+        columns=["chrom", "start", "end"],
+        dtype="str",
+    )
+    table = table.astype({"start": float, "end": float})
+    if (table["end"] < table["start"]).any():
+        raise InputError(
+            f"{path} has a region that ends before it starts. Give chromosome, start and end."
+        )
+    return table.assign(chrom=standard_chromosomes(table["chrom"], build), start=table["start"] + 1)
+
+
+def _in_regions(variants: pd.DataFrame, regions: pd.DataFrame) -> "pd.Series[bool]":
+    inside = pd.Series(False, variants.index)
+    for chrom, own in regions.groupby("chrom"):
+        pos = variants.loc[variants["chrom"] == chrom, "pos"]
+        inside[pos.index] = np.sort(own["start"]).searchsorted(pos, "right") > np.sort(
+            own["end"]
+        ).searchsorted(pos)
+    return inside
 
 
 def _standard_name(word: str, build: str) -> str:

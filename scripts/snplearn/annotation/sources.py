@@ -1,15 +1,15 @@
 """Which genotype files carry consequences, and how to make them otherwise. The Snakefile imports this."""
 
-import gzip
 import re
 import shlex
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from snplearn.annotation.settings import EFFECT_KEYS
-from snplearn.genotypes.files import MAX_HEADER_BYTES, is_plink, variant_file
+from snplearn.core.errors import InputError
+from snplearn.core.files import open_bytes
+from snplearn.genotypes.files import MAX_HEADER_BYTES, is_bgen, is_plink, variant_file
 
 _DECLARED = re.compile(
     rf"##INFO=<ID=(?:{'|'.join(EFFECT_KEYS)}),.*(?:Consequence|Annotation).*\|".encode()
@@ -24,22 +24,26 @@ def annotated_among(genotypes: Iterable[Path]) -> list[Path]:
 def _is_annotated(path: Path) -> bool:
     """A damaged file is not: its own job says what is wrong."""
     try:
-        with open(variant_file(path), "rb") as file:
-            text = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        with open_bytes(variant_file(path)) as text:
             while b"##" in (line := text.readline(MAX_HEADER_BYTES)):
                 if _DECLARED.search(line):
                     return True
-    except (OSError, EOFError, zlib.error):
+    except (OSError, InputError):
         pass
     return False
 
 
 def annotating_command(genotypes: Sequence[Path]) -> str:
-    """A shell command that writes consequences.vcf.gz for the first PLINK file set, or for all VCFs."""
-    if is_plink(first := genotypes[0]):
-        option = "--bfile" if first.suffix.lower() == ".bed" else "--pfile"
+    """A shell command that writes consequences.vcf.gz for the first PLINK or BGEN file, or for all VCFs."""
+    if is_plink(first := genotypes[0]) or is_bgen(first):
+        stem = shlex.quote(str(first.with_suffix("")))
+        files = {
+            ".bed": f"--bfile {stem}",
+            ".pgen": f"--pfile {stem}",
+            ".bgen": f"--bgen {stem}.bgen ref-first",
+        }
         sites = (
-            f"plink2 {option} {shlex.quote(str(first.with_suffix('')))} --make-just-pvar "
+            f"plink2 {files[first.suffix.lower()]} --make-just-pvar "
             "cols=vcfheader,qual,filter,info --out sites && cat sites.pvar"
         )
     else:

@@ -1,5 +1,6 @@
 """An outside GWAS, in the columns of the tools and catalogues that publish them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import log_ndtr, ndtri_exp
 
 from snplearn.annotation.effect_tables import Header, match_rows
 from snplearn.core.errors import InputError, examples
+from snplearn.genotypes.lifting import Chain
 
 _FIELDS = {
     "chrom": "chromosome chrom chr",
@@ -92,14 +94,20 @@ def statistics_columns(header: Header, needs_direction: bool = False) -> dict[st
 
 
 def match_statistics(
-    path: Path, variants: pd.DataFrame, build: str, needs_direction: bool = False
+    path: Path,
+    variants: pd.DataFrame,
+    build: str,
+    chains: Sequence[Chain] = (),
+    needs_direction: bool = False,
 ) -> pd.DataFrame:
     """Per variant: neg_log10_p, and the ALT allele's beta, error, z and frequency, and its people.
 
     Whatever the file does not tell is NaN.
     """
     header = Header.of(path)
-    rows = match_rows(header, statistics_columns(header, needs_direction), variants, build).rows
+    rows = match_rows(
+        header, statistics_columns(header, needs_direction), variants, build, chains
+    ).rows
     # Either allele may be the effect's, so a swapped insertion cannot be told from a deletion.
     rows = rows[rows["outcome"] != "swapped indel"]
     if "test" in rows and (additive := rows["test"] == "ADD").any():

@@ -10,8 +10,9 @@ from snplearn.commands.proposals import MOST_STATUS_VALUES, Columns
 from snplearn.core.errors import InputError, examples
 from snplearn.core.paths import ROOT, portable
 from snplearn.core.sheets import Sheet, read_sheet
+from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.files import find_files
-from snplearn.genotypes.survey import evident_build, list_samples
+from snplearn.genotypes.survey import evident_build, list_samples, require_build
 from snplearn.workflow.config import parse_config
 
 # By key of config/config.yaml: its value, and a comment in place of the template's.
@@ -41,12 +42,14 @@ def main(
         names = [str(portable(path.absolute(), folder)) for path in paths]
         filled["genotypes"] = names if len(names) > 1 else names[0], ""
         if not build:
-            build = next(filter(None, map(evident_build, paths)), None)
+            shown = next(filter(None, map(evident_build, paths)), None)
+            build = shown and (shown if shown in BUILDS else "other")
             filled["build"] = (
-                (build, "as the genotypes show")
+                (build, f"the genotypes show {shown}")
                 if build
                 else ("GRCh38", "CHECK: the genotypes do not show it. GRCh37, GRCh38 or other")
             )
+        require_build(paths, build or "other")
         samples = list_samples(paths, build or "other")["sample"]
     text = (ROOT / "config" / "config.yaml").read_text(encoding="utf-8")
     if phenotypes:

@@ -9,6 +9,7 @@ from pathlib import Path
 from snplearn import __version__
 from snplearn.core.errors import InputError
 from snplearn.core.paths import PRESETS
+from snplearn.genotypes.files import FORMATS
 
 
 def main() -> None:
@@ -46,9 +47,7 @@ def _parser() -> ArgumentParser:
         choices=sorted(path.stem for path in PRESETS.glob("*.yaml")),
         help="one paper's analyses",
     )
-    init.add_argument(
-        "--genotypes", nargs="+", metavar="FILE", help=".vcf, .vcf.gz, .bcf, .bed or .pgen"
-    )
+    init.add_argument("--genotypes", nargs="+", metavar="FILE", help=FORMATS)
     init.add_argument(
         "--build", help="GRCh37, GRCh38 or other; by default, what the genotypes show"
     )
@@ -69,9 +68,7 @@ def _parser() -> ArgumentParser:
     )
 
     predict = command("predict", "score new people with saved models")
-    predict.add_argument(
-        "genotypes", nargs="+", metavar="GENOTYPES", help=".vcf, .vcf.gz, .bcf, .bed or .pgen"
-    )
+    predict.add_argument("genotypes", nargs="+", metavar="GENOTYPES", help=FORMATS)
     predict.add_argument(
         "--models",
         type=Path,
@@ -92,12 +89,22 @@ def _parser() -> ArgumentParser:
         metavar="FILE",
         help="the genotypes' own, if they lack them and a model has gene burdens; can be repeated",
     )
-    predict.add_argument("--build", help="the genotypes' build, to check against the models'")
+    predict.add_argument("--build", help="the genotypes' build; by default, what they show")
+    predict.add_argument(
+        "--chain", action="append", metavar="FILE", help="lifts them to the models' build"
+    )
+    predict.add_argument("--phenotypes", metavar="FILE", help="a table with a row per person")
+    predict.add_argument(
+        "--id", dest="id_column", metavar="COLUMN", help="of that table; default: IID"
+    )
+    predict.add_argument(
+        "--apoe", metavar="COLUMN", help="its column of lab-typed APOE, such as e3/e4"
+    )
     predict.add_argument(
         "--prevalence", metavar="SHARE", help="of the disease where these people come from"
     )
     predict.add_argument(
-        "--min-overlap", metavar="SHARE", help="of a model's variants that must be found"
+        "--min-overlap", metavar="SHARE", help="of a model's variance that must be found"
     )
     predict.add_argument(
         "--absent", choices=["missing", "reference"], help="what an absent variant counts as"

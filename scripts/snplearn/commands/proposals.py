@@ -5,10 +5,12 @@ import re
 
 import pandas as pd
 
+from snplearn.core.cells import as_numbers, is_missing
 from snplearn.core.errors import examples
-from snplearn.core.sheets import Sheet, as_numbers, is_missing
+from snplearn.core.sheets import Sheet
 
 MOST_STATUS_VALUES = 6
+SAMPLED_CELLS = 3_000_000
 MOST_PROPOSED = 8  # quantitative traits
 _TIME = re.compile(r"(?i)onset|age(?![a-z])|^age|time|years|follow|surv")
 _ORDER = re.compile(r"(?i)date|vis|vnum|month")
@@ -19,7 +21,11 @@ class Columns:
     """A table's columns, sorted by what each could be."""
 
     def __init__(self, sheet: Sheet, samples: "pd.Series[str]") -> None:
-        columns = {str(name): cells for name, cells in sheet.cells.items() if name}
+        columns = {
+            str(name): cells
+            for name, cells in sheet.head(SAMPLED_CELLS // len(sheet.names)).items()
+            if name
+        }
         self.names = list(columns)
         self.id = max(
             columns,

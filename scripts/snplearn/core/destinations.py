@@ -9,15 +9,16 @@ from snplearn.core.errors import InputError
 # Each group of files, with the header by which a table is known. The first stands for them all.
 NEW_SAMPLES = {
     "predictions.tsv": "model snp_set sample score( probability| hazard_ratio)? percentile"
-    "( prevalence probability_at_prevalence)?( outside_ancestry)?",
+    "( prevalence probability_at_prevalence)?( score_calibrated)?( outside_ancestry)?( reason)?",
     "predictions_by_split.tsv.gz": "model snp_set split sample score( probability| hazard_ratio)?",
-    "samples.tsv": r"sample( outside_ancestry)?( PC\d+)*( validates reason)?",
+    "samples.tsv": r"sample( outside_ancestry)?( PC\d+)*( call_rate)?( validates reason)?",
     "variants.tsv.gz": "variant matched outcome",
-    "overlap.tsv": "model snp_set variants matched share scored",
+    "overlap.tsv": "model snp_set variants matched share scored( most_missed)?",
     "metrics.tsv": "model snp_set (auc|r2|c_index) \\1_low .*",
     "hits.tsv": "snp_set variant partner locus gene study_(odds_ratio|beta|hazard_ratio) .*",
+    "slopes.tsv": "model snp_set trait people slope .*",
 }
-VALIDATION_TABLES = ("metrics.tsv", "hits.tsv")
+VALIDATION_TABLES = ("metrics.tsv", "hits.tsv", "slopes.tsv")
 FAMILY_RISK = {
     "risk.tsv": "age population genetic with_factors",
     "genotypes.tsv": "person p0 p1 p2",

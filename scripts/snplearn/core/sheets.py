@@ -1,192 +1,199 @@
-"""Tables that users write: text with any common separator, or Excel, every cell kept as text."""
+"""Tables that users write. Every cell is kept as text, and only the columns that are asked for are held."""
 
-import csv
-import io
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import dropwhile, islice
 from pathlib import Path
-from zipfile import BadZipFile
 
 import pandas as pd
 
+from snplearn.core.cells import as_numbers, is_missing, top_coded_ages
 from snplearn.core.errors import InputError, examples
+from snplearn.core.rows import Row, TextRows, Worksheet, readings
 
-MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "."]
+log = logging.getLogger(__name__)
+
 MAX_ROWS = 5_000_000
-MAX_BYTES = 2 << 30
-_SEPARATORS = ["\t", ",", ";", " "]
-_HEADER_WITHIN = 20  # rows, to allow for a title
-
-Row = tuple[int, list[str]]
+_HEADER_WITHIN = 100  # rows that are no comments, to allow for a title
+_SAMPLED_ROWS = 100
+_CELLS_AT_ONCE = 1 << 20
 
 
-@dataclass(frozen=True)
 class Sheet:
-    path: Path
-    cells: pd.DataFrame  # indexed by line number
+    """Columns are indexed by line number."""
+
+    def __init__(self, path: Path, rows: TextRows | Worksheet, header: Row, most_rows: int) -> None:
+        self.path, self._rows, self._most_rows = path, rows, most_rows
+        self._header_line = header[0]
+        self.names = [name.strip() for name in header[1]]
+        while not self.names[-1]:
+            self.names.pop()
+        first = [cells for _, cells in islice(self._below_header(), _SAMPLED_ROWS)]
+        width = len(self.names)
+        if first and all(
+            len(cells) == width + 1 and cells[0].isdigit() and cells[-1] for cells in first
+        ):
+            self.names.insert(0, "")  # R's write.table gives its row numbers no heading
+        elif (
+            isinstance(rows, TextRows)
+            and rows.separator == "\t"
+            and first
+            and all(len(cells) < width == len(" ".join(cells).split()) for cells in first)
+        ):
+            self._rows = replace(rows, separator=" ")
+        self._row_width = (
+            len(first[0]) if first and not self._is_separated_by(" ") else len(self.names)
+        )
+        self._columns: dict[int, pd.Series[str]] = {}
+        self._lines: pd.Index | None = None
 
     def has(self, name: str) -> bool:
-        return any(_fold(column) == _fold(name) for column in self.cells)
+        return bool(self._places(name))
+
+    def load(self, names: Iterable[str | None]) -> None:
+        """Read, in one pass, those of these columns that the table has."""
+        places = {place for name in names if name for place in self._places(name)}
+        if wanted := sorted(places - self._columns.keys()):
+            cells = self._read_regular(wanted)
+            cells = self._read(wanted, self._most_rows + 1) if cells is None else cells
+            if len(cells) > self._most_rows:
+                raise InputError(
+                    f"{self.path} has more rows than the limit of {self._most_rows:,}."
+                )
+            self._lines = cells.index
+            self._columns |= {place: cells[place].rename(self.names[place]) for place in wanted}
+
+    def head(self, rows: int) -> pd.DataFrame:
+        """Every column of the first rows."""
+        return self._read(list(range(len(self.names))), rows).set_axis(self.names, axis=1)
 
     def column(self, name: str, setting: str) -> "pd.Series[str]":
-        """The column that the config key `setting` names. Letter case matters only in a tie."""
-        names = list(self.cells.columns)
-        found = [i for i, column in enumerate(names) if column == name]
-        found = found or [i for i, column in enumerate(names) if _fold(column) == _fold(name)]
-        if not found:
-            raise _no_such_column(self.path, name, setting, names)
+        """The column that the config key `setting` names."""
+        if not (found := self._places(name)):
+            raise _no_such_column(self.path, name, setting, self.names)
         if len(found) > 1:
             raise InputError(f"{self.path} has {len(found)} columns named {name!r}. Rename one.")
-        return self.cells.iloc[:, found[0]]
+        self.load([name])
+        return self._columns[found[0]]
 
-    def numbers(self, name: str, setting: str) -> "pd.Series[float]":
-        """A column of numbers, with NaN for missing."""
-        cells = self.column(name, setting)
-        values = as_numbers(cells)
-        stray = cells[values.isna() & ~is_missing(cells)]
-        if not stray.empty:
+    def numbers(self, cells: "pd.Series[str]") -> "pd.Series[float]":
+        """A column's numbers, with NaN for missing."""
+        values = as_numbers(cells, decimal_commas=self._is_separated_by(";"))
+        words = cells[values.isna() & ~is_missing(cells)]
+        ages = top_coded_ages(words)
+        for line, word in words[ages.isna()].items():
             raise self.fault(
-                stray.index[0],
-                f"{stray.iloc[0]!r} in column {name!r} is not a number. "
-                "Write numbers like 71.5, and leave unknown values blank or NA.",
+                line,
+                f"{word!r} in column {cells.name!r} is not a number. Write numbers like 71.5, and leave "
+                "unknown values blank or NA.",
             )
-        return values
+        if len(ages):
+            log.warning(
+                f"{self.path}: {len(ages):,} ages like {words.iloc[0]!r} in column {cells.name!r} "
+                f"are read as {ages.iloc[0]:g}."
+            )
+        return values.fillna(ages)
 
     def fault(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {line:,}: {problem}")
 
+    def _places(self, name: str) -> list[int]:
+        """Letter case matters only in a tie."""
+        found = [place for place, column in enumerate(self.names) if column == name]
+        return found or [
+            place for place, column in enumerate(self.names) if _fold(column) == _fold(name)
+        ]
+
+    def _is_separated_by(self, separator: str) -> bool:
+        return isinstance(self._rows, TextRows) and self._rows.separator == separator
+
+    def _below_header(self) -> Iterator[Row]:
+        return dropwhile(lambda row: row[0] <= self._header_line, self._rows)
+
+    def _read_regular(self, places: list[int]) -> pd.DataFrame | None:
+        width = len(self.names)
+        if not isinstance(self._rows, TextRows) or self._row_width < width:
+            return None
+        surplus = list(range(width, self._row_width))
+        cells = self._rows.regular(self._header_line, self._row_width, places + surplus)
+        if cells is None or (cells[surplus] != "").any(axis=None):
+            return None
+        if self._lines is not None:
+            return cells.loc[self._lines]
+        # Only the whole row shows whether it is blank.
+        return cells if (cells != "").any(axis=1).all() else None
+
+    def _read(self, places: list[int], most: int) -> pd.DataFrame:
+        width, is_tabbed = len(self.names), self._is_separated_by("\t")
+
+        def chosen(line: int, cells: list[str]) -> Row:
+            if is_tabbed and len(cells) == 1 and len(cells[0].split()) == width:
+                cells = cells[0].split()
+            if len(cells) < width or any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"{self.path}, line {line:,}, has {len(cells)} cells under a header of {width}. "
+                    "Give every row one cell per column, with NA for unknown values and no row names."
+                )
+            return line, [cells[place].strip() for place in places]
+
+        rows = (chosen(*row) for row in islice(self._below_header(), most))
+        parts = [pd.DataFrame(index=pd.Index([], dtype=int), columns=places, dtype="str")]
+        while part := dict(islice(rows, _CELLS_AT_ONCE // len(places) + 1)):
+            parts.append(pd.DataFrame(list(part.values()), list(part), places, "str"))
+        return pd.concat(parts)
+
 
 def read_sheet(path: str | Path, key: str | None, setting: str, most_rows: int = MAX_ROWS) -> Sheet:
-    """Read the table whose header holds the column `key`, which the config key `setting` names.
+    """Open the table whose header holds the column `key`, which the config key `setting` names.
 
-    With no key, the header is the first row that is as wide as the one below it.
+    With no key, the header is the first row that is no comment and is as wide as the one below it.
     """
     path = Path(path)
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(
-            f"{path} is over the limit of 2 GiB for a table. Keep only the columns that are used."
-        )
     firsts: list[list[str]] = [[]]
-    for rows in _readings(path):
-        top = list(islice(rows, _HEADER_WITHIN))
-        for index, (_, header) in enumerate(top):
-            below = top[index + 1 :]
-            fits = (
-                _fold(key) in map(_fold, header)
-                if key
-                else bool(below) and _width(header) >= _width(below[0][1]) - 1
+    faults = []
+    for rows in readings(path):
+        if faults and isinstance(rows, TextRows) and rows.separator == " ":
+            break  # spaces would take any table apart
+        try:
+            top = list(
+                islice(
+                    (row for row in rows if _has(row[1], key) or not _is_comment(row[1])),
+                    _HEADER_WITHIN,
+                )
             )
+        except InputError as error:  # under the wrong separator, quotes can seem to be open
+            faults.append(error)
+            continue
+        for (line, header), (_, below) in zip(top, [*top[1:], (0, [])], strict=False):
+            fits = _has(header, key) if key else below and _width(header) >= _width(below) - 1
             if _width(header) > 1 and fits:
-                return Sheet(path, _cells(path, header, chain(below, rows), most_rows))
+                return Sheet(path, rows, (line, header), most_rows)
         firsts += [cells for _, cells in top[:1]]
-    raise _no_such_column(
-        path,
-        key or "of IDs",
-        setting,
-        next((cells for cells in firsts if len(cells) > 1), firsts[-1]),
-    )
+    for fault in faults:
+        raise fault
+    names = next((cells for cells in firsts if len(cells) > 1), firsts[-1])
+    raise _no_such_column(path, key or "of IDs", setting, [name.strip() for name in names])
 
 
-def _readings(path: Path) -> Iterator[Iterator[Row]]:
-    """The file's rows as each worksheet, or as each separator, gives them."""
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise InputError(f"{path} is in a format that is not read. Save it as .xlsx or CSV UTF-8.")
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        yield from _worksheets(path)
-        return
-    text = read_text(path)
-    yield from (_rows(path, text, separator) for separator in _SEPARATORS)
+def _has(cells: list[str], key: str | None) -> bool:
+    return bool(key and cells[0] != "#" and _fold(key) in map(_fold, cells))
 
 
-def _worksheets(path: Path) -> Iterator[Iterator[Row]]:
-    try:
-        sheets = pd.read_excel(
-            path, None, header=None, dtype=str, na_filter=False, engine="openpyxl"
-        )
-    except (BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise InputError(
-            f"{path} is no Excel workbook that can be read ({error}). Save it again as .xlsx."
-        ) from error
-    for sheet in sheets.values():
-        rows = enumerate(
-            ([cell.strip() for cell in row] for row in sheet.fillna("").to_numpy()), start=1
-        )
-        yield (row for row in rows if any(row[1]))
+def _is_comment(cells: list[str]) -> bool:
+    """PLINK's header starts with # too, but as #FID or #IID."""
+    return cells[0].startswith("#") and not cells[0][1:2].isalnum()
 
 
 def _width(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def read_text(path: str | Path) -> str:
-    try:
-        return Path(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError(
-            f"{path}, line {line:,}, is not UTF-8 text. Save it as UTF-8 (in Excel, CSV UTF-8)."
-        ) from error
-
-
-def is_missing(cells: "pd.Series[str]") -> "pd.Series[bool]":
-    return cells.str.lower().isin(MISSING_WORDS)
-
-
-def as_numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
-    """NaN where a cell is no plain number."""
-    plain = cells.str.replace("\u2212", "-")
-    plain = plain.where(
-        plain.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-    )
-    return plain.str.removeprefix("+").astype("float64[pyarrow]").astype(float)
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _fold(name: str) -> str:
-    return name.lstrip("#").strip().casefold()
+    return name.strip().lstrip("#").strip().casefold()
 
 
 def _no_such_column(path: Path, name: str, setting: str, found: list[str]) -> InputError:
     return InputError(
         f"{setting}: {path} has no column {name!r}. Its columns are {examples(found, 60) or 'none'}."
     )
-
-
-def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
-    if separator == " ":
-        text = "\n".join(line.strip().replace("\t", " ") for line in text.split("\n"))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = width = 0
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if reader.line_num > line + 1 and any(
-                cell.count(separator) >= max(width, 1) for cell in cells
-            ):
-                raise csv.Error(f"a quote that opens on line {line + 1:,} swallows the rows below")
-            line, width = reader.line_num, max(width, len(cells) - 1)
-            if any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num:,}: {error}. Close its quotes.") from error
-
-
-def _cells(path: Path, header: list[str], rows: Iterator[Row], most_rows: int) -> pd.DataFrame:
-    while not header[-1]:
-        header.pop()
-    body = dict(islice(rows, most_rows + 1))
-    if len(body) > most_rows:
-        raise InputError(f"{path} has more rows than the limit of {most_rows:,}.")
-    if all(
-        len(cells) == len(header) + 1 and cells[0].isdigit() and cells[-1]
-        for cells in body.values()
-    ):
-        header = ["", *header]  # R's write.table gives its row numbers no heading
-    for line, cells in body.items():
-        if len(cells) < len(header) or any(cells[len(header) :]):
-            raise InputError(
-                f"{path}, line {line:,}, has {len(cells)} cells under a header of {len(header)}. "
-                "Give every row one cell per column, with NA for unknown values and no row names."
-            )
-    table = [cells[: len(header)] for cells in body.values()]
-    return pd.DataFrame(table, index=list(body), columns=header, dtype="str")

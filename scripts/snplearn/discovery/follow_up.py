@@ -1,5 +1,6 @@
 """What is asked of the hits once they are confirmed. None of it can add a hit."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from snplearn.core.parallel import parallel
 from snplearn.discovery.enrichment import with_bh
 from snplearn.discovery.held_out import ANY
 from snplearn.genotypes import apoe
+from snplearn.genotypes.lifting import Chain
 from snplearn.traits.kinds import kind_in
 from snplearn.traits.study import Study
 
@@ -71,11 +73,13 @@ def interactions(study: Study, places: Indices, threads: int) -> pd.DataFrame:
     return with_bh(table).assign(separated=table["standard_error"] > SEPARATED_ERROR)
 
 
-def replicate(hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str) -> pd.DataFrame:
+def replicate(
+    hits: pd.DataFrame, variants: pd.DataFrame, path: Path, build: str, chains: Sequence[Chain] = ()
+) -> pd.DataFrame:
     """Each confirmed variant in an outside GWAS. It replicates at BH 0.05, in the same direction."""
     own, kind = hits[(hits["method"] == ANY) & hits["partner"].isna()], kind_in(hits)
     outside = (
-        match_statistics(path, variants, build)
+        match_statistics(path, variants, build, chains)
         .set_axis(variants["variant"])
         .loc[own["variant"]]
         .set_axis(own.index)

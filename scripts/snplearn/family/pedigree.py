@@ -9,8 +9,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from snplearn.core.cells import as_numbers, is_missing
 from snplearn.core.errors import InputError, examples
-from snplearn.core.sheets import as_numbers, is_missing, read_sheet
+from snplearn.core.sheets import read_sheet
 from snplearn.family.onset import FACTORS
 from snplearn.genotypes import apoe
 
@@ -55,6 +56,7 @@ class Pedigree:
 
 def read_pedigree(path: str | Path) -> Pedigree:
     sheet = read_sheet(path, "person", "The pedigree", most_rows=MAX_ROWS)
+    sheet.load(COLUMNS)
     required = ["person", "affected", "age", *(PARENTS if any(map(sheet.has, PARENTS)) else [])]
     cells = {
         name: sheet.column(name, "The pedigree")
@@ -62,12 +64,12 @@ def read_pedigree(path: str | Path) -> Pedigree:
         if name in required or sheet.has(name)
     }
     if unused := [
-        name for name in sheet.cells if name and name.lstrip("#").casefold() not in COLUMNS
+        name for name in sheet.names if name and name.lstrip("#").casefold() not in COLUMNS
     ]:
         log.warning(
             f"{path}: the columns {examples(unused, 12)} are not used. Known: {', '.join(COLUMNS)}."
         )
-    if sheet.cells.empty:
+    if cells["person"].empty:
         raise InputError(f"{path} lists no people.")
     return parse_pedigree(
         pd.DataFrame(cells),

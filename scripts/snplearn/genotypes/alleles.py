@@ -4,19 +4,25 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.arrays import Flags
-from snplearn.genotypes.sites import parse_names, unique_names, variant_names
+from snplearn.genotypes.sites import parse_names, plain_names, variant_names
 
 # With at most this share of exceptions, a file keeps to one strand, or to the genome's REF.
 EXCEPTIONS = 0.05
-_COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
+# Files of two builds share up to 1 or 2% of their sites by chance.
+CHANCE_SHARE, FEWEST_TO_JUDGE = 0.03, 500
+COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
 
 
 def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.DataFrame:
-    """For each wanted name: its `row` in `listed` or -1, whether to `flip` it, and the `outcome`."""
-    own, names = parse_names(wanted), pd.Index(unique_names(listed))
+    """For each wanted name: its `row` in `listed` or -1, whether to `flip` it, and the `outcome`.
+
+    Padding makes no difference. Of repeats, the first is taken.
+    """
+    listed = plain_names(listed).reset_index(drop=True).drop_duplicates()
+    own, names = parse_names(plain_names(wanted)), pd.Index(listed)
     table = pd.DataFrame({"variant": wanted.array, "row": -1, "flip": False, "outcome": "absent"})
     ref, alt = own["ref"], own["alt"]
-    other_ref, other_alt = (allele.map(_COMPLEMENT).astype("str") for allele in (ref, alt))
+    other_ref, other_alt = (allele.map(COMPLEMENT).astype("str") for allele in (ref, alt))
     is_snp = (other_ref.notna() & other_alt.notna()).to_numpy()
     is_indel = (ref.str.len() != alt.str.len()).to_numpy()
     two_faced = (other_ref == alt).to_numpy()  # A/T and C/G read the same on both strands
@@ -30,13 +36,14 @@ def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.Data
     ) -> int:
         """Give an outcome to the variants, of those still absent, that are listed with these alleles."""
         left = own.assign(ref=alleles[0], alt=alleles[1])[among & (table["outcome"] == "absent")]
-        rows = pd.Series(names.get_indexer(variant_names(left) + left["copy"]), left.index)
-        repeats = left[(rows < 0) & (left["copy"] != "")]
-        rows[repeats.index] = names.get_indexer(variant_names(repeats))
+        rows = pd.Series(names.get_indexer(variant_names(left)), left.index)
         found = rows[rows >= 0]
         table.loc[found.index, "outcome"] = outcome
         if use:
-            table.loc[found.index, "row"], table.loc[found.index, "flip"] = found, flip
+            table.loc[found.index, "row"], table.loc[found.index, "flip"] = (
+                listed.index[found],
+                flip,
+            )
         return len(found)
 
     plain = is_snp & ~two_faced
@@ -68,26 +75,9 @@ def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.Data
     return table.assign(matched=table["row"] >= 0)
 
 
-def shared_bases(one: str, other: str) -> int:
-    """How many the two start with."""
-    pairs = list(zip(one, other, strict=False))
-    return next((index for index, (a, b) in enumerate(pairs) if a != b), len(pairs))
-
-
-def minimal_names(names: "pd.Series[str]") -> "pd.Series[str]":
-    """Without the bases that pad both alleles, as a record's other ALTs can make them do."""
-
-    def minimal(name: str) -> str:
-        chrom, pos, ref, alt = name.rsplit(":", 3)
-        # An indel keeps the base before it, so the first is not taken from the end.
-        end = shared_bases(ref[:0:-1], alt[:0:-1])
-        ref, alt = ref[: len(ref) - end], alt[: len(alt) - end]
-        start = shared_bases(ref[:-1], alt[:-1])
-        return f"{chrom}:{int(pos) + start}:{ref[start:]}:{alt[start:]}"
-
-    padded, names = names.str.contains(r":\d+:[A-Z]{2,}:[A-Z]{2,}$"), names.copy()
-    names[padded] = list(map(minimal, names[padded].tolist()))
-    return names
+def is_chance(matched: int, possible: int) -> bool:
+    """Whether so few of the variants that two files could share is what two builds share."""
+    return not matched or (possible >= FEWEST_TO_JUDGE and matched < CHANCE_SHARE * possible)
 
 
 def count_outcomes(matches: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from snplearn.core.arrays import Flags, Floats
 from snplearn.core.errors import InputError
-from snplearn.genotypes.builds import BUILDS
+from snplearn.genotypes.builds import BUILDS, KNOWN_BUILDS, how_to_agree
 
 REGION = ("19", 44_400_000, 46_500_000)  # in both builds
 
@@ -31,7 +31,7 @@ MARKERS = list(_ALLELES)
 
 def find_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
     """The rows that are APOE markers, with their `marker` name and if `alt_is_marker`."""
-    positions = BUILDS.get(build, {}).get("apoe", {})
+    positions = KNOWN_BUILDS.get(build, {}).get("apoe", {})
     near = variants[variants["pos"].isin(positions.values()) & (variants["chrom"] == REGION[0])]
     found = near.assign(marker=near["pos"].map({pos: name for name, pos in positions.items()}))
     rows = list(zip(found["marker"], found["ref"], found["alt"], strict=True))
@@ -43,7 +43,8 @@ def find_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
 def build_by_markers(variants: pd.DataFrame) -> str | None:
     """The build at whose positions both markers lie."""
     return next(
-        (build for build in BUILDS if len(find_markers(variants, build)) == len(MARKERS)), None
+        (build for build in KNOWN_BUILDS if len(find_markers(variants, build)) == len(MARKERS)),
+        None,
     )
 
 
@@ -120,6 +121,6 @@ def checked_markers(variants: pd.DataFrame, build: str) -> pd.DataFrame:
     if markers.empty and build in BUILDS and (other := build_by_markers(variants)):
         raise InputError(
             f"The two APOE variants lie at their {other} positions, but build is {build}. "
-            f"Set `build: {other}` in the config."
+            + how_to_agree(other, build)
         )
     return markers

@@ -1,9 +1,12 @@
 """Import one genotype file of any supported format into the store."""
 
 import logging
+import re
 import shutil
-from collections.abc import Iterator
+import struct
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,51 +14,97 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from snplearn.core.arrays import Array
 from snplearn.core.errors import InputError
 from snplearn.core.parallel import Pool, progress, spans
 from snplearn.core.tables import write_table
-from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK, STORE_SUFFIXES, is_plink, is_store
+from snplearn.genotypes.files import (
+    SKIPPED_SUFFIX,
+    STORE_MARK,
+    STORE_SUFFIXES,
+    is_bgen,
+    is_plink,
+    is_store,
+)
 from snplearn.genotypes.formats.pgen import PgenWriter
 from snplearn.genotypes.formats.plink import open_plink
 from snplearn.genotypes.formats.source import Source
+from snplearn.genotypes.imputation import imputation_quality
+from snplearn.genotypes.lifting import Chain, chain_from
 from snplearn.genotypes.matrix import BLOCK_CALLS
 from snplearn.genotypes.seal import BLANK_SEAL, seal, verify
 from snplearn.genotypes.settings import ImportSettings
-from snplearn.genotypes.sites import contig_lengths, imputation_quality, standardise, unique_names
-from snplearn.genotypes.store import FORMAT_VERSION
+from snplearn.genotypes.sites import contig_lengths, plain_sites, standardise, unique_names
+from snplearn.genotypes.store import FORMAT_VERSION, PVAR_HEADER
+from snplearn.genotypes.survey import require_build, shown_build
 
 log = logging.getLogger(__name__)
 
 
-_PVAR_HEADER = """##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the input file">
-##INFO=<ID=R2,Number=1,Type=Float,Description="Imputation quality">
-##INFO=<ID=IMPUTED,Number=0,Type=Flag,Description="Imputed, not typed">
-#CHROM\tPOS\tID\tREF\tALT\tFILTER\tINFO
-"""
-
-
 def compress(
-    path: Path, pgen: Path, *, build: str, threads: int = 1, settings: ImportSettings | None = None
+    path: Path,
+    pgen: Path,
+    *,
+    build: str,
+    threads: int = 1,
+    settings: ImportSettings | None = None,
+    chains: Sequence[Chain] = (),
+    is_shard: bool = False,
 ) -> None:
-    """Import one genotype file as `pgen` and the files beside it."""
+    """Import one genotype file as `pgen` and the files beside it. One shard of several may be empty."""
+    require_build([path], build, chains)
     with scratch_folder(pgen.with_suffix(".spool")) as scratch, Pool(threads) as pool:
-        source = open_source(path, scratch, pool, settings or ImportSettings())
-        stored, skipped = write_store(source, pgen, build, threads, path)
+        source = open_source(path, scratch, pool, settings or ImportSettings(), build)
+        if chains and (chain := chain_from(chains, shown_build(source) or build)):
+            log.info(f"{path.name} is lifted from {chain.source} to {build}.")
+            source = replace(
+                source,
+                sites=chain.lifted(plain_sites(source.sites, build)),
+                meta=_without_contigs(source.meta),
+            )
+        sites = standardise(source.sites, build)
+        if not is_shard:
+            _require_genotypes(path, source, sites["skipped"])
+        write_store(replace(source, sites=sites), pgen, build, threads)
     log.info(
-        f"{path.name}: stored {stored:,} variants of {len(source.samples):,} samples "
-        f"and skipped {skipped:,} alleles."
+        f"{path.name}: stored {sites['skipped'].isna().sum():,} variants of {len(source.samples):,} samples "
+        f"and skipped {sites['skipped'].count():,} alleles."
     )
 
 
-def open_source(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) -> Source:
+def _without_contigs(meta: str) -> str:
+    return re.sub(r"(?m)^##contig.*", "", meta)
+
+
+def _require_genotypes(path: Path, source: Source, skipped: "pd.Series[str]") -> None:
+    if source.samples.empty:
+        raise InputError(f"{path} lists no samples. Use a file with genotypes, not sites only.")
+    if skipped.empty:
+        raise InputError(f"{path} holds no variants.")
+    if skipped.notna().all():
+        found = "; ".join(
+            f"{count:,} with {reason}" for reason, count in skipped.value_counts().items()
+        )
+        raise InputError(f"{path} has no usable genotypes. Its variants: {found}.")
+
+
+def open_source(
+    path: Path, scratch: Path, pool: Pool, settings: ImportSettings, build: str
+) -> Source:
     if is_store(path):
         verify(path, quick=False)
     if is_plink(path):
         return open_plink(path)
+    # Each of these takes a moment to import.
+    if is_bgen(path):
+        from snplearn.genotypes.formats.bgen import open_bgen
+
+        return open_bgen(path, settings.bgen_ref)
     from snplearn.genotypes.formats.vcf import open_vcf
+    from snplearn.genotypes.ploidy import with_haploids_doubled
 
     scratch.mkdir(exist_ok=True)
-    return open_vcf(path, scratch, pool, **settings.model_dump())
+    return with_haploids_doubled(open_vcf(path, scratch, pool, settings), build)
 
 
 @contextmanager
@@ -70,24 +119,16 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def write_store(
-    source: Source, pgen: Path, build: str, threads: int = 1, origin: Path = Path()
-) -> tuple[int, int]:
-    """Write `pgen` with its .pvar, its .psam and a table of skipped alleles. Returns both counts.
+def write_store(source: Source, pgen: Path, build: str, threads: int = 1) -> None:
+    """Write `pgen` with its .pvar, its .psam and a table of skipped alleles. The sites are standardised.
 
-    They are made aside and then moved, so that a failure leaves none of them.
+    The files are made aside and then moved, so that a failure leaves none of them.
     """
-    sites = standardise(source.sites, build)
+    sites = source.sites
     stored, skipped = sites[sites["skipped"].isna()], sites[sites["skipped"].notna()]
-    if stored.empty:
-        reasons = skipped["skipped"].value_counts().items()
-        found = "; ".join(f"{count:,} with {reason}" for reason, count in reasons)
-        raise InputError(f"{origin} has no usable genotypes. Its variants: {found}.")
     with scratch_folder(pgen) as scratch, Pool(threads) as pool:
         aside = scratch / "store.pgen"
-        pvar = pool.submit(
-            _write_pvar, stored, contig_lengths(source.meta, build), aside.with_suffix(".pvar")
-        )
+        pvar = pool.submit(_write_pvar, stored, source.meta, build, aside.with_suffix(".pvar"))
         _write_pgen(source, stored.index.to_numpy(), aside, pool)
         pvar.result()
         _write_psam(source.samples, aside.with_suffix(".psam"))
@@ -98,22 +139,47 @@ def write_store(
         seal(aside)
         for suffix in STORE_SUFFIXES:
             aside.with_suffix(suffix).replace(pgen.with_suffix(suffix))
-    return len(stored), len(skipped)
 
 
 def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> None:
-    if source.write_every_row and len(rows) == len(source.sites):
-        source.write_every_row(path)
-        return
     samples = len(source.samples)
-    writer = PgenWriter(path, samples, len(rows), source.has_dosages)
-    blocks = [rows[span] for span in spans(len(rows), BLOCK_CALLS // samples)]
-    for values in progress("storing", iterable=pool.stream(source.read, blocks), total=len(blocks)):
-        writer.append(values)
+    if not len(rows):  # pgenlib writes no empty file
+        path.write_bytes(struct.pack("<3sIIB", b"\x6c\x1b\x10", 0, samples, 0))
+    elif source.write_every_row and len(rows) == len(source.sites):
+        source.write_every_row(path)
+    elif not _write_rows(source, rows, path, pool, dosages=False):
+        _write_rows(source, rows, path, pool, dosages=True)
 
 
-def _write_pvar(sites: pd.DataFrame, lengths: dict[str, int], path: Path) -> None:
-    quality = imputation_quality(sites)
+def _write_rows(source: Source, rows: np.ndarray, path: Path, pool: Pool, dosages: bool) -> bool:
+    """Calls are smaller and faster, so they are tried first. False if a dosage is no whole call."""
+
+    def read(block: np.ndarray) -> Array | None:
+        values = source.read(block)
+        if dosages or not source.has_dosages:
+            return values
+        calls = values.astype(np.int8)
+        return calls if np.array_equal(calls, values) else None
+
+    writer = PgenWriter(path, len(source.samples), len(rows), dosages)
+    blocks = [
+        rows[span]
+        for span in spans(
+            len(rows), BLOCK_CALLS // len(source.samples) // (1 + 7 * source.has_dosages)
+        )
+    ]
+    try:
+        for values in progress("storing", iterable=pool.stream(read, blocks), total=len(blocks)):
+            if values is None:
+                return False
+            writer.append(values)
+    finally:
+        writer.abandon()
+    return True
+
+
+def _write_pvar(sites: pd.DataFrame, meta: str, build: str, path: Path) -> None:
+    quality, lengths = imputation_quality(sites, meta), contig_lengths(meta, build)
     info = "ID=" + _plain(sites["id"], r'[;\s="]')
     if quality["r2"].notna().any():
         r2 = pa.array(quality["r2"]).cast(pa.string()).to_pandas().set_axis(sites.index)
@@ -125,7 +191,7 @@ def _write_pvar(sites: pd.DataFrame, lengths: dict[str, int], path: Path) -> Non
     with open(path, "wb") as file:
         contigs = "".join(f"##contig=<ID={name},length={n}>\n" for name, n in lengths.items())
         file.write(
-            f"{STORE_MARK}{FORMAT_VERSION}\n{BLANK_SEAL.decode()}{contigs}{_PVAR_HEADER}".encode()
+            f"{STORE_MARK}{FORMAT_VERSION}\n{BLANK_SEAL.decode()}{contigs}{PVAR_HEADER}".encode()
         )
         options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
         csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)

@@ -14,17 +14,25 @@ from snplearn.core.errors import InputError
 
 SITE_COLUMNS = ["chrom", "pos", "id", "ref", "alt", "filter", "info"]
 NO_ALT = "no ALT allele"
-PASSING = ["PASS", "."]  # values of FILTER
-IMPUTATION_KEYS = ["R2", "DR2", "INFO", "IMPUTED", "IMP"]
+MAX_POSITION = 2**31 - 2
 
 _ALIASES = {"M": "MT", "XY": "X", "PAR1": "X", "PAR2": "X"}
 _HUMAN_CODES = {"23": "X", "24": "Y", "25": "X", "26": "MT"}
-_NOT_AUTOSOMES = ["X", "Y", "MT"]
+NOT_AUTOSOMES = ["X", "Y", "MT"]
+_HUMAN = [*map(str, range(1, 23)), "X", "Y"]
+# RefSeq's and GenBank's accessions in the GRC's builds, and RefSeq's in T2T-CHM13.
+_ACCESSIONS = {"NC_012920": "MT", "NC_001807": "MT", "J01415": "MT"} | {
+    f"{prefix}{first + number:06d}": chrom
+    for prefix, first in (("NC_", 1), ("CM", 663), ("NC_", 60925))
+    for number, chrom in enumerate(_HUMAN)
+}
 
 
 def read_sites(path: Path, text: bytes | bytearray, columns: list[str]) -> pd.DataFrame:
     """Parse the tab-separated site lines that came from `path`. Only `pos` is a number."""
     types = {name: pa.int64() if name == "pos" else pa.large_string() for name in columns}
+    if not text:
+        return pa.schema(types).empty_table().to_pandas()
     try:
         table = csv.read_csv(
             pa.BufferReader(pa.py_buffer(text)),
@@ -41,6 +49,18 @@ def read_sites(path: Path, text: bytes | bytearray, columns: list[str]) -> pd.Da
     return records
 
 
+def no_sites() -> pd.DataFrame:
+    return split_alts(read_sites(Path(), b"", SITE_COLUMNS))
+
+
+def require_positions(path: Path, records: pd.DataFrame) -> None:
+    for row in np.flatnonzero(records["pos"] > MAX_POSITION):
+        raise InputError(
+            f"{path}: variant {row + 1:,} is at position {records['pos'].iloc[row]:,}, over the limit of "
+            f"{MAX_POSITION:,}. Correct or remove it."
+        )
+
+
 def split_alts(records: pd.DataFrame) -> pd.DataFrame:
     """Give each ALT a row, with its `record` from 0 and its `allele` from 1."""
     lists = pc.split_pattern(pa.chunked_array(records["alt"]).combine_chunks(), ",")
@@ -53,9 +73,10 @@ def split_alts(records: pd.DataFrame) -> pd.DataFrame:
 
 
 def standard_chromosome(name: str, build: str) -> str:
-    """Drop the chr prefix, and spell X, Y and MT one way."""
-    bare = re.sub(r"^chr(?=.)", "", name, flags=re.IGNORECASE)
-    if bare.upper() in (*_ALIASES, *_NOT_AUTOSOMES):
+    """With no chr prefix, leading zero or accession, and with X, Y and MT spelt one way."""
+    bare = re.sub(r"^0+(?=\d+$)", "", re.sub(r"^chr(?=.)", "", name, flags=re.IGNORECASE))
+    bare = _ACCESSIONS.get(bare.partition(".")[0], bare)
+    if bare.upper() in (*_ALIASES, *NOT_AUTOSOMES):
         return _ALIASES.get(bare.upper(), bare.upper())
     return bare if build == "other" else _HUMAN_CODES.get(bare, bare)
 
@@ -68,25 +89,70 @@ def contig_lengths(meta: str, build: str) -> dict[str, int]:
 
 def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     """Name the variants. `skipped` gives the reason for each row that cannot be stored."""
-    codes, names = pd.factorize(sites["chrom"])
-    chroms = pd.Series([standard_chromosome(name, build) for name in names], dtype="str")
-    sites = sites.assign(
-        chrom=chroms.array.take(codes), ref=sites["ref"].str.upper(), alt=sites["alt"].str.upper()
-    )
+    sites = plain_sites(sites, build)
     sites["variant"] = variant = variant_names(sites)
     reasons = {
+        "no place in this build": sites.get("unlifted", False),
         "no position": (sites["pos"] < 0) | ((sites["pos"] == 0) & (sites["chrom"] == "0")),
         NO_ALT: sites["alt"].isin(["", ".", "0"]) | (sites["alt"] == sites["ref"]),
         "symbolic ALT allele": sites["alt"].str.contains(r"^[*<.]|[\[\]]|\.$"),
         "no REF allele": sites["ref"].isin([".", "0"]),
         "a quotation mark, or a leading #, in the variant": variant.str.contains('^#|"'),
-        "no GT field": sites["genotyped"] == "0" if "genotyped" in sites else False,
+        "no GT field": ~sites["genotyped"] if "genotyped" in sites else False,
     }
     sites["skipped"] = pd.Series(None, index=sites.index, dtype="str")
     for reason, applies in reversed(reasons.items()):
         if np.any(applies):
             sites.loc[applies, "skipped"] = reason
     return sites
+
+
+def standard_chromosomes(names: "pd.Series[str]", build: str) -> "pd.Series[str]":
+    codes, distinct = pd.factorize(names)
+    standard = pd.array([standard_chromosome(name, build) for name in distinct], "str")
+    return pd.Series(standard.take(codes, allow_fill=True), names.index)
+
+
+def plain_sites(sites: pd.DataFrame, build: str) -> pd.DataFrame:
+    """Standard chromosomes, and upper-case alleles with no padding from a record's other ALTs."""
+    ref, alt = sites["ref"].str.upper(), sites["alt"].str.upper()
+    if (same := ref == alt).any():  # letter case may be all that tells two codes apart
+        coded = same & ~ref.str.fullmatch("[ACGTN]+")
+        ref, alt = ref.mask(coded, sites["ref"]), alt.mask(coded, sites["alt"])
+    sites = sites.assign(chrom=standard_chromosomes(sites["chrom"], build), ref=ref, alt=alt)
+    long = sites.loc[(ref.str.len() > 1) & (alt.str.len() > 1), ["pos", "ref", "alt"]]
+    long = long[(long["ref"] + long["alt"]).str.fullmatch("[ACGTN]+")]
+    if len(long):
+        trimmed = pd.DataFrame(
+            map(_trimmed, *(long[name].tolist() for name in long)), long.index, long.columns
+        )
+        sites.loc[long.index, long.columns] = trimmed.astype(long.dtypes)
+    return sites
+
+
+def shared_bases(one: str, other: str) -> int:
+    """How many the two start with."""
+    pairs = list(zip(one, other, strict=False))
+    return next((index for index, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
+def _trimmed(pos: int, ref: str, alt: str) -> tuple[int, str, str]:
+    # An indel keeps the base before it, so the first is not taken from the end.
+    end = shared_bases(ref[:0:-1], alt[:0:-1])
+    ref, alt = ref[: len(ref) - end], alt[: len(alt) - end]
+    start = shared_bases(ref[:-1], alt[:-1])
+    return pos + start, ref[start:], alt[start:]
+
+
+def plain_names(names: "pd.Series[str]") -> "pd.Series[str]":
+    """As `standardise` gives them, with no copy's number. Other text stays as it is."""
+    odd = names.str.contains(r"^(?:0\d|NC_|CM0)|[ACGTN]{2}:[ACGTN]{2,}$|_\d+$").to_numpy(copy=True)
+    odd[odd] = names[odd].str.fullmatch(r".*:\d{1,18}:[^:]*:[^:]*")
+    if odd.any():
+        names = names.copy()
+        sites = parse_names(names[odd]).astype({"pos": int})
+        names[odd] = variant_names(plain_sites(sites, "other")).array
+    return names
 
 
 def variant_names(sites: pd.DataFrame) -> "pd.Series[str]":
@@ -115,31 +181,24 @@ def unique_names(names: "pd.Series[str]") -> "pd.Series[str]":
     return names
 
 
-def imputation_quality(sites: pd.DataFrame) -> pd.DataFrame:
-    """`r2` and `imputed`, from the INFO keys of Minimac, Beagle and IMPUTE."""
-    if not (sites["info"].str.len() > 1).any():
-        return pd.DataFrame({"r2": np.nan, "imputed": False}, index=sites.index)
-    found = pc.extract_regex(pa.chunked_array(sites["info"]), r"(?:^|;)(?:D?R2|INFO)=(?P<r2>[^;]+)")
-    values = pc.struct_field(found, "r2").to_pandas().set_axis(sites.index)
-    per_alt = values.str.contains(",")
-    values[per_alt] = [
-        (*listed.split(","), ".")[min(allele - 1, listed.count(",") + 1)]
-        for listed, allele in zip(values[per_alt], sites["allele"][per_alt], strict=True)
-    ]
-    r2 = values.where(values.str.fullmatch(r"\d*\.?\d+(?:[eE][-+]?\d+)?"))
-    imputed = sites["info"].str.contains(r"(?:^|;)IMP(?:UTED)?(?:;|$)")
-    return pd.DataFrame({"r2": r2.astype("float64[pyarrow]").astype(float), "imputed": imputed})
+def rs_numbers(ids: "pd.Series[str]") -> Indices:
+    """The number of the first rsID in each ID, or 0."""
+    found = pc.extract_regex(
+        pa.chunked_array(ids.astype("str")), r"(?i)(?:^|[^a-z])rs(?P<number>\d{1,15})"
+    )
+    numbers: Indices = pc.struct_field(found, "number").cast(pa.int64()).fill_null(0).to_numpy()
+    return numbers
 
 
 def is_autosomal(variants: pd.DataFrame) -> "pd.Series[bool]":
-    return ~variants["chrom"].isin(_NOT_AUTOSOMES)
+    return ~variants["chrom"].isin(NOT_AUTOSOMES)
 
 
 def chromosome_key(name: str) -> tuple[int, str]:
     """Sorts 1 to 22, X, Y, MT, then any others."""
     if name.isdecimal():
         return int(name), name
-    return 10**9 + (_NOT_AUTOSOMES.index(name) if name in _NOT_AUTOSOMES else 3), name
+    return 10**9 + (NOT_AUTOSOMES.index(name) if name in NOT_AUTOSOMES else 3), name
 
 
 def in_genome_order(variants: pd.DataFrame) -> pd.DataFrame:

@@ -18,25 +18,37 @@ from snplearn.genotypes.formats.plink import (
     require_variant_count,
     variant_count,
 )
+from snplearn.genotypes.formats.source import require_in_every_file
+from snplearn.genotypes.imputation import imputation_quality
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.seal import verify
-from snplearn.genotypes.sites import imputation_quality, unique_names, variant_names
+from snplearn.genotypes.sites import is_autosomal, unique_names, variant_names
 
 FORMAT_VERSION = 1
+PVAR_HEADER = """##INFO=<ID=ID,Number=1,Type=String,Description="The ID in the input file">
+##INFO=<ID=R2,Number=1,Type=Float,Description="Imputation quality">
+##INFO=<ID=IMPUTED,Number=0,Type=Flag,Description="Imputed, not typed">
+#CHROM\tPOS\tID\tREF\tALT\tFILTER\tINFO
+"""
 
 
 class Store:
-    """Opens the .pgen files that `compress` wrote. Their samples may differ in order."""
+    """Opens the .pgen files that `compress` wrote. A person whom one lacks has no calls in it."""
 
     def __init__(self, pgens: Sequence[str | Path]) -> None:
         self.paths = [Path(path) for path in pgens]
         for path in self.paths:
             _require_known_format(path)
             verify(path, quick=True)
-        self._listed = [
-            pd.Index(read_samples(path.with_suffix(".psam"))["sample"]) for path in self.paths
-        ]
-        self.samples = self._listed[0]
+        self._parts = {
+            path: pd.Index(read_samples(path.with_suffix(".psam"))["sample"])
+            for path in self.paths
+            if variant_count(path)
+        }
+        if not self._parts:
+            raise InputError("None of the genotype files holds a variant that can be used.")
+        first, *others = self._parts.values()
+        self.samples = first.append([each for each in others if not each.equals(first)]).unique()
 
     def verify(self) -> None:
         """Check every byte. Opening a store only samples its large files."""
@@ -46,29 +58,41 @@ class Store:
     def genotypes(self, samples: Iterable[str] | None = None) -> Genotypes:
         """All rows of `samples`, in that order. By default, everyone."""
         wanted = self.samples if samples is None else pd.Index(samples)
-        files = []
-        for path, listed in zip(self.paths, self._listed, strict=True):
-            columns = listed.get_indexer(wanted)
-            if (columns < 0).any():
-                raise InputError(f"{path} lacks the samples {examples(wanted[columns < 0])}.")
-            dosages = may_hold_dosages(path)
-            files.append(PgenFile(path, len(listed), variant_count(path), columns, dosages))
-        chain = PgenChain(files)
+        if not (known := wanted.isin(self.samples)).all():
+            raise InputError(f"{self.paths[0]} lacks the samples {examples(wanted[~known])}.")
+        chain = PgenChain(
+            [
+                PgenFile(
+                    path,
+                    len(listed),
+                    variant_count(path),
+                    listed.get_indexer(wanted),
+                    may_hold_dosages(path),
+                )
+                for path, listed in self._parts.items()
+            ]
+        )
         return Genotypes(chain, np.arange(chain.shape[0]))
 
     @cached_property
     def variants(self) -> pd.DataFrame:
         """By row: variant, chrom, pos, ref, alt, the input's id, filter, r2 and imputed."""
-        records = [read_records(path.with_suffix(".pvar")) for path in self.paths]
-        for path, listed in zip(self.paths, records, strict=True):
+        records = [read_records(path.with_suffix(".pvar")) for path in self._parts]
+        for path, listed in zip(self._parts, records, strict=True):
             require_variant_count(path, len(listed))
         table = pd.concat(records, ignore_index=True)
         # Names are unique within a file already, but two files may share a variant.
         names = table["id"] if len(records) == 1 else unique_names(variant_names(table))
         ids = table["info"].str.replace(r"^ID=|;.*", "", regex=True)
-        quality = imputation_quality(table.assign(allele=1))
+        quality = imputation_quality(table.assign(allele=1), PVAR_HEADER)
         table = table.assign(variant=names, id=ids).join(quality)
         return table[["variant", "chrom", "pos", "ref", "alt", "id", "filter", "r2", "imputed"]]
+
+    def require_autosomes_of(self, samples: "pd.Series[str]") -> None:
+        for path, listed in self._parts.items():
+            lacking = samples[~samples.isin(listed)] if len(listed) < len(self.samples) else []
+            if len(lacking) and is_autosomal(read_records(path.with_suffix(".pvar"))).any():
+                require_in_every_file(pd.DataFrame({"sample": lacking, "absent_from": str(path)}))
 
     def skipped(self) -> pd.DataFrame:
         """The alleles that import left out: variant, id and reason."""

@@ -1,6 +1,6 @@
 """Fit a model in each split and then on everyone, and save each fit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from snplearn.core.errors import InputError
 from snplearn.core.tables import stacked
 from snplearn.genotypes.linear_scores import linear_scores
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.settings import ImportSettings
 from snplearn.methods.calibration import OUTSIDE_WEIGHT, SLOPE
 from snplearn.methods.percentiles import control_quantiles
 from snplearn.methods.results import Fitted
@@ -41,6 +42,7 @@ class Fitting:
     build: str
     folder: Path
     outside: OutsideScore | None
+    masks: ImportSettings = field(default_factory=ImportSettings)
 
     def in_splits(self, views: list[View], threads: int) -> tuple[Tables, Rankings]:
         """The `scores` of validation and test people and the `choices` made, and the importance."""
@@ -54,7 +56,7 @@ class Fitting:
         return tables, {split: ranking for split, (_, ranking) in results.items()}
 
     def final(self, view: View, everyone: Group, splits: Tables) -> Tables:
-        """`controls`: the quantiles of the score that new people are ranked by."""
+        """`controls`: the quantiles that new people are ranked by. `sampled`: some people's scores."""
         rows = pooled(splits["scores"])
         held_out = everyone.for_training(view.fit.people).take(rows["person"].to_numpy())
         lessons = Lessons(
@@ -79,9 +81,19 @@ class Fitting:
             return total
 
         table = pd.DataFrame({"score": self._finite(control_quantiles(view, score))})
-        share = view.fit.trait.values.mean()
+        people = view.validation
+        sampled = {
+            "person": people.people,
+            "trait": people.trait.values,
+            "score": score(view.genotypes.for_people(people.people)),
+        }
+        tables = {
+            "controls": table.assign(case_share=view.fit.trait.values.mean()),
+            "sampled": pd.DataFrame(sampled),
+        }
         return {
-            "controls": table.assign(model=self.model.name, snp_set=self.snp_set, case_share=share)
+            name: each.assign(model=self.model.name, snp_set=self.snp_set)
+            for name, each in tables.items()
         }
 
     def _in_split(self, view: View) -> tuple[Tables, Ranking]:
@@ -133,6 +145,7 @@ class Fitting:
             view.fit.trait.kind.name,
             view.burdens.described(burdens) if view.burdens else {},
             outside,
+            self.masks.model_dump(exclude={"bgen_ref"}),
         )
         return fitted, SavedModel.load(model.save(self.folder))
 

@@ -1,7 +1,7 @@
 """How a final model's scores lie in new controls, although it has seen everyone.
 
 Its own people's scores are too far apart. Dealing each stretch of their genomes out afresh gives
-people whom it has not seen.
+people whom it has not seen, all of the study's average ancestry.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,6 @@ from scipy.special import expit
 from snplearn.core.arrays import Array, Floats, Indices
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.view import View
-from snplearn.stats.linear import residuals
 
 LEVELS = (np.arange(200) + 0.5) / 200
 STRETCH = 20_000_000  # bases; APOE's region and the MHC each lie within one
@@ -30,10 +29,7 @@ def control_quantiles(view: View, score: Callable[[Genotypes], Floats]) -> Float
         np.pad(stretch, (0, len(real) - len(stretch))),
         view.random("donors").permuted(donors, axis=1),
     )
-    # The deal evens out ancestry, so its part in the real people's scores is put back.
-    own = score(real)
-    by_ancestry = own - own.mean() - residuals(own, view.own_covariates(people))
-    scores = score(Genotypes(dealt, np.arange(len(real)))) + by_ancestry
+    scores = score(Genotypes(dealt, np.arange(len(real))))
     weights = expit(-scores) if people.trait.kind.has_cases else None
     return np.quantile(scores, LEVELS, weights=weights, method="inverted_cdf")
 

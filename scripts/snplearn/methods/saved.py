@@ -76,7 +76,12 @@ class SavedModel:
     kind: str = CASE_CONTROL.name  # of trait
     burdens: dict[str, Burden] = field(default_factory=dict)  # those of `variants` that are
     outside: Added | None = None  # from an outside GWAS
+    masks: dict[str, Any] = field(default_factory=dict)  # the `import` that its study was read with
     format_version: int = FORMAT_VERSION
+
+    @property
+    def all_variants(self) -> list[str]:
+        return self.variants + (self.outside.variants if self.outside else [])
 
     def score(self, genotypes: Genotypes) -> Floats:
         """On its kind's scale, from the genotypes of `variants` in that order, less the `outside` part."""
@@ -85,7 +90,7 @@ class SavedModel:
     def save(self, folder: Path) -> Path:
         facts = {
             name: getattr(self, name)
-            for name in ("model", "method", "snp_set", "split", "build", "kind")
+            for name in ("model", "method", "snp_set", "split", "build", "kind", "masks")
         }
         if self.burdens:
             facts["burdens"] = {name: each.model_dump() for name, each in self.burdens.items()}

@@ -12,6 +12,7 @@ from snplearn.core.errors import InputError
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.results import Fitted
+from snplearn.methods.tree_averaging import output_of
 from snplearn.methods.view import View
 
 SHAP_PEOPLE = 2000
@@ -69,11 +70,13 @@ def fitted(
     view: View, booster: xgboost.Booster, importance: Floats, chosen: dict[str, Any]
 ) -> Fitted:
     booster.set_param("device", "cpu")
-    margin = booster.inplace_predict(features(view.genotypes_of(view.validation)))
+    values = features(view.genotypes_of(view.validation))
+    margin = output_of(booster, values, np.ones(values.shape[1], bool))
     weights = {
         "trees": np.frombuffer(booster.save_raw("ubj"), np.uint8),
         "tuned": np.frombuffer(json.dumps(chosen).encode(), np.uint8),
         "calibration": calibrate(view, margin),
+        "mean": view.coarse_means(view.places),
     }
     return Fitted(view.places, weights, Ranking.by_importance(view.places, importance))
 
@@ -86,5 +89,8 @@ def load(weights: Weights, threads: int = 1) -> tuple[xgboost.Booster, dict[str,
 
 def score(weights: Weights, genotypes: Genotypes) -> Floats:
     intercept, slope = weights["calibration"]
-    log_odds: Floats = intercept + slope * load(weights)[0].inplace_predict(features(genotypes))
+    values = features(genotypes)
+    # Format 1 has no means, and was measured with a missing call on its tree's own branch.
+    averaged = np.asarray(np.isnan(values).all(axis=0) | ("mean" in weights))
+    log_odds: Floats = intercept + slope * output_of(load(weights)[0], values, averaged)
     return log_odds

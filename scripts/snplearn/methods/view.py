@@ -19,6 +19,7 @@ from snplearn.genotypes.sparse import SparseCalls
 from snplearn.methods.burdens import Burdens
 from snplearn.methods.saved import SavedModel
 from snplearn.outside.score import OutsideScore
+from snplearn.stats.coarsening import coarse_means, levels_for_size
 from snplearn.traits.roles import FINAL
 from snplearn.traits.trait import Group
 
@@ -61,9 +62,8 @@ class View:
     outside: OutsideScore | None = None  # it is the groups' last covariate
     published: pd.DataFrame = field(default_factory=pd.DataFrame)  # the `by_call` of a scoring file
     lessons: Lessons | None = None
-    choices: dict[str, Floats | float] = field(
-        default_factory=dict
-    )  # noted by a fit, for the final one
+    # What a fit notes for the final one.
+    choices: dict[str, Floats | float] = field(default_factory=dict)
     threads: int = 1
     device: str = "cpu"
 
@@ -126,6 +126,11 @@ class View:
                 f"Lower its `min_maf`, or leave {self.name} out."
             )
         return places
+
+    def coarse_means(self, places: Indices) -> Floats:
+        """Mean dosages that can be saved with a model."""
+        mean = 2 * self.variants["frequency"].to_numpy()[places]
+        return coarse_means(mean, levels_for_size(len(places), len(self.fit)))
 
     def genotypes_of(self, group: Group, places: Indices | None = None) -> Genotypes:
         return self.genotypes.take(self.places if places is None else places).for_people(

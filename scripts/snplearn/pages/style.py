@@ -16,6 +16,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from snplearn.core.arrays import Floats
+from snplearn.pages.lettering import make_readable
 
 # The colour-blind-safe palettes of Okabe and Ito, and of Tol.
 PALETTE = [
@@ -65,6 +66,7 @@ def saved_figure(stem: Path, panels: int = 1, **layout: Any) -> Iterator[list[Ax
         yield axes
         figure = axes[0].figure
         assert isinstance(figure, Figure)
+        make_readable(figure)
         stem.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(f"{stem}.png")
         figure.set_layout_engine("none")  # the layout is settled, and is slow to redo

@@ -12,7 +12,7 @@ from snplearn.annotation.gene_variants import annotated_variants
 from snplearn.annotation.masks import selected
 from snplearn.core.arrays import MISSING, Calls
 from snplearn.core.errors import examples
-from snplearn.genotypes.alleles import match_alleles, minimal_names
+from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.sparse import called, rare_alleles
 from snplearn.predict.new_cohort import NewCohort
 
@@ -64,12 +64,10 @@ def burden_calls(
 
 
 def _carriers(burden: Burden, effects: pd.DataFrame, cohort: NewCohort) -> Calls:
-    people, common = len(cohort.samples), minimal_names(pd.Series(burden.too_common, dtype="str"))
+    people, common = len(cohort.samples), pd.Series(burden.too_common, dtype="str")
     if len(effects) and len(common):
-        effects = effects[
-            ~match_alleles(minimal_names(effects["variant"]), common)["matched"].to_numpy()
-        ]
-    genotypes = cohort.aligned(effects[["row"]].assign(flip=False, outcome="same"))
+        effects = effects[~match_alleles(effects["variant"], common)["matched"].to_numpy()]
+    genotypes = cohort.rows(effects["row"].to_numpy())
     copies = called(rare_alleles(genotypes, effects["of_ref"].to_numpy(bool)))
     is_common = np.diff(copies.indptr) >= COMMON_CARRIERS
     is_common &= copies.sum(axis=1) > 2 * people * COMMON_EXCESS * burden.max_maf

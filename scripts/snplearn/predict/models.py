@@ -3,38 +3,50 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from snplearn.core.errors import InputError
-from snplearn.methods.saved import SavedModel, model_path
+from snplearn.methods.saved import SavedModel
+from snplearn.predict import population
 from snplearn.predict.manifest import MANIFEST, verified_files, write_manifest
 from snplearn.predict.pgs_catalog import write_scoring_file
+from snplearn.predict.population import Population
 from snplearn.predict.reference import FILE_NAME, Reference
 from snplearn.traits.roles import FINAL
 
 _MODELS = ["final.safetensors", "split_*.safetensors"]
 
 
-def publish(fits: Sequence[str], exported: list[str], reference: Reference, folder: Path) -> None:
-    """Gather the models from the folders of their jobs, each named MODEL/SNP_SET/SHARD.
+class Saved(NamedTuple):
+    models: list[SavedModel]
+    reference: Reference | None
+    population: Population
 
-    The `exported` ones get a scoring file too.
-    """
+
+def gather(fits: Sequence[str], folder: Path) -> list[SavedModel]:
+    """Copy the models from the folders of their jobs, each named MODEL/SNP_SET/SHARD."""
     for fit in map(Path, fits):
         target = folder.joinpath(*fit.parts[-3:-1])
         target.mkdir(parents=True, exist_ok=True)
         for path in _paths(fit):
             shutil.copy(path, target)
-    for scores in (each for name in exported for each in (folder / name).iterdir()):
-        write_scoring_file(
-            SavedModel.load(model_path(scores, FINAL)), scores / "pgs_catalog.txt.gz"
-        )
-    reference.save(folder)
+    return list(map(SavedModel.load, _paths(folder)))
+
+
+def publish(saved: Saved, exported: list[str], folder: Path) -> None:
+    """Complete the folder of gathered models. The `exported` ones get a scoring file too."""
+    for each in saved.models:
+        if each.model in exported and each.split == FINAL:
+            write_scoring_file(each, folder / each.model / each.snp_set / "pgs_catalog.txt.gz")
+    assert saved.reference
+    saved.reference.save(folder)
+    saved.population.save(folder)
     # A SNP set's folder has its own too, so that it can be copied alone.
-    for each in [*folder.glob("*/*/"), folder]:
-        write_manifest(each)
+    for place in [*folder.glob("*/*/"), folder]:
+        write_manifest(place)
 
 
-def load_models(folder: Path) -> tuple[list[SavedModel], Reference | None]:
+def load_models(folder: Path) -> Saved:
     """From the whole folder, or from one model's or one SNP set's folder within it."""
     above = [folder.resolve(), *folder.resolve().parents[:2]]
     listed = verified_files(folder, above)
@@ -55,11 +67,17 @@ def load_models(folder: Path) -> tuple[list[SavedModel], Reference | None]:
                 f"{path} is in no {MANIFEST}: that is missing, or the folder mixes two runs. "
                 "Copy one run's results/models, whole, into an empty folder."
             )
-    found = next((place / FILE_NAME for place in above if (place / FILE_NAME).is_file()), None)
-    reference = Reference.load(found) if found else None
+    study, variants = (
+        next(filter(Path.is_file, (place / name for place in above)), None)
+        for name in (FILE_NAME, population.FILE_NAME)
+    )
+    reference = Reference.load(study) if study else None
     if models[0].format_version == 1:
         _require_every_split(folder, models, reference)
-    return sorted(models, key=lambda each: (each.model, each.snp_set, each.split)), reference
+    models.sort(key=lambda each: (each.model, each.snp_set, each.split))
+    return Saved(
+        models, reference, Population.load(variants) if variants else Population.of_models(models)
+    )
 
 
 def _require_every_split(

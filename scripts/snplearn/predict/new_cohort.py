@@ -10,21 +10,32 @@ import pandas as pd
 from numba import njit
 
 from snplearn.core.arrays import MISSING, Array, Indices
-from snplearn.core.errors import InputError
 from snplearn.core.parallel import Pool
 from snplearn.genotypes import apoe
+from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.compress import open_source, scratch_folder
-from snplearn.genotypes.formats.source import Source
+from snplearn.genotypes.formats.source import Source, require_in_every_file
+from snplearn.genotypes.imputation import imputation_quality, passes_filter
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.settings import ImportSettings
-from snplearn.genotypes.sites import NO_ALT, PASSING, standardise
-from snplearn.genotypes.survey import declared_build, list_samples
+from snplearn.genotypes.sites import NO_ALT, plain_sites, standardise, variant_names
+from snplearn.genotypes.survey import list_samples, shown_build
+from snplearn.predict.other_builds import Target
+from snplearn.samples.qc import USUAL_CALL_RATE
+from snplearn.samples.settings import CallSettings
+from snplearn.samples.typed_apoe import typed_source
+from snplearn.stats.bits import GroupCounter
+from snplearn.stats.exact import hardy_weinberg_p
+
+UNLISTED = ["absent", "other alleles at that position"]  # outcomes that may mean reference
 
 
 @dataclass(frozen=True)
 class NewCohort:
     samples: pd.DataFrame  # sample, sex
-    variants: pd.DataFrame  # variant, id, whether it `passed` FILTER, and its `source` and `row`
+    variants: (
+        pd.DataFrame
+    )  # variant, id, r2, whether it `passed` FILTER, and its `source` and `row`
     sources: list[Source]
 
     def aligned(self, matches: pd.DataFrame, absent: int = MISSING) -> Genotypes:
@@ -38,44 +49,105 @@ class NewCohort:
             found["row"].to_numpy(),
             matches["flip"].to_numpy(),
             np.where(
-                matches["outcome"].isin(["absent", "other alleles at that position"]),
+                matches["outcome"].isin(UNLISTED),
                 absent,
                 MISSING,
             ),
         )
         return Genotypes(reader, np.arange(len(matches)))
 
+    def rows(self, rows: Indices) -> Genotypes:
+        """Some of `variants`, as they are."""
+        return self.aligned(pd.DataFrame({"row": rows, "flip": False, "outcome": "same"}))
+
+    def with_best_copies(self, threads: int) -> "NewCohort":
+        """Of a repeated variant, keep the first copy that would pass QC, or else the nearest to passing."""
+        copies = self.variants[self.variants["variant"].duplicated(keep=False)]
+        if copies.empty:
+            return self
+        genotypes, usual = self.rows(copies.index.to_numpy()), CallSettings()
+        counter = GroupCounter(np.ones((1, len(self.samples)), bool))
+        counts = np.concatenate(
+            list(genotypes.scan(lambda span: counter.count(genotypes.calls(span)), threads))
+        )
+        het, hom, lost = counts[:, :, 0].T.astype(np.int64, order="C")
+        called = len(self.samples) - lost
+        faults = [
+            ~copies["passed"] | (copies["r2"] < usual.min_r2),
+            -np.minimum(called / len(self.samples), USUAL_CALL_RATE),
+            hardy_weinberg_p(het, hom, called, False) < usual.hwe,
+            (het == 0) & ((hom == 0) | (hom == called)),
+        ]
+        ranked = copies.iloc[np.lexsort(faults[::-1])]
+        return replace(
+            self,
+            variants=self.variants.drop(ranked.index[ranked["variant"].duplicated()]).reset_index(
+                drop=True
+            ),
+        )
+
+    def with_typed_apoe(self, typed: "pd.Series[str]", build: str) -> "NewCohort":
+        """The lab's genotypes fill the two APOE variants, and win over calls, as in training."""
+        markers = apoe.marker_sites(build).astype({"chrom": "str", "ref": "str", "alt": "str"})
+        found = match_alleles(variant_names(markers), self.variants["variant"])
+        source, _ = typed_source(
+            typed.reindex(self.samples["sample"]),
+            markers,
+            np.rint(self.aligned(found).dosages()),
+            build,
+        )
+        listed = _listed(
+            source.sites.assign(r2=np.nan, source=len(self.sources), row=source.sites.index), build
+        )
+        others = self.variants.drop(
+            found["row"][found["matched"] & found["variant"].isin(listed["variant"])]
+        )
+        return NewCohort(
+            self.samples, pd.concat([listed, others], ignore_index=True), [*self.sources, source]
+        )
+
 
 @contextmanager
 def open_cohort(
-    paths: Sequence[Path], build: str, folder: Path, threads: int, masks: ImportSettings
+    paths: Sequence[Path], target: Target, folder: Path, threads: int, masks: ImportSettings
 ) -> Iterator[NewCohort]:
     """No QC is run. A VCF is held in `folder` while it is open."""
-    for path in paths:
-        _require_build(path, declared_build(path), build, "chromosome lengths")
-    samples = list_samples(paths, build)
+    samples = list_samples(paths, target.build)
+    require_in_every_file(samples)
     with scratch_folder(folder / "genotypes") as scratch, Pool(threads) as pool:
-        sources, tables = [], []
+        sources = []
+        by_build: dict[str | None, dict[Path, pd.DataFrame]] = {}
         for number, path in enumerate(paths):
-            sources.append(open_source(path, scratch / str(number), pool, masks))
-            sites = standardise(sources[-1].sites, build)
-            _require_build(path, apoe.build_by_markers(sites), build, "APOE positions")
-            # With no ALT, a call still says that the person has none.
-            usable = sites[sites["skipped"].isna() | (sites["skipped"] == NO_ALT)]
-            tables.append(
-                usable[["variant", "id"]].assign(
-                    passed=usable["filter"].isin(PASSING), source=number, row=usable.index
+            sources.append(
+                source := open_source(
+                    path, scratch / str(number), pool, masks, target.stated or target.build
                 )
             )
-        yield NewCohort(samples, pd.concat(tables, ignore_index=True), sources)
-
-
-def _require_build(path: Path, found: str | None, build: str, evidence: str) -> None:
-    if build != "other" and found not in (None, build):
-        raise InputError(
-            f"{path} has the {evidence} of {found}, but the models are for {build}. "
-            f"Lift the file over to {build} first."
+            sites = source.sites.assign(
+                r2=imputation_quality(source.sites, source.meta)["r2"],
+                source=number,
+                row=source.sites.index,
+            )
+            by_build.setdefault(shown_build(source), {})[path] = plain_sites(
+                sites.drop(columns="info"), target.build
+            )
+        sites = pd.concat(
+            target.moved(pd.concat(tables.values(), ignore_index=True), shown, next(iter(tables)))
+            for shown, tables in by_build.items()
         )
+        listed = _listed(sites.sort_values(["source", "row"], ignore_index=True), target.build)
+        yield NewCohort(samples.drop(columns="absent_from"), listed, sources).with_best_copies(
+            threads
+        )
+
+
+def _listed(sites: pd.DataFrame, build: str) -> pd.DataFrame:
+    sites = standardise(sites, build)
+    # With no ALT, a call still says that the person has none.
+    usable = sites[sites["skipped"].isna() | (sites["skipped"] == NO_ALT)].reset_index(drop=True)
+    return usable[["variant", "id", "r2", "source", "row"]].assign(
+        passed=passes_filter(usable["filter"])
+    )
 
 
 @dataclass(frozen=True)
@@ -115,11 +187,10 @@ class Aligned:
         if owner < 0:
             return self.fill[rows, None].astype(np.int8).repeat(self.shape[1], axis=1)
         values, columns = self.sources[owner].read(self.row[rows]), self.columns[owner]
-        return (
-            values
-            if np.array_equal(columns, np.arange(values.shape[1]))
-            else values.take(columns, axis=1)
-        )
+        if not np.array_equal(columns, np.arange(values.shape[1])):
+            values = values.take(columns, axis=1)
+            values[:, columns < 0] = MISSING
+        return values
 
 
 @njit(cache=True, nogil=True)

@@ -11,11 +11,14 @@ from scipy.special import ndtr, ndtri
 from snplearn.core.arrays import Array, Flags, Floats, Weights
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
+from snplearn.predict.reduction import Reduction
 from snplearn.samples.ancestry import OUTLIER_COMPONENTS, OUTLIER_DEVIATIONS, Components, robust_sd
 from snplearn.stats.coarsening import coarse_means, levels_for_size
+from snplearn.stats.linear import residuals, with_intercept
 from snplearn.traits.roles import FINAL
 
 FILE_NAME = "study.safetensors"
+MOST_PCS, CLEAR_PC = 6, 1.3  # that scores are adjusted for; over the strongest of noise
 FEWEST_MARKERS = 200  # with a call, to place a person
 
 
@@ -28,10 +31,13 @@ class Reference:
     def from_study(
         cls,
         controls: pd.DataFrame,
+        sampled: pd.DataFrame,
+        has_cases: bool,
         loadings: pd.DataFrame,
         markers: Genotypes,
         threads: int,
-    ) -> "Reference":
+    ) -> tuple["Reference", Floats]:
+        """From the final fits' tables. Also returns everyone's PCs of ancestry."""
         mean = loadings["mean"].to_numpy(np.float32)
         weights = loadings.filter(like="PC").to_numpy(np.float32)
         coarse = coarse_means(mean, levels_for_size(len(mean), markers.sample_count))
@@ -44,6 +50,7 @@ class Reference:
         for (model, snp_set), rows in controls.groupby(["model", "snp_set"]):
             arrays[f"controls/{model}/{snp_set}"] = rows["score"].to_numpy()[None]
         reference = cls(loadings["variant"].tolist(), arrays)
+        pcs: Floats = np.zeros((markers.sample_count, 0))
         if arrays["loadings"].size:
             pcs, rest, _ = reference.place(markers, np.ones(len(markers), bool), threads)
             reach = np.maximum(np.quantile(np.abs(pcs), 0.999, axis=0), OUTLIER_DEVIATIONS)
@@ -51,7 +58,15 @@ class Reference:
             overfit = pcs.shape[1] * (len(markers) ** -0.5 + len(pcs) ** -0.5) ** 2
             spread = robust_sd(rest)
             arrays |= {"reach": reach, "rest": np.array([np.nanmedian(rest) + overfit, spread])}
-        return reference
+            # A PC that is no stronger than noise can be a locus, whose risk must not be taken out.
+            strength = 1 / (len(markers) * (weights**2).T @ (mean * (1 - mean / 2)))
+            pcs = pcs[:, : min(np.sum(strength > CLEAR_PC * overfit / pcs.shape[1]), MOST_PCS)]
+        for (model, snp_set), rows in sampled.groupby(["model", "snp_set"]):
+            separation = arrays[f"controls/{model}/{snp_set}"].var() * has_cases
+            arrays[f"ancestry/{model}/{snp_set}"] = _by_ancestry(
+                rows, pcs[rows["person"]], separation
+            )
+        return reference, pcs
 
     def save(self, folder: Path) -> None:
         write_arrays(folder / FILE_NAME, {}, self.markers, self.arrays)
@@ -67,14 +82,34 @@ class Reference:
     def case_share(self, model: SavedModel) -> float:
         return float(self.arrays["case_shares"][_row(model)])
 
-    def percentiles(self, models: list[SavedModel], scores: Floats) -> Floats:
-        """Among people who are no cases, from the (models, people) scores of a final model or of splits.
+    def controls(self, model: SavedModel) -> Floats:
+        """The quantiles of their scores."""
+        quantiles: Floats = self.arrays[f"controls/{model.model}/{model.snp_set}"][_row(model)]
+        return quantiles
+
+    def levelled(
+        self, model: SavedModel, reduction: Reduction, score: Floats, pcs: Floats
+    ) -> Floats:
+        """The reduced model's score, as if each person had the study's average ancestry."""
+        centre, spread = self.arrays.get(
+            f"ancestry/{model.model}/{model.snp_set}", np.zeros((2, 0))
+        )
+        pcs = pcs[:, : len(centre)]
+        tilt = reduction.tilt if len(reduction.tilt) == len(centre) else 0
+        score = reduction.intercept + reduction.slope * (score - pcs @ (centre + tilt))
+        middle = reduction.controls(self.controls(model)).mean()
+        scaled: Floats = middle + (score - middle) / np.sqrt(
+            np.clip(1 + reduction.share * pcs @ spread, 0.25, 4)
+        )
+        return scaled
+
+    def percentiles(self, model: SavedModel, quantiles: list[Floats], scores: Floats) -> Floats:
+        """Among people who are no cases, from the (fits, people) scores of a final model or of splits.
 
         A mean over splits varies less than one split's score, by how little the splits agree.
         """
-        name, normal = f"{models[0].model}/{models[0].snp_set}", []
-        for model, own in zip(models, scores, strict=True):
-            controls = self.arrays[f"controls/{name}"][_row(model)]
+        name, normal = f"{model.model}/{model.snp_set}", []
+        for controls, own in zip(quantiles, scores, strict=True):
             tie = 1e-5 * min(np.ptp(controls) or 1, 1)  # ties count half
             below = np.searchsorted(controls, own - tie) + np.searchsorted(
                 controls, own + tie, "right"
@@ -83,7 +118,7 @@ class Reference:
             normal.append(ndtri((below / 2 / len(controls)).clip(edge, 1 - edge)))
         agreement = self.arrays.get(f"agreement/{name}", 1)
         percentiles: Floats = 100 * ndtr(
-            np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(models))
+            np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(scores))
         )
         return percentiles
 
@@ -119,6 +154,30 @@ class Reference:
         )
         table = table.join(pd.DataFrame(pcs).rename(columns=lambda number: f"PC{number + 1}"))
         return table.where(pd.Series(calls >= min(FEWEST_MARKERS, len(found) / 2)), axis=0)
+
+
+def _by_ancestry(people: pd.DataFrame, pcs: Floats, separation: float) -> Floats:
+    """The slopes of controls' mean score, and of its relative variance, on the PCs.
+
+    The model fits its own controls too well, but not a whole ancestry. So the mean is everyone's, less
+    the `separation` of cases from controls that a calibrated score has.
+    """
+    score, trait = people["score"].to_numpy(), people["trait"].to_numpy()
+    squares = residuals(score, np.column_stack([pcs, trait])) ** 2
+    return np.array(
+        [
+            _clear_slopes(score - separation * trait, pcs, 1),
+            _clear_slopes(squares / (squares.mean() or 1), pcs, 4),
+        ]
+    )
+
+
+def _clear_slopes(values: Floats, pcs: Floats, chance_chi2: float) -> Floats:
+    """Each counts as far as it is beyond chance."""
+    solver = np.linalg.pinv(with_intercept(pcs))[1:]
+    slopes, variances = solver @ values, solver**2 @ residuals(values, pcs) ** 2
+    clear: Floats = slopes * (1 - chance_chi2 * variances / (slopes**2 + 1e-30)).clip(0)
+    return clear
 
 
 def _row(model: SavedModel) -> int:

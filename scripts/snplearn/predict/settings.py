@@ -6,6 +6,7 @@ from pydantic import BeforeValidator
 
 from snplearn.core.settings import (
     AnyCase,
+    Auto,
     Build,
     File,
     InnerShare,
@@ -15,10 +16,13 @@ from snplearn.core.settings import (
     Text,
     setting,
 )
+from snplearn.samples.settings import VisitSettings
 from snplearn.traits.settings import TraitSettings
 
 
 class NewPhenotypes(Section):
+    """The keys of `phenotypes`, with no defaults of their own."""
+
     file: File
     id: Text | None = None
     status: Text | None = None
@@ -27,6 +31,11 @@ class NewPhenotypes(Section):
     cohort: OneOrMore[Text] | None = None
     covariates: OneOrMore[Text] | None = None
     sex: Text | None = None
+    missing: OneOrMore[Text] | None = None
+    visit: VisitSettings | None = None
+    onset_age: Text | None = None
+    pathology: Text | None = None
+    apoe: Text | None = None
 
 
 PathOrKeys = BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)
@@ -43,26 +52,37 @@ class PredictSettings(Section):
         "If unset, those in its genotype files, or else the study's.",
     )
     build: Build | None = setting(
-        None, "The new cohort's build, to check against the models'. If unset, `build`."
+        None,
+        "The new cohort's build. If unset, what its files show. Another is lifted, or matched by rsID.",
     )
     absent: Annotated[Literal["missing", "reference"], AnyCase] = setting(
         "missing",
         "What a variant counts as when the files lack it. `reference` suits a sequencing VCF that "
         "lists only non-reference sites.",
     )
-    min_overlap: Share = setting(0.5, "The share of a model's variants that must be found.")
+    min_overlap: Share | Auto = setting(
+        "auto",
+        "The share of a model's variance that the variants found must carry. `auto` is 0.5, but 0.01 where "
+        "the files have 40% of all the models' variants.",
+    )
     prevalence: InnerShare = setting(0.1, "Of the disease where the new people come from.")
     phenotypes: Annotated[NewPhenotypes, PathOrKeys] | None = setting(
         None,
-        "The new cohort's table, for outside validation. A path, or these keys; unset ones are as in "
+        "The new cohort's table, for outside validation and typed APOE. A path, or these keys; "
+        "unset ones are as in "
         "`phenotypes`.",
     )
+
+    def for_listing(self) -> "PredictSettings":
+        """Only what decides which variants the new cohort has, so that other edits refit no model."""
+        return PredictSettings.model_construct(
+            build=self.build, absent=self.absent, phenotypes=self.phenotypes
+        )
 
 
 class ValidationSettings(NamedTuple):
     study: TraitSettings
-    is_optional: bool  # as one of several traits is
-    new: NewPhenotypes
+    traits: list[TraitSettings]  # all of the study's
     absent: str
     pcs: int
     max_kinship: float | str | None

@@ -12,10 +12,13 @@ from snplearn.discovery.follow_up import replication_outcome
 from snplearn.discovery.held_out import ANY
 from snplearn.discovery.hits import effects_of
 from snplearn.evaluation.metrics import measure_scores
+from snplearn.evaluation.regressions import ESTIMATES, slope
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.predict.matched import Matched
 from snplearn.predict.new_cohort import NewCohort
-from snplearn.predict.new_sheet import holds_trait, open_new_sheet
-from snplearn.predict.scores import KEYS, Matched
+from snplearn.predict.new_table import NewTable
+from snplearn.predict.overlap import KEYS
+from snplearn.predict.scores import FEW_CALLS
 from snplearn.predict.settings import ValidationSettings
 from snplearn.samples.ancestry import principal_components
 from snplearn.samples.kinship import DUPLICATE, kinship_threshold, related_pairs
@@ -25,7 +28,7 @@ from snplearn.samples.relatives import no_relatives, unrelated_flags
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.coding import mean_dosage
 from snplearn.stats.roc import Z_95
-from snplearn.traits.covariates import design_matrix, read_covariates
+from snplearn.traits.covariates import design_matrix, read_covariates, read_outcomes
 from snplearn.traits.kinds import Kind
 from snplearn.traits.participants import require_variation, trait_of, with_trait
 from snplearn.traits.reading import read_trait
@@ -36,6 +39,7 @@ log = logging.getLogger(__name__)
 
 FALSE_RELATIVES_PER_PERSON = 1e-4  # each one would cost a person
 _HIT = ["snp_set", "variant", "partner", "locus", "gene"]
+_SLOPE = [*KEYS, "trait", *ESTIMATES]
 CLEAR_EFFECT = 2  # standard errors; a weaker additive effect has no direction to agree with
 
 
@@ -55,23 +59,32 @@ def validate(
     threads: int,
     tables: dict[str, pd.DataFrame],
     cohort: NewCohort,
+    table: NewTable,
 ) -> dict[str, pd.DataFrame]:
     """Test the models, from their scores in `tables`, and the hits."""
-    sheet, columns = open_new_sheet(settings.study, settings.new)
-    if settings.is_optional and not holds_trait(sheet, columns):
+    table.check(settings.traits)
+    if not table.holds(columns := table.trait(settings.study)):
         log.warning(
-            f"{settings.new.file} lacks the columns of {columns.key}, so that trait is not validated."
+            f"{table.settings.file} lacks the columns of {columns.key}, so that trait is not validated."
         )
         return _unvalidated(tables["samples"], columns.kind)
     wanted = [study.markers["variant"].tolist(), hit_variants(study.hits)]
     matched = Matched.in_cohort(cohort, wanted, settings.absent)
+    predictions = tables["predictions"]
+    unscored = predictions.loc[predictions["score"].isna(), "sample"]
     outside, reasons = _outside_people(
-        cohort.samples, sheet, columns, matched, study, settings, threads
+        cohort.samples, unscored, table.sheet, columns, matched, study, settings, threads
+    )
+    outcomes = read_outcomes(
+        table.sheet,
+        table.settings.outcomes if columns.kind.has_cases else {},
+        outside.samples["sample"],
     )
     return {
         "samples": tables["samples"].assign(validates=reasons.isna(), reason=reasons),
-        "metrics": outside_metrics(tables["predictions"], outside),
+        "metrics": outside_metrics(predictions, outside),
         "hits": retest_hits(study.hits, matched, outside),
+        "slopes": _slopes(predictions, outside, outcomes),
     }
 
 
@@ -81,12 +94,14 @@ def _unvalidated(samples: pd.DataFrame, kind: Kind) -> dict[str, pd.DataFrame]:
         "metrics": pd.DataFrame(
             columns=[*KEYS, kind.measure, f"{kind.measure}_low", f"{kind.measure}_high"]
         ),
+        "slopes": pd.DataFrame(columns=_SLOPE),
         "hits": pd.DataFrame(columns=[*_HIT, f"study_{kind.effect}", kind.effect]),
     }
 
 
 def _outside_people(
     samples: pd.DataFrame,
+    unscored: "pd.Series[str]",
     sheet: SampleSheet,
     columns: TraitSettings,
     matched: Matched,
@@ -97,6 +112,7 @@ def _outside_people(
     """Those who can test the study, with their `column` in the new files, and everyone's `reason` if not."""
     reading = read_trait(sheet, columns)
     samples = with_trait(match_samples(samples, sheet), reading.table).head(len(samples))
+    samples.loc[samples["sample"].isin(unscored), "reason"] = FEW_CALLS
     markers, studied = study.markers, study.ids
     rows = matched.rows_of(markers["variant"].tolist())
     found = matched.found(rows)["matched"].to_numpy()
@@ -161,6 +177,23 @@ def outside_metrics(predictions: pd.DataFrame, participants: Participants) -> pd
         | measure_scores(participants, everyone, scores.to_numpy()[columns])
         for key, scores in predictions.groupby(KEYS, sort=False)["score"]
     )
+
+
+def _slopes(
+    predictions: pd.DataFrame, participants: Participants, outcomes: pd.DataFrame
+) -> pd.DataFrame:
+    """Onset age in cases, and pathology given status, per unit of each model's score."""
+    people, rows = participants.samples, []
+    for name, values in outcomes.set_axis(people.index).items():
+        outcome = values.where(
+            people["unrelated"] & ((people["status"] == 1) | (name != "onset_age"))
+        )
+        given = np.column_stack([participants.covariates, people["status"]])
+        for key, scores in predictions.groupby(KEYS, sort=False)["score"]:
+            rows.append(
+                [*key, name, *slope(outcome.to_numpy(), scores.to_numpy()[people["column"]], given)]
+            )
+    return pd.DataFrame(rows, columns=_SLOPE)
 
 
 def hit_variants(hits: pd.DataFrame) -> list[str]:

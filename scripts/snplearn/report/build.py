@@ -16,6 +16,7 @@ from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
 from snplearn.report.methods import describe_methods
 from snplearn.report.models import describe_models
+from snplearn.report.new_cohort import describe_new_cohort
 from snplearn.report.outside import describe_outside
 from snplearn.report.people import describe_study
 from snplearn.report.prediction import describe_prediction
@@ -27,6 +28,7 @@ from snplearn.report.results import Results
 SECTIONS = [
     describe_prediction,
     describe_gain,
+    describe_new_cohort,
     describe_outside,
     describe_classifier,
     describe_models,

@@ -1,5 +1,6 @@
 """LD clumping: of variants in strong LD, keep the one with the best outside p-value."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from snplearn.annotation.summary_statistics import match_statistics
 from snplearn.core.arrays import Array, Flags, Indices
 from snplearn.core.parallel import parallel, spans
+from snplearn.genotypes.lifting import Chain
 from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.samples.markers import evenly
@@ -19,7 +21,12 @@ BLOCK = 512
 
 
 def clump(
-    genotypes: Genotypes, variants: pd.DataFrame, settings: ClumpSettings, build: str, threads: int
+    genotypes: Genotypes,
+    variants: pd.DataFrame,
+    settings: ClumpSettings,
+    build: str,
+    threads: int,
+    chains: Sequence[Chain] = (),
 ) -> Flags:
     """Flag the variants to keep. They are in genome order, with their `row` in `genotypes`.
 
@@ -27,9 +34,8 @@ def clump(
     """
     evidence = np.zeros(len(variants))
     if settings.p_values:
-        evidence = match_statistics(Path(settings.p_values), variants, build)["neg_log10_p"].fillna(
-            -1
-        )
+        outside = match_statistics(Path(settings.p_values), variants, build, chains)
+        evidence = outside["neg_log10_p"].fillna(-1)
     protected = variants["marker"].notna().to_numpy()
     priority = np.lexsort((np.abs(variants["frequency"] - 0.5), -evidence, ~protected)).argsort()
     panel = genotypes.take(variants["row"].to_numpy()).for_people(

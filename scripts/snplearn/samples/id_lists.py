@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from snplearn.core.errors import InputError, examples
-from snplearn.core.sheets import read_text
+from snplearn.core.files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,12 @@ def read_ids(path: str | Path, genotyped: pd.DataFrame) -> set[str]:
         for number, line in lines.items()
         if number > (header or 0) and (row := _row(line, known))
     }
-    if header and len(names := _row(lines[header].lstrip("#").upper(), set())) > 1:
+    joined = {"_".join(row[:2]) for row in rows.values()}
+    if len(joined & known) > len(
+        known.intersection(word for row in rows.values() for word in row[:2])
+    ):
+        ids = joined  # as PLINK names samples in a VCF
+    elif header and len(names := _row(lines[header].lstrip("#").upper(), set())) > 1:
         ids = _column(path, rows, names.index("IID"))
     elif _has_family_ids(rows, known):
         _require_families(path, rows, genotyped)

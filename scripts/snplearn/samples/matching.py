@@ -3,6 +3,7 @@
 import pandas as pd
 
 from snplearn.core.errors import InputError, examples
+from snplearn.genotypes.formats.source import require_in_every_file
 from snplearn.samples.id_lists import read_ids
 from snplearn.samples.settings import SampleLists
 from snplearn.samples.sheet import SampleSheet
@@ -44,6 +45,11 @@ def match_samples(
         )
     samples.loc[~samples.index.isin(typed), "reason"] = NOT_GENOTYPED
     samples = samples.rename_axis("sample").reset_index()
+    require_in_every_file(
+        genotyped[samples["reason"].isna().to_numpy()[: len(genotyped)]].reindex(
+            columns=["sample", "absent_from"]
+        )
+    )
     require_anyone(samples, "matching phenotypes to genotypes")
     return samples
 

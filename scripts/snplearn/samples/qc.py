@@ -10,8 +10,14 @@ from scipy.special import bdtrc
 from snplearn.core.arrays import Array, Calls, Flags
 from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
+from snplearn.genotypes.imputation import passes_filter
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.genotypes.sites import PASSING, in_genome_order, is_autosomal
+from snplearn.genotypes.sites import (
+    in_genome_order,
+    is_autosomal,
+    unique_names,
+    variant_names,
+)
 from snplearn.genotypes.store import Store
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.heterozygosity import autosomal_inbreeding, contaminated
@@ -65,9 +71,10 @@ def filter_calls(
     samples["apoe"] = samples["sample"].map(names)
     samples["e4"] = samples["sample"].map(pd.Series(copies[0], store.samples))
 
-    passed = variants["filter"].isin(PASSING) | (not settings.pass_only)
+    passed = passes_filter(variants["filter"]) | (not settings.pass_only)
     judging = (passed & (variants["chrom"] != "Y")).to_numpy()
     studied = samples[samples["reason"].isna()]
+    store.require_autosomes_of(studied["sample"])
     genotypes, automatic = store.genotypes(studied["sample"]), settings.call_rate == "auto"
     limit = USUAL_CALL_RATE if settings.call_rate == "auto" else settings.call_rate
 
@@ -109,6 +116,10 @@ def filter_calls(
         raise InputError(
             f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
         )
+    # Of repeats, the one that is kept takes the plain name, wherever it stood in the files.
+    if (repeated := variants.duplicated(["chrom", "pos", "ref", "alt"], keep=False)).any():
+        copies = variants[repeated].sort_values("reason", na_position="first", kind="stable")
+        variants.loc[repeated, "variant"] = unique_names(variant_names(copies))
     facts = QcFacts(
         call_rate=limit,
         fewest_missed=FEWEST_MISSED if automatic and tried * (1 - limit) < FEWEST_MISSED else 0,

@@ -36,6 +36,9 @@ class SheetSettings(Section):
         None,
         "The column of sex. If unset: a column named sex or gender, or else the .fam or .psam.",
     )
+    missing: OneOrMore[Text] = setting(
+        [], "Codes that mean unknown in any column but the ID, as in `[-1, -4, 999]`."
+    )
     visit: VisitSettings | None = None
 
 

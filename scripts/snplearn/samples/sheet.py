@@ -2,11 +2,13 @@
 
 import copy
 import logging
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
-from snplearn.core.errors import InputError
-from snplearn.core.sheets import as_numbers, is_missing, read_sheet
+from snplearn.core.cells import as_numbers, is_among, is_missing, unlisted_codes
+from snplearn.core.errors import InputError, examples
+from snplearn.core.sheets import read_sheet
 from snplearn.samples.settings import SheetSettings
 from snplearn.samples.visits import Visits
 
@@ -19,13 +21,36 @@ class SampleSheet:
     Of several visits, a column gives the first or the last that has a value.
     """
 
-    def __init__(self, settings: SheetSettings) -> None:
+    def __init__(
+        self,
+        settings: SheetSettings,
+        genotyped: Collection[str] = (),
+        columns: Iterable[str | None] = (),
+    ) -> None:
+        """The `genotyped` IDs show if they are of the form FID_IID. Naming `columns` spares a pass."""
         self.settings = settings
         self.sheet = read_sheet(settings.file, settings.id, "phenotypes.id")
+        own = [
+            settings.id,
+            "FID",
+            settings.sex,
+            "sex",
+            "gender",
+            settings.visit.order if settings.visit else None,
+        ]
+        self.sheet.load([*own, *settings.cohort, *columns])
         ids = self.sheet.column(settings.id, "phenotypes.id")
         for line in ids.index[ids == ""]:
             raise self.sheet.fault(line, "the ID is blank. Fill it in or remove the row.")
-        self.visits = Visits(self.sheet, ids, settings.visit.order if settings.visit else None)
+        if self.sheet.has("FID"):
+            joined, known = (
+                self.sheet.column("FID", "phenotypes.id") + "_" + ids,
+                pd.Index(genotyped),
+            )
+            ids = joined if known.isin(joined).sum() > known.isin(ids).sum() else ids
+        self.visits = Visits(
+            self.sheet, ids, settings.visit.order if settings.visit else None, settings.missing
+        )
         self.take = settings.visit.take if settings.visit else "last"
         self.ids = ids.drop_duplicates()
         self._lines: pd.Series[int] | None = None
@@ -47,19 +72,31 @@ class SampleSheet:
         """An error that names the first line of the first person who is `wrong`."""
         return self.sheet.fault(self.ids.index[wrong.to_numpy()][0], problem)
 
+    def is_unknown(self, cells: "pd.Series[str]") -> "pd.Series[bool]":
+        """Blank, a usual mark, or one of the codes in `phenotypes.missing`."""
+        return is_missing(cells) | is_among(cells, self.settings.missing)
+
     def labels_by_line(self, name: str, setting: str) -> "pd.Series[str]":
         """With NaN for missing. Spellings that differ only in case merge. `setting` is the config key."""
         cells = self.sheet.column(name, setting)
         whole = cells.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
         labels = whole.groupby(whole.str.casefold()).transform("min")
-        return labels.mask(is_missing(cells) | (as_numbers(cells) == -9))
+        return labels.mask(self.is_unknown(cells) | (as_numbers(cells) == -9))
 
     def numbers_by_line(self, name: str, setting: str) -> "pd.Series[float]":
         """-9, PLINK's missing code, is missing if no other number is negative."""
-        values = self.sheet.numbers(name, setting).rename(name)
+        cells = self.sheet.column(name, setting).rename(name)
+        values = self.sheet.numbers(cells.mask(self.is_unknown(cells), "")).rename(name)
         if (values == -9).any() and not (values[values != -9] < 0).any():
             log.warning(f"{self.sheet.path}: -9 in column {name!r} is read as missing.")
-            return values.mask(values == -9)
+            values = values.mask(values == -9)
+        if codes := unlisted_codes(values):
+            raise self.sheet.fault(
+                values.index[values.isin(codes)][0],
+                f"column {name!r} holds {examples(f'{code:g}' for code in codes)}, far from its "
+                "other values. "
+                "List codes for unknown in `phenotypes.missing`, or correct the value.",
+            )
         return values
 
     def text(self, name: str, setting: str) -> "pd.Series[str]":

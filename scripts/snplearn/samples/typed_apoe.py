@@ -1,18 +1,19 @@
 """Lab-typed APOE genotypes, as one more part of the store."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from snplearn.core.arrays import MISSING
+from snplearn.core.arrays import MISSING, Floats
 from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.compress import write_store
 from snplearn.genotypes.formats.source import Source
-from snplearn.genotypes.sites import split_alts
+from snplearn.genotypes.sites import split_alts, standardise
 from snplearn.genotypes.store import Store
 from snplearn.samples.sheet import SampleSheet
 
@@ -48,13 +49,10 @@ def read_typed(phenotypes: SampleSheet, column: str, build: str) -> "pd.Series[s
     return parsed(phenotypes.text(column, _SETTING))
 
 
-def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> pd.DataFrame:
-    """Write the two variants, from the lab where it typed a person and else as called.
-
-    Returns each sample's `typed` and `called` genotype, and whether they `disagree` at either variant.
-    """
-    found, typed = apoe.checked_markers(store.variants, build), typed.reindex(store.samples)
-    called = apoe.marker_copies(found, store.genotypes().dosages(found.index.to_numpy()))
+def typed_source(
+    typed: "pd.Series[str]", found: pd.DataFrame, called: Floats, build: str
+) -> tuple[Source, Floats]:
+    """The two variants, from the lab where it typed a person and else as `called`; and the lab's copies."""
     lab = np.array([_COPIES.get(name, (np.nan, np.nan)) for name in typed], float).T
     copies = np.where(np.isnan(lab), called, lab)
     # With the files' own alleles, QC takes their rows for repeats of these.
@@ -64,17 +62,26 @@ def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> 
         .set_index("marker")
         .loc[apoe.MARKERS]
     )
-    dosages = np.where(sites[["alt_is_marker"]], copies, 2 - copies)
-    calls = np.nan_to_num(dosages, nan=MISSING).astype(np.int8)
+    calls = np.nan_to_num(
+        np.where(sites[["alt_is_marker"]], copies, 2 - copies), nan=MISSING
+    ).astype(np.int8)
     records = sites[["chrom", "pos", "ref", "alt"]].assign(id=apoe.MARKERS, filter="PASS", info=".")
-    known = ~np.isnan(lab).all(axis=1) | [
-        True,
-        False,
-    ]  # with counts alone, rs7412 stays the files' own
-    records, calls = records[known], calls[known]
-    samples = pd.DataFrame({"sample": store.samples, "sex": "NA"})
-    write_store(Source(samples, split_alts(records), calls.__getitem__, False), pgen, build)
-    table = samples[["sample"]].assign(
+    # With counts alone, rs7412 stays the files' own.
+    known = np.array([True, not np.isnan(lab[1]).all()])
+    samples = pd.DataFrame({"sample": typed.index, "sex": "NA"})
+    return Source(samples, split_alts(records[known]), calls[known].__getitem__, False), lab
+
+
+def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> pd.DataFrame:
+    """Write `typed_source` as a part of the store.
+
+    Returns each sample's `typed` and `called` genotype, and whether they `disagree` at either variant.
+    """
+    found, typed = apoe.checked_markers(store.variants, build), typed.reindex(store.samples)
+    called = apoe.marker_copies(found, store.genotypes().dosages(found.index.to_numpy()))
+    source, lab = typed_source(typed, found, called, build)
+    write_store(replace(source, sites=standardise(source.sites, build)), pgen, build)
+    table = source.samples[["sample"]].assign(
         typed=typed.array,
         called=pd.array(apoe.name_genotypes(called), "str"),
         disagree=(np.abs(lab - called) > 0).any(axis=0),

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from snplearn.core.cells import as_numbers, is_among, is_missing
 from snplearn.core.errors import InputError
-from snplearn.core.sheets import Sheet, as_numbers, is_missing
+from snplearn.core.sheets import Sheet
 
 _SETTING = "phenotypes.visit.order"
 _DATES = ["ISO8601", "%d.%m.%Y", "%d%b%Y", "%d %b %Y", "%d %B %Y"]
@@ -13,10 +14,13 @@ _DATES += [f"{day}{year}" for day in ("%m/%d/", "%d/%m/", "%d-%b-") for year in 
 class Visits:
     """`ids` is the sheet's column of them. With no `order` column, each person has one row."""
 
-    def __init__(self, sheet: Sheet, ids: "pd.Series[str]", order: str | None) -> None:
+    def __init__(
+        self, sheet: Sheet, ids: "pd.Series[str]", order: str | None, missing: list[str]
+    ) -> None:
         self._sheet, self.ids, self._order = sheet, ids, order
         if order:
-            self._rank = self._ranks(sheet.column(order, _SETTING))
+            cells = sheet.column(order, _SETTING)
+            self._rank = self._ranks(cells.mask(is_among(cells, missing), ""))
             return
         for line, sample in ids[ids.duplicated()].items():
             raise sheet.fault(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.arrays import Floats
+from snplearn.core.cells import as_numbers
 from snplearn.core.errors import InputError
-from snplearn.core.sheets import as_numbers, is_missing
 from snplearn.samples.sheet import SampleSheet
 from snplearn.stats.linear import independent_columns
 from snplearn.traits.facts import DesignFacts
@@ -33,8 +33,9 @@ def read_covariates(
         if name.casefold() in map(str.casefold, settings.outcome_columns):
             raise InputError(f"{key}: {name!r} is the trait itself. Remove it.")
         cells = phenotypes.sheet.column(name, key)
-        # Decimal commas count as numbers here, so that they are refused and not made categories.
-        if as_numbers(cells[~is_missing(cells)].str.replace(",", ".")).notna().mean() > 0.5:
+        # Unclear commas count as numbers here, so that they are refused and not made categories.
+        known = cells[~phenotypes.is_unknown(cells)].str.replace(",", ".").str.strip("+>=")
+        if as_numbers(known).notna().mean() > 0.5:
             columns[name] = phenotypes.numbers(name, key)
             continue
         columns[name] = labels = phenotypes.text(name, key)

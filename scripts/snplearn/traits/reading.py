@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from snplearn.core.cells import as_numbers, is_among
 from snplearn.core.errors import InputError, examples
-from snplearn.core.sheets import as_numbers, is_missing
 from snplearn.samples.sheet import SampleSheet
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 from snplearn.traits.settings import TraitSettings
@@ -17,6 +17,10 @@ OTHER_STATUS = "is neither case nor control"
 class Reading(NamedTuple):
     table: pd.DataFrame  # by sample: the kind's columns, and the `reason` where there is no trait
     sheet: SampleSheet  # at the visit whose covariates go with it
+
+
+def read_trait_of(genotyped: "pd.Series[str]", settings: TraitSettings) -> Reading:
+    return read_trait(SampleSheet(settings.sheet, genotyped, settings.used_columns), settings)
 
 
 def read_trait(sheet: SampleSheet, settings: TraitSettings) -> Reading:
@@ -60,7 +64,7 @@ def _time_to_event(
             raise sheet.sheet.fault(
                 line,
                 f"the time {table.at[line, key]:g} in column {name!r} is negative. Correct it, "
-                "or leave it blank.",
+                "or list it in `phenotypes.missing`.",
             )
     table["reason"] = table["reason"].fillna(_reasons(table["time"].isna(), "no time"))
     times = table["time"].where(table["reason"].isna()).rename(settings.columns.time)
@@ -97,17 +101,10 @@ def _classes(
     """By line: 1, 0 or NaN under `key` with the `reason`, and the label that decided it."""
     name = settings.column(key)
     cells = sheet.sheet.column(name, f"{settings.key}.{key}")
-
-    def matching(words: list[str]) -> "pd.Series[bool]":
-        wanted = pd.Series(words, dtype="str").str.strip()
-        return _folded(cells).isin(_folded(wanted)) | as_numbers(cells).isin(
-            as_numbers(wanted).dropna()
-        )
-
     listed = {"case": settings.columns.case or [], "control": settings.columns.control or []}
-    is_case, is_control = map(matching, listed.values())
+    is_case, is_control = (is_among(cells, words) for words in listed.values())
     known = is_case | is_control
-    unknown = (is_missing(cells) | (as_numbers(cells) == -9)) & ~known
+    unknown = (sheet.is_unknown(cells) | (as_numbers(cells) == -9)) & ~known
     # A time to event needs no controls, but a misspelt one would silently drop them all.
     found = {
         "case": is_case.any(),
@@ -125,7 +122,3 @@ def _classes(
     reason = ("status " + cells + f" {OTHER_STATUS}").mask(unknown, "no status").mask(known)
     labels = cells.str.casefold().mask(is_case, "case").mask(is_control, "control").mask(unknown)
     return pd.DataFrame({key: is_case.astype(float).where(known), "reason": reason}), labels
-
-
-def _folded(words: "pd.Series[str]") -> "pd.Series[str]":
-    return words.str.normalize("NFKC").str.casefold()

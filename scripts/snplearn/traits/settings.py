@@ -88,6 +88,10 @@ class TraitSettings(NamedTuple):
         return name
 
     @property
+    def used_columns(self) -> list[str | None]:
+        return [*self.outcome_columns, self.columns.entry, *self.covariates]
+
+    @property
     def outcome_columns(self) -> list[str]:
         return [self.column(key) for key in _KEYS[self.kind] if key not in ("case", "control")]
 

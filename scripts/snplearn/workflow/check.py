@@ -8,7 +8,7 @@ from snplearn.annotation.consequences import checked_field
 from snplearn.annotation.settings import GeneTestSettings
 from snplearn.annotation.sources import annotating_command
 from snplearn.core.errors import InputError, examples
-from snplearn.genotypes.files import is_plink
+from snplearn.genotypes.files import is_bgen, is_plink
 from snplearn.genotypes.survey import list_samples
 from snplearn.samples.matching import NOT_GENOTYPED, count_reasons, match_samples
 from snplearn.samples.relatives import no_relatives
@@ -31,7 +31,13 @@ def check_inputs(
     seed: int,
 ) -> str:
     """Do every step that needs no genotype calls, and sum up the study."""
-    genotyped, sheet = list_samples(genotypes, build), SampleSheet(columns)
+    genotyped = list_samples(genotypes, build)
+    used = [
+        name for trait, splits in traits.values() for name in (*trait.used_columns, splits.column)
+    ]
+    sheet = SampleSheet(
+        columns, genotyped["sample"], [*used, *columns.outcomes.values(), columns.apoe]
+    )
     matched = match_samples(genotyped, sheet, lists)
     read_outcomes(sheet, columns.outcomes, sheet.ids)
     if columns.apoe:
@@ -82,6 +88,13 @@ def _check_trait(
             f"({examples(one_class.index)}). Cohort is adjusted for, so they teach nothing."
         )
     return lines
+
+
+def check_bgen(genotypes: list[Path], ref: str) -> str:
+    return (
+        "BGEN does not say which allele is REF, so the one that is mostly the commoner is taken, or else "
+        "the first. State it with `import.bgen_ref`.\n"
+    ) * (ref == "auto" and any(map(is_bgen, genotypes)))
 
 
 def check_gene_tests(

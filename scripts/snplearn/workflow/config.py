@@ -34,6 +34,7 @@ from snplearn.core.settings import (
 )
 from snplearn.discovery.settings import DiscoverSettings, InteractionSettings
 from snplearn.family.settings import FamilySettings
+from snplearn.genotypes.files import FORMATS
 from snplearn.genotypes.settings import ImportSettings
 from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
 from snplearn.methods.settings import DEFAULT_RANKER
@@ -112,7 +113,7 @@ class Config(Section):
     )
     genotypes: OneOrMore[Text] | None = setting(
         None,
-        "A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed or .pgen.",
+        f"A path, a glob or a list of them, ending in {FORMATS}.",
         min_length=1,
     )
     build: Build = setting(
@@ -247,6 +248,24 @@ class Config(Section):
         return self.gene_tests.enabled and bool(
             self.annotation.consequences or self.annotation.genes
         )
+
+    @property
+    def validates(self) -> bool:
+        """With no study, a new cohort's table serves only its scores, unless it is said to have a status."""
+        new = self.predict.phenotypes
+        return bool(new and (self.genotypes or new.status))
+
+    @property
+    def has_outside_files(self) -> bool:
+        """Whether any is named that could be in another build than the study."""
+        own = (entry.outside for entry in self.traits.values())
+        named = (
+            self.outside.summary_statistics,
+            self.outside.scores,
+            self.annotation.replication,
+            self.clump.p_values,
+        )
+        return any([*own, *named, self.predict.genotypes])
 
     @property
     def model_names(self) -> list[str]:

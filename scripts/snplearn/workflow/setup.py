@@ -14,7 +14,7 @@ from snplearn.methods.registry import METHODS
 from snplearn.simulate.design import Design
 from snplearn.workflow.config import Config, parse_config
 from snplearn.workflow.size import size_of
-from snplearn.workflow.yaml_files import read_yaml
+from snplearn.workflow.yaml_files import as_written, read_yaml
 
 DEMO_GENOTYPES = Path("simulated/genotypes.vcf.gz")
 DOWNLOADS = "annotation"
@@ -74,10 +74,16 @@ def _joined(sizes: Collection[Size]) -> Size:
     )
 
 
-def set_up(given: dict[str, object], config_files: Sequence[str | Path]) -> Setup:
-    """With no config given, a config.yaml in the working directory runs, or else the demo."""
-    for path in map(Path, config_files):
-        read_yaml(path)  # Snakemake has read it, but lets YAML's traps pass
+def set_up(
+    given: dict[str, object], config_files: Sequence[str | Path], options: Sequence[str] = ()
+) -> Setup:
+    """With no config given, a config.yaml in the working directory runs, or else the demo.
+
+    Snakemake has read the files and the KEY=VALUE `options`, but lets YAML's traps pass.
+    """
+    typed = dict(option.partition("=")[::2] for option in options)
+    for written in [typed, *(read_yaml(Path(path)) for path in reversed(config_files))]:
+        given = as_written(given, written)
     if not (given or config_files):
         if not Path("config.yaml").exists():
             demo = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
@@ -108,12 +114,13 @@ def _downloads(config: Config) -> dict[str, str]:
             "annotation.download has human files only. Name your own under `annotation`."
         )
     pinned = read_yaml(RESOURCES / "annotation.yaml")
-    urls = (
-        pinned
-        | {"genes": pinned["genes"][config.build]}
-        | config.annotation.urls.model_dump(exclude_none=True)
-    )
-    return {key: urls[key] for key in config.annotation.lacking_for_ontology()}
+    own = config.annotation.urls.model_dump(exclude_none=True)
+    urls = pinned | {key: pinned[key][config.build] for key in ("genes", "chain")} | own
+    keys = config.annotation.lacking_for_ontology()
+    # Whoever names mirrors may have no way to the pinned chain file.
+    if config.has_outside_files and not config.annotation.chain and ("chain" in own or not own):
+        keys.append("chain")
+    return {key: urls[key] for key in keys}
 
 
 def _completed(
@@ -133,9 +140,10 @@ def _completed(
     build = config.predict.build or (config.build if "build" in config.model_fields_set else None)
     predict = config.predict.model_copy(update={"models": models and str(models), "build": build})
     consequences = config.annotation.consequences or list(map(str, annotated_among(genotypes)))
-    annotation = config.annotation.model_copy(
-        update={key: f"{DOWNLOADS}/{key}" for key in downloads} | {"consequences": consequences}
-    )
+    files = {
+        key: [f"{DOWNLOADS}/{key}"] if key == "chain" else f"{DOWNLOADS}/{key}" for key in downloads
+    }
+    annotation = config.annotation.model_copy(update=files | {"consequences": consequences})
     return config.model_copy(update={"predict": predict, "annotation": annotation})
 
 

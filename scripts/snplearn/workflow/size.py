@@ -8,20 +8,22 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from snplearn.core.costs import Size
-from snplearn.genotypes.files import MAX_HEADER_BYTES, companions
+from snplearn.genotypes.files import MAX_HEADER_BYTES, companions, is_bgen, pgen_index
 
 SAMPLED_BYTES = 1 << 22
 
 
 @cache
 def size_of(path: Path) -> Size:
-    """Exact for PLINK files. A damaged file counts as tiny: its own job says what is wrong."""
+    """Exact for PLINK and BGEN files. A damaged file counts as tiny: its own job says what is wrong."""
     try:
         if path.suffix.lower() == ".bed":
             samples = len(companions(path)[1].read_bytes().strip().split(b"\n"))
             return Size(samples, path.stat().st_size // -(-samples // 4))
-        with open(path, "rb") as file:
-            start = file.peek(11)
+        with open(pgen_index(path), "rb") as file:
+            start = file.peek(16)
+            if is_bgen(path):
+                return Size(*reversed(struct.unpack_from("<8xII", start)))
             if path.suffix.lower() == ".pgen":
                 variants, samples = struct.unpack_from("<3xII", start)
                 return Size(samples, variants)

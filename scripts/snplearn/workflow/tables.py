@@ -101,6 +101,8 @@ def optional_tables(config: Config) -> dict[str, str]:
         tables |= {name: f"{folder}/traits/{name}.tsv" for name in ("slopes", "boxes")}
     if config.kind.has_cases:
         tables |= call_tables(config)
+    if config.validates and config.predict.genotypes and plan.scores_own_models(config):
+        tables |= {f"new_{name}": path for name, path in new_sample_tables(config).items()}
     if config.association.mixed_model:
         tables["heritability"] = f"{folder}/{HERITABILITY}"
     return tables | (
@@ -114,9 +116,7 @@ def new_samples_folder(config: Config) -> str:
 
 
 def new_sample_tables(config: Config) -> dict[str, str]:
-    names = (
-        name for name in NEW_SAMPLES if config.predict.phenotypes or name not in VALIDATION_TABLES
-    )
+    names = (name for name in NEW_SAMPLES if config.validates or name not in VALIDATION_TABLES)
     return {name.partition(".")[0]: f"{new_samples_folder(config)}/{name}" for name in names}
 
 
@@ -138,7 +138,7 @@ def is_unwanted(setup: Setup, output: str) -> bool:
     if folder in (f"{RESULTS}/new_samples", f"{config.folder()}/new_samples"):
         if not config.predict.genotypes or folder != new_samples_folder(config):
             return is_study
-        return path.name in VALIDATION_TABLES and not config.predict.phenotypes
+        return path.name in VALIDATION_TABLES and not config.validates
     if folder == FAMILY_FOLDER:
         is_risk = path.name in (*FAMILY_RISK, made_from_config(FAMILY_RISK))
         return is_study and not (

@@ -1,6 +1,7 @@
 """Reading YAML, and refusing what it would silently read as something else."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,11 @@ class _Careful(_Loader):
                 node,
                 f"YAML reads {node.value} as another number. Put it in quotes, or drop its leading zeros.",
             )
-        if node.tag.endswith(":timestamp"):
+        # A column may be called 21022_0_0 or 1.10. Settings that want a number read it from the text.
+        is_number = node.tag.endswith((":int", ":float"))
+        if node.tag.endswith(":timestamp") or (
+            is_number and str(super().construct_object(node)) != node.value
+        ):
             return node.value
         if isinstance(node, yaml.MappingNode) and not any(
             key.value == "<<" for key, _ in node.value
@@ -54,3 +59,25 @@ def read_yaml(path: Path) -> Any:
             f"{path} is not valid YAML: {problem}. Save it as UTF-8, indent with spaces and not tabs, "
             "and put a value that holds *, : or \\ in 'single quotes'."
         ) from error
+
+
+def as_written(given: Any, written: Any) -> Any:
+    """Snakemake's config, with numbers spelt as they are in one of the files that it was read from."""
+    if isinstance(given, dict) and isinstance(written, dict):
+        keys = {key: next((each for each in written if _spells(each, key)), key) for key in given}
+        return {
+            keys[key]: as_written(value, written.get(keys[key])) for key, value in given.items()
+        }
+    if isinstance(given, list) and isinstance(written, list) and len(given) == len(written):
+        return list(map(as_written, given, written))
+    return written if _spells(written, given) else given
+
+
+def _spells(text: object, number: object) -> bool:
+    with suppress(ValueError):
+        return (
+            isinstance(text, str)
+            and type(number) in (int, float)
+            and float(text.replace("_", "")) == number
+        )
+    return False

@@ -11,13 +11,16 @@ from typing import Any
 import numpy as np
 import pgenlib
 
-from snplearn.core.arrays import Array, Indices
+from snplearn.core.arrays import MISSING, Array, Indices
 from snplearn.core.errors import InputError
 
 
 @dataclass
 class PgenFile:
-    """Reads the given `columns`, in their order, from a .pgen or .bed. Threads may share it."""
+    """Reads the given `columns`, in their order, from a .pgen or .bed. Threads may share it.
+
+    Column -1 is a person whom the file lacks, and who has no calls.
+    """
 
     path: Path
     samples: int
@@ -27,14 +30,15 @@ class PgenFile:
     allele_offsets: Indices | None = None
 
     def __post_init__(self) -> None:
-        in_order = bool(np.all(self.columns[1:] > self.columns[:-1]))
-        self._order = None if in_order else np.argsort(np.argsort(self.columns))
+        self._lacking = np.flatnonzero(self.columns < 0)
+        self._subset, order = np.unique(self.columns.clip(0), return_inverse=True)
+        self._order = None if np.array_equal(self._subset, self.columns) else order
         self.close()
 
     def read_exact(self, rows: Indices, allele: int = 1) -> Array:
         """(rows, columns) as stored: int8 calls or float32 dosages, with MISSING for missing."""
         reader = self._reader()
-        values: Array = np.empty((len(rows), len(self.columns)), _dtype(self.has_dosages))
+        values: Array = np.empty((len(rows), len(self._subset)), _dtype(self.has_dosages))
         read = reader.read_dosages_list if self.has_dosages else reader.read_list
         try:
             read(rows.astype(np.uint32), values, allele_idx=allele)
@@ -43,7 +47,10 @@ class PgenFile:
                 f"{self.path} is truncated or damaged within variants {rows.min() + 1:,} to "
                 f"{rows.max() + 1:,} ({error}). Copy or make the file again."
             ) from error
-        return values if self._order is None else values.take(self._order, axis=1)
+        if self._order is not None:
+            values = values.take(self._order, axis=1)
+            values[:, self._lacking] = MISSING
+        return values
 
     def close(self) -> None:
         """Release the file. The next read opens it again."""
@@ -57,7 +64,7 @@ class PgenFile:
                 local.reader = pgenlib.PgenReader(
                     os.fsencode(self.path),
                     raw_sample_ct=self.samples,
-                    sample_subset=np.sort(self.columns).astype(np.uint32),
+                    sample_subset=self._subset.astype(np.uint32),
                     allele_idx_offsets=None if offsets is None else offsets.astype(np.uintp),
                 )
             except RuntimeError as error:

@@ -1,7 +1,7 @@
 """PLINK 1 and PLINK 2 file sets as a source of genotypes."""
 
+import io
 import re
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,11 @@ import pandas as pd
 
 from snplearn.core.arrays import Array, Indices
 from snplearn.core.errors import InputError
-from snplearn.core.parallel import spans
-from snplearn.genotypes.files import companions
+from snplearn.core.files import open_bytes
+from snplearn.genotypes.files import companions, pgen_index
 from snplearn.genotypes.formats.pgen import PgenFile
 from snplearn.genotypes.formats.source import Source, check_samples
-from snplearn.genotypes.sites import SITE_COLUMNS, read_sites, split_alts
+from snplearn.genotypes.sites import SITE_COLUMNS, read_sites, require_positions, split_alts
 
 _BED_MAGIC = b"\x6c\x1b\x01"
 _FAM_COLUMNS = ["FID", "IID", "PAT", "MAT", "SEX"]
@@ -43,18 +43,19 @@ def read_samples(path: Path) -> pd.DataFrame:
             sexes.append(cells[columns.index("SEX")] if "SEX" in columns else "NA")
             families.append(cells[columns.index("FID")] if "FID" in columns else "0")
     check_samples(path, samples)
-    return pd.DataFrame({"sample": samples, "sex": sexes, "family": families})
+    return pd.DataFrame({"sample": samples, "sex": sexes, "family": families}, dtype="str")
 
 
 def read_records(path: Path) -> pd.DataFrame:
     """The rows of a .bim or .pvar, as SITE_COLUMNS and any others that it has."""
-    text = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    with open_bytes(path) as file:
+        text = file.read().removeprefix(b"\xef\xbb\xbf")
     header = re.match(rb"(?:#.*\n)*", text)
     assert header is not None  # the pattern can match nothing
     names = re.search(rb"^#(CHROM.*)", header[0], re.MULTILINE)
     body = text[header.end() :].strip()
     if not body:
-        raise InputError(f"{path} holds no variants.")
+        return read_sites(path, b"", SITE_COLUMNS)
     first = body[: body.find(b"\n") + 1 or None]
     if len(first.split()) != first.count(b"\t") + 1:
         body = re.sub(rb"(?m)^\t|\t(?=\r?$)", b"", re.sub(rb"[ \t]+", b"\t", body))
@@ -65,23 +66,23 @@ def read_records(path: Path) -> pd.DataFrame:
     if absent := {"chrom", "pos", "ref", "alt"} - set(columns):
         raise InputError(f"{path} lacks the columns {', '.join(sorted(absent)).upper()}.")
     records = read_sites(path, body + b"\n", columns)
+    require_positions(path, records)
     return records.assign(**{name: "." for name in SITE_COLUMNS if name not in columns})
 
 
 def open_plink(path: Path) -> Source:
-    variant_file, sample_file = companions(path)
+    variant_file, sample_file = companions(path)[:2]
     samples = read_samples(sample_file)
     sites = split_alts(read_records(variant_file)[SITE_COLUMNS])
     record, allele = sites["record"].to_numpy(), sites["allele"].to_numpy()
-    records = int(record[-1]) + 1
+    records = int(record.max(initial=-1)) + 1
     if path.suffix.lower() == ".bed":
         _check_bed(path, len(samples), records)
     else:
         require_variant_count(path, records)
-    offsets = np.r_[0, np.cumsum(np.bincount(record) + 1)] if allele.max() > 1 else None
+    offsets = np.r_[0, np.cumsum(np.bincount(record) + 1)] if allele.max(initial=1) > 1 else None
     everyone = np.arange(len(samples))
     genotypes = PgenFile(path, len(samples), records, everyone, may_hold_dosages(path), offsets)
-    genotypes.has_dosages = genotypes.has_dosages and _has_fractions(genotypes)
 
     def read(rows: Indices) -> Array:
         values = genotypes.read_exact(record[rows])
@@ -90,7 +91,7 @@ def open_plink(path: Path) -> Source:
             values[chosen] = genotypes.read_exact(record[rows[chosen]], later)
         return values
 
-    return Source(samples, sites, read, genotypes.has_dosages, meta_lines(path))
+    return Source(samples, sites, read, genotypes.has_dosages, read_start(path)[0])
 
 
 def may_hold_dosages(path: Path) -> bool:
@@ -112,21 +113,20 @@ def require_variant_count(path: Path, listed: int) -> None:
         )
 
 
-def meta_lines(path: Path) -> str:
-    """The ## lines of a .pvar."""
-    with open(companions(path)[0], encoding="utf-8-sig", errors="replace") as file:
-        return "".join(takewhile(lambda line: line.startswith("##"), file))
+def read_start(path: Path) -> tuple[str, str | None]:
+    """The ## lines of a file set's variant file, and its first variant's chromosome."""
+    with open_bytes(companions(path)[0]) as file:
+        meta: list[str] = []
+        for line in io.TextIOWrapper(file, "utf-8-sig", "replace"):
+            if line.strip() and not line.startswith("#"):
+                return "".join(meta), line.split()[0]
+            meta.append(line)
+    return "".join(meta), None
 
 
 def _header(path: Path) -> bytes:
-    with open(path, "rb") as file:
+    with open(pgen_index(path), "rb") as file:
         return file.read(12).ljust(12, b"\0")
-
-
-def _has_fractions(genotypes: PgenFile) -> bool:
-    rows = np.arange(genotypes.variants)
-    blocks = (genotypes.read_exact(rows[span]) for span in spans(len(rows), 256))
-    return any(np.any(block != np.rint(block)) for block in blocks)
 
 
 def _check_bed(path: Path, samples: int, variants: int) -> None:

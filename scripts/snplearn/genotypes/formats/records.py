@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from snplearn.core.errors import InputError
+from snplearn.core.files import open_bytes
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.files import MAX_HEADER_BYTES, variant_file
 from snplearn.genotypes.formats import text
@@ -27,7 +28,7 @@ class Records:
             with open_bcf(path) as file:
                 header = bytearray(str(file.header), "utf-8")
         else:
-            with text.reporting_damage(path), text.open_bytes(path) as lines:
+            with open_bytes(path) as lines:
                 header = bytearray()
                 while re.match(_HEADER_LINE, line := lines.readline(MAX_HEADER_BYTES)):
                     header += line

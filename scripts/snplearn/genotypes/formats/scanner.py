@@ -1,6 +1,5 @@
 """The numba scanner that turns VCF data lines into one row of genotypes per ALT allele."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,28 +7,34 @@ from numba import njit
 
 from snplearn.core.arrays import MISSING, Array, Calls
 from snplearn.core.simd import lowest_bit, matching_bytes
+from snplearn.genotypes.formats.dosages import Places, read_dosages
+from snplearn.genotypes.formats.fields import (
+    BAR,
+    COLON,
+    COMMA,
+    DOT,
+    LINE_END,
+    NO_ALLELE,
+    RETURN,
+    SLASH,
+    SPACE,
+    TAB,
+    ZERO,
+    Fault,
+    ends_value,
+    number_at,
+    read_call,
+    read_integer,
+    subfield,
+)
+from snplearn.genotypes.sites import MAX_POSITION
 
 MAX_ALTS = 1000
-MAX_POSITION = 2**31 - 2
 
-TAB, LINE_END, RETURN, COMMA, DOT, SLASH, ZERO, COLON, BAR = b"\t\n\r,./0:|"
-PLUS, MINUS, EXPONENT, SPACE = b"+-e "
-GT, DS, GQ, DP = (key[0] * 256 + key[1] for key in (b"GT", b"DS", b"GQ", b"DP"))
+GT, DS, HDS, GP, GQ, DP, AD = map(int.from_bytes, b"GT DS HDS GP GQ DP AD".split())
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT, FIRST_SAMPLE = range(10)
-NO_ALLELE = -1
-
-
-class Fault(IntEnum):
-    NONE = 0
-    COLUMNS = 1
-    SITE = 2
-    POSITION = 3
-    ALT_COUNT = 4
-    CALL = 5
-    ALLELE = 6
-    PLOIDY = 7
-    DOSAGE = 8
-    NEEDS_DOSAGES = 9  # no fault of the file's: scan it again for dosages
+# What a record holds: neither GT nor dosages, either, or a DS with nothing to show its ploidy.
+NOTHING, GENOTYPES, BARE_DOSAGES = range(3)
 
 
 class Options(NamedTuple):
@@ -44,14 +49,14 @@ class Scan(NamedTuple):
     """What one block of lines held. After a fault, `lines` counts the good lines before it."""
 
     genotypes: Array  # (rows, samples): calls, or dosages with MISSING for missing
-    sites: bytes  # per record: CHROM POS ID REF ALT FILTER INFO, then whether it had genotypes
+    sites: bytes  # per record: CHROM POS ID REF ALT FILTER INFO, then what it holds
     lines: int
     fault: Fault
     detail: int  # the sample at fault, or the number of columns found
 
 
 def scan(text: bytes | memoryview, options: Options, dosages: bool = False) -> Scan:
-    """Scan whole data lines. DS is read, in place of an absent GT or by preference, with `dosages`."""
+    """Scan whole data lines. With `dosages`, those stand in for an absent GT, or by preference."""
     data = np.frombuffer(text, np.uint8)
     if data[-1] != LINE_END:
         raise ValueError("the text must end with a line end")
@@ -91,13 +96,13 @@ def _scan(
             break
         genotypes = _with_room(genotypes, rows, max(alts, 1))
         record = genotypes[rows : rows + max(alts, 1)]
-        fault, detail, at, usable = _read_samples(
+        fault, detail, at, holds = _read_samples(
             text, starts, alts, min_gq, min_dp, prefer_dosages, record
         )
         if fault != Fault.NONE:
             break
         sites = _with_room(sites, site_bytes, starts[FIRST_SAMPLE] - starts[CHROM] + 4)
-        site_bytes = _copy_site(text, starts, keep_info, usable, sites, site_bytes)
+        site_bytes = _copy_site(text, starts, keep_info, holds, sites, site_bytes)
         rows += len(record)
         lines += 1
     return genotypes[:rows], sites[:site_bytes], lines, fault.value, detail
@@ -150,7 +155,7 @@ def _check_site(text: Array, starts: Array) -> Fault:
         for at in range(starts[column], starts[column + 1] - 1):
             if text[at] <= SPACE:
                 return Fault.SITE
-    position, end = _read_integer(text, starts[POS])
+    position, end = read_integer(text, starts[POS])
     if end == starts[POS] or text[end] != TAB or position > MAX_POSITION:
         return Fault.POSITION
     return Fault.NONE
@@ -168,7 +173,7 @@ def _count_alts(text: Array, start: int, end: int) -> int:
 
 @njit(cache=True)
 def _copy_site(
-    text: Array, starts: Array, keep_info: bool, usable: bool, sites: Array, used: int
+    text: Array, starts: Array, keep_info: bool, holds: int, sites: Array, used: int
 ) -> int:
     for column in (CHROM, POS, ID, REF, ALT, FILTER, INFO):
         if column != INFO or keep_info:
@@ -177,7 +182,7 @@ def _copy_site(
                 used += 1
         sites[used] = TAB
         used += 1
-    sites[used] = ZERO + usable
+    sites[used] = ZERO + holds
     sites[used + 1] = LINE_END
     return used + 2
 
@@ -191,44 +196,50 @@ def _read_samples(
     min_dp: float,
     prefer_dosages: bool,
     record: Array,
-) -> tuple[Fault, int, int, bool]:
-    """Fill a record's rows. Returns the fault, its detail, the next line and if it had data."""
+) -> tuple[Fault, int, int, int]:
+    """Fill a record's rows. Returns the fault, its detail, the next line and what the record holds."""
     samples, first = record.shape[1], starts[FIRST_SAMPLE]
-    gt = _key_place(text, starts, GT)
-    ds = _key_place(text, starts, DS) if alts and (gt < 0 or prefer_dosages) else -1
-    if ds >= 0 and record.itemsize == 1:
-        return Fault.NEEDS_DOSAGES, 0, 0, False
+    gt, ds, hds, gp, gq, dp, ad = [
+        _key_place(text, starts, key) for key in (GT, DS, HDS, GP, GQ, DP, AD)
+    ]
+    places = Places(gt, ds, hds, gp)
+    as_dosages = alts > 0 and max(ds, hds, gp) >= 0 and (gt < 0 or prefer_dosages)
+    if as_dosages and record.itemsize == 1:
+        return Fault.NEEDS_DOSAGES, 0, 0, NOTHING
     only_gt = gt == 0 and first - starts[FORMAT] == 3
     if only_gt and _read_fixed_width(text, first, alts, record):
-        return Fault.NONE, 0, first + 4 * samples, True
+        return Fault.NONE, 0, first + 4 * samples, GENOTYPES
 
     fields = starts[FIRST_SAMPLE:]
     found, end = _find_columns(text, fields, stop_when_full=False)
     if found != samples:
-        return Fault.COLUMNS, FIRST_SAMPLE + found, 0, False
-    fault, sample = Fault.NONE, 0
-    if ds >= 0:
-        fault, sample = _read_dosages(text, fields, ds, gt, record)
-    elif gt >= 0:
-        fault, sample = _read_calls(text, fields, gt, alts, record)
-    if max(gt, ds) < 0 or (
-        fault != Fault.NONE and not alts
-    ):  # a record with no ALT is never stored
+        return Fault.COLUMNS, FIRST_SAMPLE + found, 0, NOTHING
+    if gt < 0 and not as_dosages:
+        record[:] = MISSING
+        return Fault.NONE, 0, end + 1, NOTHING
+    fault, sample = _read_calls(text, fields, gt, alts, record)
+    if fault != Fault.NONE and not alts:  # a record with no ALT is never stored
         fault, record[:] = Fault.NONE, MISSING
-    _mask_below(text, fields, _key_place(text, starts, GQ), min_gq, record)
-    _mask_below(text, fields, _key_place(text, starts, DP), min_dp, record)
-    return fault, sample, end + 1, gt >= 0 or ds >= 0
+    if max(dp, ad) >= 0:
+        _mask_unread(text, fields, places, dp, ad, gq, record)
+    if as_dosages and fault == Fault.NONE:
+        fault, sample = read_dosages(text, fields, places, record)
+    _mask_below(text, fields, gq, min_gq, record)
+    _mask_below(text, fields, dp, min_dp, record)
+    return fault, sample, end + 1, GENOTYPES if max(gt, hds, gp) >= 0 else BARE_DOSAGES
 
 
 @njit(cache=True)
 def _key_place(text: Array, starts: Array, key: int) -> int:
-    """The place of a two-letter key in FORMAT, or -1."""
-    place, start = 0, starts[FORMAT]
-    for at in range(start, starts[FIRST_SAMPLE]):
-        if text[at] == COLON or text[at] == TAB:
-            if at - start == 2 and text[start] * 256 + text[start + 1] == key:
-                return place
-            place, start = place + 1, at + 1
+    """The place of a key in FORMAT, or -1."""
+    place = word = 0
+    for at in range(starts[FORMAT], starts[FIRST_SAMPLE]):
+        if text[at] != COLON and text[at] != TAB:
+            word = min(word * 256 + max(text[at], 1), 1 << 40)
+        elif word == key:
+            return place
+        else:
+            place, word = place + 1, 0
     return -1
 
 
@@ -257,19 +268,24 @@ def _read_fixed_width(text: Array, first: int, alts: int, record: Calls) -> bool
         if regular != samples - 1:
             return False
     # The last call ends in a line end, not a tab, so the count above left it unchecked.
-    return _read_call(text, end - 4, alts)[0] == Fault.NONE and text[end - 3] in (SLASH, BAR)
+    return read_call(text, end - 4, alts)[0] == Fault.NONE and text[end - 3] in (SLASH, BAR)
 
 
 @njit(cache=True)
 def _read_calls(
     text: Array, fields: Array, place: int, alts: int, record: Calls
 ) -> tuple[Fault, int]:
+    if place < 0:
+        record[:] = MISSING
+        return Fault.NONE, 0
     record[:] = 0
     for sample in range(record.shape[1]):
-        at = _subfield(text, fields[sample], place)
+        at = subfield(text, fields[sample], place)
         if at >= 0 and _is_plain_reference(text, np.uint64(at)):
             continue
-        fault, a, b = (Fault.NONE, NO_ALLELE, NO_ALLELE) if at < 0 else _read_call(text, at, alts)
+        fault, a, b, _ = (
+            (Fault.NONE, NO_ALLELE, NO_ALLELE, 0) if at < 0 else read_call(text, at, alts)
+        )
         if fault != Fault.NONE:
             return fault, sample
         if a == NO_ALLELE or b == NO_ALLELE:
@@ -290,58 +306,32 @@ def _is_plain_reference(text: Array, at: np.uint64) -> bool:
         text[at] == ZERO
         and (text[at + u(1)] == SLASH or text[at + u(1)] == BAR)
         and text[at + u(2)] == ZERO
-        and _ends_value(text, at + u(3))
+        and ends_value(text, at + u(3))
     )
 
 
-@njit(cache=True, inline="always")
-def _read_call(text: Array, at: int, alts: int) -> tuple[Fault, int, int]:
-    """A call's two alleles. A haploid call gives its allele twice."""
-    a = b = NO_ALLELE
-    ploidy = 0
-    if text[at] == SLASH or text[at] == BAR:  # VCF 4.4 may phase the first allele too
-        at += 1
-    while True:
-        if text[at] == DOT:
-            b, end = NO_ALLELE, at + 1
-        else:
-            b, end = _read_integer(text, at)
-        if end == at:
-            return Fault.CALL, a, b
-        if b > alts:
-            return Fault.ALLELE, a, b
-        ploidy += 1
-        if ploidy == 1:
-            a = b
-        if _ends_value(text, end):
-            return Fault.PLOIDY if ploidy > 2 else Fault.NONE, a, b
-        if text[end] != SLASH and text[end] != BAR:
-            return Fault.CALL, a, b
-        at = end + 1
-
-
 @njit(cache=True)
-def _read_dosages(
-    text: Array, fields: Array, place: int, gt: int, record: Array
-) -> tuple[Fault, int]:
-    """A dosage beside a haploid GT is doubled, as that call would be."""
-    record[:] = MISSING
+def _mask_unread(
+    text: Array, fields: Array, places: Places, dp: int, ad: int, gq: int, record: Array
+) -> None:
+    """GATK and GLnexus write a no-call as a reference call with no reads. An imputed one has a dosage."""
     for sample in range(record.shape[1]):
-        at = _subfield(text, fields[sample], place)
-        if at < 0 or (text[at] == DOT and _ends_value(text, at + 1)):
+        field = fields[sample]
+        at = subfield(text, field, dp)
+        if at >= 0 and text[at] > ZERO:
             continue
-        call = _subfield(text, fields[sample], gt) if gt >= 0 else -1
-        allele_end = _read_integer(text, call)[1] if call >= 0 else call
-        copies = 2 if allele_end > call and _ends_value(text, allele_end) else 1
-        for row in range(len(record)):
-            dosage, end = _read_number(text, at)
-            closed = _ends_value(text, end) if row == len(record) - 1 else text[end] == COMMA
-            if end == at or not closed or copies * dosage > 2.002:
-                return Fault.DOSAGE, sample
-            if not np.isnan(dosage):
-                record[row, sample] = min(copies * dosage, 2.0)
-            at = end + 1
-    return Fault.NONE, 0
+        reads = number_at(text, field, dp)
+        # A block of reference calls may have lost its depths, but keeps its quality.
+        if np.isnan(reads) and not number_at(text, field, gq) > 0:
+            reads = number_at(text, field, ad)
+        if reads != 0 or record[:, sample].any():
+            continue
+        if (
+            np.isnan(number_at(text, field, places.ds))
+            and np.isnan(number_at(text, field, places.hds))
+            and np.isnan(number_at(text, field, places.gp))
+        ):
+            record[:, sample] = MISSING
 
 
 @njit(cache=True)
@@ -350,54 +340,5 @@ def _mask_below(text: Array, fields: Array, place: int, least: float, record: Ar
     if place < 0 or least <= 0:
         return
     for sample in range(record.shape[1]):
-        at = _subfield(text, fields[sample], place)
-        if at >= 0 and _read_number(text, at)[0] < least:
+        if number_at(text, fields[sample], place) < least:
             record[:, sample] = MISSING
-
-
-@njit(cache=True, inline="always")
-def _subfield(text: Array, at: int, place: int) -> int:
-    """Where a sample's value number `place` starts, or -1 if the field ends before it."""
-    while place > 0:
-        if text[at] == TAB or text[at] == LINE_END:
-            return -1
-        place -= text[at] == COLON
-        at += 1
-    return at
-
-
-@njit(cache=True, inline="always")
-def _ends_value(text: Array, at: int | np.uint64) -> bool:
-    byte = text[at]
-    return bool(
-        byte == COLON
-        or byte == TAB
-        or byte == LINE_END
-        or (byte == RETURN and text[np.int64(at) + 1] == LINE_END)
-    )
-
-
-@njit(cache=True, inline="always")
-def _read_integer(text: Array, at: int) -> tuple[int, int]:
-    value = 0
-    while ZERO <= text[at] <= ZERO + 9:
-        value = min(value * 10 + text[at] - ZERO, 1 << 50)
-        at += 1
-    return value, at
-
-
-@njit(cache=True)
-def _read_number(text: Array, start: int) -> tuple[float, int]:
-    """An unsigned decimal number, or NaN where there are no digits, and where it ends."""
-    whole, at = _read_integer(text, start)
-    value, digits = float(whole), at - start
-    if text[at] == DOT:
-        at, scale = at + 1, 0.1
-        while ZERO <= text[at] <= ZERO + 9:
-            value += scale * (text[at] - ZERO)
-            at, scale, digits = at + 1, scale / 10, digits + 1
-    if digits and text[at] | 32 == EXPONENT:
-        negative = text[at + 1] == MINUS
-        power, at = _read_integer(text, at + 1 + (negative or text[at + 1] == PLUS))
-        value *= 10.0 ** float(-power if negative else power)
-    return value if digits else np.nan, at

@@ -18,14 +18,16 @@ class Source:
     samples: pd.DataFrame  # sample, sex
     sites: pd.DataFrame  # one row per ALT allele, as `sites.split_alts` gives them
     read: Callable[[Indices], Array]  # rows of `sites` -> (rows, samples), MISSING for missing
-    has_dosages: bool
+    has_dosages: bool  # whether `read` gives floats
     meta: str = ""  # the ## lines
     write_every_row: Callable[[Path], None] | None = None  # to a .pgen, faster than by `read`
 
 
+def no_samples() -> pd.DataFrame:
+    return pd.DataFrame(columns=["sample", "sex", "family"], dtype="str")
+
+
 def check_samples(path: Path, samples: list[str]) -> None:
-    if not samples:
-        raise InputError(f"{path} lists no samples. Use a file with genotypes, not sites only.")
     if len(samples) > MAX_SAMPLES:
         raise InputError(f"{path} has {len(samples):,} samples; the limit is {MAX_SAMPLES:,}.")
     if "" in samples:
@@ -36,4 +38,15 @@ def check_samples(path: Path, samples: list[str]) -> None:
         raise InputError(
             f"{path} lists these sample IDs more than once: {examples(repeated)}. "
             "Give each sample its own ID."
+        )
+
+
+def require_in_every_file(samples: pd.DataFrame) -> None:
+    """Given each `sample` with the file, if any, that it is `absent_from`."""
+    for path, lacking in samples.groupby("absent_from")["sample"]:
+        raise InputError(
+            f"{path} lacks {len(lacking):,} samples of the other genotype files, such as "
+            f"{examples(lacking)}. "
+            "Every file of autosomes must hold the same people. Leave those out, or merge files of "
+            "different people first."
         )

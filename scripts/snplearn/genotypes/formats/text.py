@@ -1,43 +1,23 @@
-"""A plain, gzip or bgzip file as a stream of blocks of whole lines."""
+"""A plain or compressed file as a stream of blocks of whole lines."""
 
 import io
 import struct
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from gzip import BadGzipFile
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from snplearn.core.errors import InputError
+from snplearn.core.files import GZIP_MAGIC, reporting_damage, unpacked
 from snplearn.core.parallel import Pool, progress
 
 MAX_LINE_BYTES = 1 << 30
 
-_IsalError: Any = isal_zlib.error
-_GZIP_MAGIC = b"\x1f\x8b"
 _BGZF_SUBFIELD = b"BC\x02\x00"
 _BGZF_HEADER = struct.Struct("<16xH")
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
-
-
-def open_bytes(path: Path) -> IO[bytes]:
-    """Open for reading. The content decides whether it is compressed, not the name."""
-    compressed = _first_bytes(path).startswith(_GZIP_MAGIC)
-    return igzip.open(path, "rb") if compressed else open(path, "rb")
-
-
-@contextmanager
-def reporting_damage(path: Path, file: IO[Any] | None = None) -> Iterator[None]:
-    """Turn a decompression failure into a message for the user."""
-    try:
-        yield
-    except (EOFError, BadGzipFile, _IsalError) as error:
-        place = f" before byte {file.tell():,}" if file else ""
-        raise InputError(
-            f"{path} is truncated or damaged{place} ({error}). Copy or make the file again."
-        ) from error
 
 
 def require_bgzip_end(path: Path) -> None:
@@ -65,7 +45,7 @@ def read_blocks(path: Path, size: int, pool: Pool) -> Iterator[bytes]:
         if _is_bgzip(start):
             blocks = pool.stream(_inflate, _bgzip_runs(file, size))
         else:
-            content = igzip.IGzipFile(fileobj=file) if start.startswith(_GZIP_MAGIC) else file
+            content = unpacked(file)
             blocks = iter(lambda: content.read(size), b"")
         for block in blocks:
             bar.update(file.tell() - bar.n)
@@ -100,7 +80,7 @@ def _first_bytes(path: Path) -> bytes:
 
 
 def _is_bgzip(start: bytes) -> bool:
-    return start.startswith(_GZIP_MAGIC) and start[12:16] == _BGZF_SUBFIELD
+    return start.startswith(GZIP_MAGIC) and start[12:16] == _BGZF_SUBFIELD
 
 
 def _bgzip_runs(file: IO[bytes], size: int) -> Iterator[tuple[bytes, int]]:

@@ -2,31 +2,36 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pysam
 
 from snplearn.core.errors import InputError
+from snplearn.core.files import open_bytes
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.files import MAX_HEADER_BYTES
 from snplearn.genotypes.formats import scanner, text
-from snplearn.genotypes.formats.scanner import Fault, Scan
-from snplearn.genotypes.formats.source import Source, check_samples
+from snplearn.genotypes.formats.fields import LINE_END, Fault
+from snplearn.genotypes.formats.scanner import Scan
+from snplearn.genotypes.formats.source import Source, check_samples, no_samples
 from snplearn.genotypes.formats.spool import Spool
-from snplearn.genotypes.sites import IMPUTATION_KEYS, SITE_COLUMNS, read_sites, split_alts
+from snplearn.genotypes.imputation import IMPUTATION_KEYS
+from snplearn.genotypes.settings import ImportSettings
+from snplearn.genotypes.sites import MAX_POSITION, SITE_COLUMNS, no_sites, read_sites, split_alts
 
 _FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
 _FAULTS = {
     Fault.COLUMNS: "has {detail} columns, but the #CHROM line has {columns}",
     Fault.SITE: "has a CHROM, REF or ALT that is empty or holds a space",
-    Fault.POSITION: f"has a POS that is not a whole number up to {scanner.MAX_POSITION:,}",
+    Fault.POSITION: f"has a POS that is not a whole number up to {MAX_POSITION:,}",
     Fault.ALT_COUNT: f"has more ALT alleles than the limit of {scanner.MAX_ALTS:,}",
     Fault.CALL: "has a GT for sample {sample!r} that is not a call such as 0/1 or ./.",
     Fault.ALLELE: "has a GT for sample {sample!r} with an allele that ALT does not list",
     Fault.PLOIDY: "has a GT for sample {sample!r} with three or more alleles",
-    Fault.DOSAGE: "has a DS for sample {sample!r} that is not one number from 0 to 2 per ALT",
+    Fault.DOSAGE: "has a DS, HDS or GP for sample {sample!r} with a number out of range, or too few or many",
 }
 
 
@@ -36,40 +41,48 @@ class Header:
     meta: str  # the ## lines
     size: int  # in bytes
     lines: int
+    first_chrom: str | None = None
 
 
 def read_header(path: Path) -> Header:
     text.require_bgzip_end(path)
     if is_bcf(path):
         with open_bcf(path) as file:
-            return _parse_header(path, str(file.header).encode().splitlines(keepends=True))
-    with text.reporting_damage(path), text.open_bytes(path) as lines:
-        return _parse_header(path, iter(lambda: lines.readline(MAX_HEADER_BYTES + 1), b""))
+            header = _parse_header(path, str(file.header).encode().splitlines(keepends=True))
+        first = next(bcf_as_text(path, 1, drop_samples=True), b"")
+        return replace(header, first_chrom=_chrom_of(bytes(first)))
+    with open_bytes(path) as lines:
+        header = _parse_header(path, iter(lambda: lines.readline(MAX_HEADER_BYTES + 1), b""))
+        return replace(header, first_chrom=_chrom_of(lines.read(1000)))
 
 
-def open_vcf(
-    path: Path,
-    scratch: Path,
-    pool: Pool,
-    *,
-    min_gq: float = 0,
-    min_dp: float = 0,
-    prefer_dosages: bool = False,
-) -> Source:
+def _chrom_of(records: bytes) -> str | None:
+    return next(iter(records.decode(errors="replace").split()), None)
+
+
+def open_vcf(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) -> Source:
     """Scan the whole file into `scratch`, since a PGEN needs its variant count up front."""
     header = read_header(path)
-    keep_info = any(f"##INFO=<ID={key}," in header.meta for key in IMPUTATION_KEYS)
+    if not header.samples:
+        return Source(no_samples(), no_sites(), np.asarray, False)
+    declared = set(re.findall(r"##INFO=<ID=(\w+)", header.meta))
     options = scanner.Options(
-        len(header.samples), float(min_gq), float(min_dp), keep_info, prefer_dosages
+        len(header.samples),
+        float(settings.min_gq),
+        float(settings.min_dp),
+        keep_info=not declared or not declared.isdisjoint(IMPUTATION_KEYS),
+        prefer_dosages=settings.prefer_dosages,
     )
-    for dosages in (False, True):  # calls are faster, and serve until a record needs its DS
+    for dosages in (False, True):  # calls are faster, and serve until a record needs its dosages
         with Spool(scratch, options.samples, dosages) as spool:
             if (sites := _scan_file(path, header, options, spool, pool)) is not None:
                 rows = spool.finish()
                 break
-    if not sites:
-        raise InputError(f"{path} holds no variants.")
-    records = read_sites(path, sites, [*SITE_COLUMNS, "genotyped"])
+    records = read_sites(path, sites or b"", [*SITE_COLUMNS, "holds"])
+    holds = records.pop("holds")
+    records = records.assign(
+        genotyped=holds != str(scanner.NOTHING), has_ploidy=holds != str(scanner.BARE_DOSAGES)
+    )
     samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
     return Source(samples, split_alts(records), rows.read_exact, dosages, header.meta, spool.join)
 
@@ -129,7 +142,7 @@ def _parse_header(path: Path, lines: Iterable[bytes]) -> Header:
 def _ended(path: Path, pieces: Iterable[memoryview]) -> Iterator[memoryview]:
     """Accept a last line with no line end, unless its last call may have been cut in half."""
     for piece in pieces:
-        if piece[-1] == scanner.LINE_END:
+        if piece[-1] == LINE_END:
             yield piece
         elif re.search(rb"\t\d+$", piece):
             raise InputError(
@@ -150,7 +163,7 @@ def _describe(scan: Scan, samples: list[str]) -> str:
 
 
 def is_bcf(path: Path) -> bool:
-    with text.reporting_damage(path), text.open_bytes(path) as file:
+    with open_bytes(path) as file:
         return file.read(3) == b"BCF"
 
 

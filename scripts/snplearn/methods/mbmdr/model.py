@@ -54,7 +54,7 @@ def fit(view: View, settings: MbmdrSettings) -> Fitted:
         chosen[name] = members, worth * cells
 
     places = np.unique(np.concatenate([members.ravel() for members, _ in chosen.values()]))
-    saved = {"calibration": np.array([0.0, 1.0])}
+    saved = {"calibration": np.array([0.0, 1.0]), "mean": view.coarse_means(places)}
     for name, (members, cells) in chosen.items():
         saved |= {f"variants_{name}": np.searchsorted(places, members), f"cells_{name}": cells}
     saved["calibration"] = calibrate(view, score(saved, view.genotypes_of(view.validation, places)))
