@@ -7,7 +7,7 @@ properties:
     type: string
     enum: [eadb, netsnp, swat]
   genotypes:
-    description: A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed or .pgen.
+    description: A path, a glob or a list of them, ending in .vcf, .vcf.gz, .bcf, .bed, .pgen or .bgen.
     items: {minLength: 1, type: string}
     minItems: 1
     type: array
@@ -29,6 +29,11 @@ properties:
         type: array
       sex: {description: 'The column of sex. If unset: a column named sex or gender, or else the .fam
           or .psam.', minLength: 1, type: string}
+      missing:
+        default: []
+        description: Codes that mean unknown in any column but the ID, as in `[-1, -4, 999]`.
+        items: {minLength: 1, type: string}
+        type: array
       visit:
         additionalProperties: false
         properties:
@@ -128,8 +133,14 @@ properties:
     properties:
       min_gq: {default: 0, description: Calls with a lower GQ become missing., minimum: 0, type: number}
       min_dp: {default: 0, description: Calls with a lower DP become missing., minimum: 0, type: number}
-      prefer_dosages: {default: false, description: 'Read DS in place of GT, where a record has both.',
-        type: boolean}
+      prefer_dosages: {default: false, description: 'Read DS, HDS or GP in place of GT, where a sample
+          has both.', type: boolean}
+      bgen_ref:
+        default: auto
+        description: 'Which allele of a BGEN file is REF: `first` in UK Biobank, `last` by plink2''s default.
+          `auto` takes the one that is mostly the commoner, and says so.'
+        enum: [auto, first, last]
+        type: string
     type: object
   qc:
     additionalProperties: false
@@ -213,8 +224,8 @@ properties:
         properties:
           include:
             description: 'Use only these: `apoe` (the region), `apoe_variants`, `known_loci`, `imputed`,
-              `new_samples` (what `predict.genotypes` has), `chrom:start-end`, or a file of variant names
-              or IDs.'
+              `new_samples` (what `predict.genotypes` has), `chrom:start-end`, a BED file of regions,
+              or a file of variant names or IDs.'
             items: {minLength: 1, type: string}
             type: array
           exclude:
@@ -327,8 +338,14 @@ properties:
       gene_sets: {description: 'A GMT file of gene sets, such as cell types.', minLength: 1, type: string}
       replication: {description: 'An outside GWAS in which to look the hits up. With `traits`, those of
           the first.', minLength: 1, type: string}
-      download: {default: false, description: 'Download `genes`, `ontology` and `gene_terms` where they
-          are unset.', type: boolean}
+      chain:
+        default: []
+        description: Chain files to `build`, which lift genotypes, summary statistics and scoring files
+          from another.
+        items: {minLength: 1, type: string}
+        type: array
+      download: {default: false, description: 'Download `genes`, `ontology`, `gene_terms` and, for outside
+          files, `chain`, where they are unset.', type: boolean}
       urls:
         additionalProperties: false
         properties:
@@ -337,6 +354,8 @@ properties:
           ontology: {description: 'Where to download it, in place of the pinned release.', pattern: '^(https?|ftp)://',
             type: string}
           gene_terms: {description: 'Where to download it, in place of the pinned release.', pattern: '^(https?|ftp)://',
+            type: string}
+          chain: {description: 'Where to download it, in place of the pinned release.', pattern: '^(https?|ftp)://',
             type: string}
         type: object
     type: object
@@ -356,7 +375,8 @@ properties:
         items: {minLength: 1, type: string}
         type: array
       build:
-        description: The new cohort's build, to check against the models'. If unset, `build`.
+        description: The new cohort's build. If unset, what its files show. Another is lifted, or matched
+          by rsID.
         enum: [GRCh37, GRCh38, other]
         type: string
       absent:
@@ -365,8 +385,13 @@ properties:
           that lists only non-reference sites.
         enum: [missing, reference]
         type: string
-      min_overlap: {default: 0.5, description: The share of a model's variants that must be found., maximum: 1,
-        minimum: 0, type: number}
+      min_overlap:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {const: auto, type: string}
+        default: auto
+        description: The share of a model's variance that the variants found must carry. `auto` is 0.5,
+          but 0.01 where the files have 40% of all the models' variants.
       prevalence: {default: 0.1, description: Of the disease where the new people come from., exclusiveMaximum: 1,
         exclusiveMinimum: 0, type: number}
       phenotypes:
@@ -388,10 +413,29 @@ properties:
             items: {minLength: 1, type: string}
             type: array
           sex: {minLength: 1, type: string}
+          missing:
+            items: {minLength: 1, type: string}
+            type: array
+          visit:
+            additionalProperties: false
+            properties:
+              order: {description: 'For a table with a row per visit: the column of dates or numbers that
+                  orders them.', minLength: 1, type: string}
+              take:
+                default: last
+                description: Which of the visits that have a trait gives it. A time to event uses them
+                  all.
+                enum: [first, last]
+                type: string
+            required: [order]
+            type: object
+          onset_age: {minLength: 1, type: string}
+          pathology: {minLength: 1, type: string}
+          apoe: {minLength: 1, type: string}
         required: [file]
         type: object
-        description: The new cohort's table, for outside validation. A path, or these keys; unset ones
-          are as in `phenotypes`.
+        description: The new cohort's table, for outside validation and typed APOE. A path, or these keys;
+          unset ones are as in `phenotypes`.
     type: object
   family_risk:
     additionalProperties: false

@@ -156,8 +156,17 @@ def test_annotation_is_downloaded_only_when_asked_for(tmp_path):
     )
     study = Workflow(tmp_path / "work", config)
     assert "gennet needs `annotation.genes`" in study.error("check")
+    refusals = ["/genes.gtf"]
+
+    class Particular(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if self.path in refusals or not self.headers["User-Agent"].startswith("snplearn/"):
+                refusals.clear()
+                return self.send_error(503)
+            return super().do_GET()
+
     with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+        ("127.0.0.1", 0), partial(Particular, directory=tmp_path / "served")
     ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         files = {"genes": "genes.gtf", "ontology": "absent.obo", "gene_terms": "gene_terms.gaf"}

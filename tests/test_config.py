@@ -13,6 +13,7 @@ from snplearn.genotypes.files import find_files
 from snplearn.simulate.design import Design
 from snplearn.workflow.config import parse_config
 from snplearn.workflow.reference import reference
+from snplearn.workflow.setup import set_up
 from snplearn.workflow.yaml_files import read_yaml
 from support import PHENOTYPES, ROOT, Workflow, simulated_config
 
@@ -107,7 +108,7 @@ def test_the_shipped_configs_are_valid_and_a_users_settings_beat_a_preset():
         ("qc: {hwe: 0}\nqc: {min_maf: 0.1}", "line 2: `qc` is set twice"),
         ("qc:\n\thwe: 0", "line 2.*not tabs"),
         ('genotypes: "C:\\data\\x.bed"', "single quotes"),
-        ("qc: {hwe: .nan}", "qc.hwe: nan"),
+        ("qc: {hwe: .nan}", "qc.hwe: '.nan' will not do"),
     ],
 )
 def test_what_yaml_would_misread_is_refused(tmp_path, text, message):
@@ -166,3 +167,16 @@ def test_the_profiles_gpu_lines_ask_for_a_gpu_where_one_is_used(tmp_path):
         job.partition(":")[0] + " cnn" * ("model=cnn" in job) for job in jobs if "gpu=1" in job
     }
     assert asking == {"scan_variants", "fit_model cnn"}
+
+
+def test_numbers_keep_their_spelling_where_they_are_text(tmp_path):
+    text = "title: 1.10\nclump: {distance: 1_000}\nsnp_sets: {2024_01: {}}\nseed: 1_0\n"
+    (path := tmp_path / "config.yaml").write_text(text)
+    config = set_up(yaml.safe_load(text), [path]).config
+    assert (config.title, config.clump.distance, list(config.snp_sets), config.seed) == (
+        "1.10",
+        1000,
+        ["2024_01"],
+        10,
+    )
+    assert set_up({"title": 20240115}, [], ["title=2024_01_15"]).config.title == "2024_01_15"

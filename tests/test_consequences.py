@@ -16,8 +16,7 @@ from snplearn.annotation.masks import require_known_classes, variant_sets
 from snplearn.annotation.settings import GeneTestSettings
 from snplearn.annotation.sources import annotated_among, annotating_command
 from snplearn.core.errors import InputError
-from snplearn.genotypes.alleles import minimal_names
-from snplearn.genotypes.sites import parse_names
+from snplearn.genotypes.sites import parse_names, plain_names
 from support import program
 
 VEP = "Consequence annotations from Ensembl VEP. Format: Allele|Consequence|SYMBOL|Gene|BIOTYPE|REVEL|LoF"
@@ -305,7 +304,7 @@ def test_the_coding_part_of_genomes_or_the_damaging_variants_alone_will_do(tmp_p
 @given(*[st.text("AC", min_size=size, max_size=4) for size in (1, 1, 0)])
 def test_padding_changes_no_minimal_name_and_no_sequence(ref, alt, after):
     names = [f"1:3:{ref}:{alt}", f"1:3:{ref}{after}:{alt}{after}"]
-    plain, padded = minimal_names(pd.Series(names, dtype="str"))
+    plain, padded = plain_names(pd.Series(names, dtype="str"))
     _, pos, short_ref, short_alt = plain.split(":")
     start = int(pos) - 3
     assert plain == padded

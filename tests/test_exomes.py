@@ -6,9 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from snplearn.genotypes.settings import ImportSettings
 from snplearn.methods.saved import SavedModel
-from snplearn.predict.run import score_files
+from snplearn.predict.run import NewFiles, score_files
 from snplearn.predict.settings import PredictSettings
 from snplearn.simulate.design import Design
 from support import Workflow, read, simulated_annotation, simulated_config, snplearn
@@ -60,7 +59,7 @@ def run(tmp_path_factory):
 def scores_of(run, exome, tmp_path, **settings):
     files = [run.folder / "g.vcf.gz", exome]
     tables = score_files(
-        files, run.results / "models", PredictSettings(**settings), ImportSettings(), tmp_path, 1
+        NewFiles(files, PredictSettings(**settings)), run.results / "models", tmp_path, 1
     )
     return tables["predictions"].set_index(["model", "sample"])["score"]
 

@@ -46,3 +46,13 @@ def test_transcripts_stand_in_for_genes(tmp_path):
     assert read_genes(tmp_path / "genes.gtf", "other").to_numpy().tolist() == [
         ["Abc", "G", "2", 10, 90, "-"]
     ]
+
+
+def test_a_refseq_gtf_annotates_and_one_of_other_chromosomes_is_refused(tmp_path):
+    line = '{}\tBestRefSeq\tgene\t100\t900\t.\t+\t.\tgene_id "B"; gene "BIN1";\n'
+    variants = pd.DataFrame({"chrom": ["2"], "pos": [500]})
+    (path := tmp_path / "g.gtf").write_text(line.format("NC_000002.12"))
+    genes = read_genes(path, "GRCh38")
+    assert annotate(variants, genes, read_known_genes(genes)).iloc[0].tolist() == ["BIN1", "BIN1"]
+    with pytest.raises(InputError, match="has the chromosomes '2', and the genotypes 'two'"):
+        annotate(variants.assign(chrom="two"), genes, genes)

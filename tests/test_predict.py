@@ -105,7 +105,7 @@ def test_percentiles_prevalence_and_pcs_follow_the_study(demo, clean):
     table = (
         read(clean / "predictions.tsv")
         .query("model == 'mlp' and snp_set == 'all'")
-        .merge(demo.table("qc/samples.tsv"))
+        .merge(demo.table("qc/samples.tsv"), on="sample")
     )
     controls = table.loc[table["status"] == 0, "percentile"]
     np.testing.assert_allclose(controls.quantile([0.25, 0.5, 0.75]), [25, 50, 75], atol=8)
@@ -167,6 +167,8 @@ def test_absent_sites_are_missing_unless_reference_is_asked_for(demo, forty, cle
         "GRCh38",
     )
     assert_same_scores(scored(demo, path, tmp_path, "prs", absent="reference"), clean)
+    listed = np.arange(len(listed)) % 4 > 0
+    write_vcf(path, samples[:1], [(variants[listed], calls[listed, :1])], "GRCh38")
     write_bed(
         tmp_path / "blank.bed",
         samples[:1],

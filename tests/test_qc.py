@@ -210,16 +210,28 @@ def test_components_match_a_full_decomposition(rng):
 
 
 def test_snp_sets_take_regions_files_and_keywords(tmp_path):
-    variants = spaced_variants(6).assign(id=list("abcdef"), imputed=[False] * 5 + [True])
+    variants = spaced_variants(7).assign(id=list("abcdefg"), imputed=[False] * 5 + [True] * 2)
     variants.loc[4, ["chrom", "pos"]] = ["19", 45_000_000]
     (tmp_path / "list.txt").write_text("chr1:2000000:a:c\r\nd\n")
 
     def places(**snp_set):
         return snp_set_places(
-            apoe.mark(variants, "GRCh38"), "mine", SnpFilter(**snp_set), "GRCh38"
+            apoe.mark(variants, "GRCh38")[:6],
+            "mine",
+            SnpFilter(**snp_set),
+            "GRCh38",
+            lambda: variants,
         ).tolist()
 
     assert places(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
     assert places(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]
     with pytest.raises(InputError, match=r"snp_sets\.mine leaves none"):
-        places(include=["2:1-100"])
+        places(include=["1:14000000-14000000"])  # QC took it
+    (tmp_path / "r.bed").write_text(
+        "track name=x\nchr1\t2000000\t6000000\tfirst\n1 3999999 4000000\n2 1 9\n"
+    )
+    assert places(exclude=[str(tmp_path / "r.bed")]) == [0, 3, 4, 5]
+    (tmp_path / "list.txt").write_text("rs1\n")
+    for item in ("2:1-100", str(tmp_path / "list.txt")):
+        with pytest.raises(InputError, match="matches none of the genotypes' variants"):
+            places(exclude=[item])

@@ -1,8 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
+import xgboost
 
 from snplearn.methods import trees
 from snplearn.methods.boruta import explainer as boruta
+from snplearn.methods.tree_averaging import output_of
 from support import DEFAULTS, draw_status, random_calls, view_of, with_members
 
 
@@ -38,3 +42,26 @@ def test_boruta_keeps_planted_variants_rejects_noise_and_finds_the_pair(view):
     assert (decision.drop([0, 1, 2, 3]) == 1).sum() <= 2
     assert (decision == -1).sum() > 0.7 * len(decision)
     assert set(explained.importance.pairs[0]) == {2, 3}
+
+
+def test_a_missing_call_is_averaged_over_the_training_people_s(rng):
+    cells = np.array(list(product(range(3), repeat=3)), np.float32)
+    shares = np.array([4, 2, 1])
+    values = cells.repeat(shares[cells.astype(int)].prod(axis=1), axis=0)  # independent variants
+    labels = values[:, 0] * values[:, 1] + (values[:, 2] == 1)
+    booster = xgboost.train(
+        {"base_score": 0.0, "max_depth": 3}, xgboost.DMatrix(values, labels), 10
+    )
+    lacking = np.where([False, True, False], np.float32("nan"), cells)
+    expected = (
+        shares
+        @ [booster.inplace_predict(np.nan_to_num(lacking, nan=call)) for call in range(3)]
+        / 7
+    )
+    np.testing.assert_allclose(output_of(booster, lacking, np.ones(3, bool)), expected, atol=1e-5)
+    lacking[0] = np.nan
+    np.testing.assert_allclose(
+        output_of(booster, lacking, np.array([True, False, False]))[1:],
+        booster.inplace_predict(lacking)[1:],
+        atol=1e-5,
+    )

@@ -98,7 +98,7 @@ def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
         "symbolic ALT allele": sites["alt"].str.contains(r"^[*<.]|[\[\]]|\.$"),
         "no REF allele": sites["ref"].isin([".", "0"]),
         "a quotation mark, or a leading #, in the variant": variant.str.contains('^#|"'),
-        "no GT field": ~sites["genotyped"] if "genotyped" in sites else False,
+        "no GT field": sites.get("no_genotypes", False),
     }
     sites["skipped"] = pd.Series(None, index=sites.index, dtype="str")
     for reason, applies in reversed(reasons.items()):

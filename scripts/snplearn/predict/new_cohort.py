@@ -127,6 +127,7 @@ def open_cohort(
                 r2=imputation_quality(source.sites, source.meta)["r2"],
                 source=number,
                 row=source.sites.index,
+                no_genotypes=source.sites.get("no_genotypes", False),
             )
             by_build.setdefault(shown_build(source), {})[path] = plain_sites(
                 sites.drop(columns="info"), target.build

@@ -81,7 +81,7 @@ def open_vcf(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) ->
     records = read_sites(path, sites or b"", [*SITE_COLUMNS, "holds"])
     holds = records.pop("holds")
     records = records.assign(
-        genotyped=holds != str(scanner.NOTHING), has_ploidy=holds != str(scanner.BARE_DOSAGES)
+        no_genotypes=holds == str(scanner.NOTHING), has_ploidy=holds != str(scanner.BARE_DOSAGES)
     )
     samples = pd.DataFrame({"sample": header.samples, "sex": "NA"})
     return Source(samples, split_alts(records), rows.read_exact, dosages, header.meta, spool.join)
