@@ -432,10 +432,12 @@ properties:
           onset_age: {minLength: 1, type: string}
           pathology: {minLength: 1, type: string}
           apoe: {minLength: 1, type: string}
+          age: {description: 'The column of age now, for risk by age. If unset: a column named age.',
+            minLength: 1, type: string}
         required: [file]
         type: object
-        description: The new cohort's table, for outside validation and typed APOE. A path, or these keys;
-          unset ones are as in `phenotypes`.
+        description: The new cohort's table, for outside validation, typed APOE and risk by age. A path,
+          or these keys; unset ones are as in `phenotypes`.
     type: object
   family_risk:
     additionalProperties: false
@@ -447,13 +449,20 @@ properties:
         minLength: 1, type: string}
       mode:
         default: default
-        description: '`default` is exact inference; `paper` gives the published numbers.'
+        description: '`default` agrees with population studies; `paper` gives the published numbers.'
         enum: [default, paper]
         type: string
       e4_frequency: {default: 0.137, description: Of the allele in the population., exclusiveMaximum: 1,
         exclusiveMinimum: 0, type: number}
       other_causes: {default: 0.2, description: The chance that a relative's record is a wrong diagnosis
           or has another cause., maximum: 1, minimum: 0, type: number}
+      polygenic_sd: {default: 1.4, description: Of the inherited log hazard beside APOE. It is set to
+          give the published risks of relatives., exclusiveMinimum: 0, maximum: 2, type: number}
+      score_ratio: {default: 1.35, description: 'The hazard ratio per SD of a pedigree''s `polygenic`
+          column, beside APOE.', exclusiveMinimum: 0, minimum: 1, type: number}
+      incidence: {description: 'For another disease: a table of `age`, `men` and `women`, with new cases
+          a year per 100,000 from each age on. APOE and the risk factors then have no effect.', minLength: 1,
+        type: string}
     type: object
   seed: {default: 1, description: Seeds every random choice., type: integer}
   device:

@@ -234,7 +234,6 @@ def validation_settings(config):
     return config.validates and ValidationSettings(
         config.phenotypes and config.trait,
         [each.config.trait for each in setup.each_trait if phenotypes],
-        config.predict.absent,
         config.pcs,
         config.splits.max_kinship,
     )

@@ -1,6 +1,7 @@
 rule assess_family:
     input:
         pedigree=needed("family_risk.pedigree", brought(settings.family_risk.pedigree)),
+        incidence=brought(settings.family_risk.incidence),
     output:
         touch(f"results/family_risk/{made_from_config(FAMILY_RISK)}"),
         tables=expand("results/family_risk/{name}.tsv", name=["genotypes", "risk"]),
@@ -21,6 +22,7 @@ rule assess_family:
 rule validate_family_risk:
     input:
         families=needed("family_risk.validation", brought(settings.family_risk.validation)),
+        incidence=brought(settings.family_risk.incidence),
     output:
         touch(f"results/family_risk/{made_from_config(FAMILY_VALIDATION)}"),
         tables=expand(

@@ -86,6 +86,8 @@ rule score_new_people:
             else needed("predict.models", brought(settings.predict.models))
         ),
         consequences=[brought(path) for path in settings.predict.consequences],
+        pedigree=brought(settings.family_risk.pedigree),
+        incidence=brought(settings.family_risk.incidence),
         study_consequences=CONSEQUENCES,
         store=only_if(VALIDATES, STORE),
         participants=only_if(VALIDATES, PARTICIPANTS),
@@ -108,6 +110,7 @@ rule score_new_people:
             settings=settings.predict,
             masks=settings.masks,
             study=STUDY_TABLE,
+            family=settings.family_risk if settings.gives_risk_by_age else None,
             validation=validation_settings,
             order=setup.new_genotypes,
         ),

@@ -4,9 +4,10 @@ from pathlib import Path
 import pandas as pd
 
 from snplearn.workflow.step import start_step
-from snplearn.core.tables import read_table, write_table
+from snplearn.core.tables import read_table
 from snplearn.genotypes.store import Store
 from snplearn.predict.run import NewFiles, score_files
+from snplearn.predict.writing import write_results
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
@@ -24,9 +25,13 @@ if params.validation:
     )
     validator = partial(validate, study, params.validation, threads)
 files = NewFiles(
-    list(map(Path, inputs.genotypes)), params.settings, params.masks, inputs.chains, params.study
+    list(map(Path, inputs.genotypes)),
+    params.settings,
+    params.masks,
+    inputs.chains,
+    params.study,
+    params.family,
 )
 consequences, folder = list(map(Path, inputs.study_consequences)), Path(output.predictions).parent
 tables = score_files(files, Path(inputs.models), folder, threads, validator, consequences)
-for name, path in output.items():
-    write_table(tables[name], path)
+write_results(tables, folder)

@@ -14,7 +14,7 @@ inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 samples, loadings = pd.read_parquet(inputs.participants), pd.read_parquet(inputs.loadings)
 variants, folder = (
-    pd.read_parquet(inputs.variants, columns=["variant", "id", "row"]),
+    pd.read_parquet(inputs.variants, columns=["variant", "id", "row", "frequency"]),
     Path(output.models),
 )
 genotypes, models = Store(inputs.store).genotypes(samples["sample"]), gather(inputs.fits, folder)

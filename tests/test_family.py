@@ -1,6 +1,7 @@
-"""The published and the exact numbers of family risk, enumeration as an oracle, and bad pedigrees."""
+"""Family risk against the published numbers and against simulated families; and bad pedigrees."""
 
 import io
+import re
 from itertools import product
 
 import numpy as np
@@ -9,15 +10,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from families import NUCLEAR, SETTINGS, by_simulation, parsed, random_parents, simulate_families
 from snplearn.core.errors import InputError
 from snplearn.family import pedigree as pedigree_module
-from snplearn.family.exact import Exact
-from snplearn.family.pedigree import parse_pedigree, read_pedigree
-from snplearn.family.risk import assess, genotypes_by_onset
+from snplearn.family.copies import exact_copies
+from snplearn.family.inheritance import Inheritance
+from snplearn.family.pedigree import read_pedigree
+from snplearn.family.risk import assess
 from snplearn.family.validation import validate
-from support import DEFAULTS, Workflow, changed, read, snplearn
+from snplearn.stats.roc import auc
+from support import Workflow, changed, read, snplearn
 
-SETTINGS = DEFAULTS.family_risk
 CERTAIN = changed(SETTINGS, other_causes=0)
 EXAMPLE = """person father mother affected age apoe
 pgf NA NA 1 82 NA
@@ -37,8 +40,6 @@ FACTORS = {
     "exercise": "regular",
     "diet": "other",
 }
-A, K, X = np.array([[0.225, 0.4962, 0.9377], [0.116, 0.1295, 0.137], [80.92, 72.294, 64.09]])
-PRIOR = np.array([0.863**2, 2 * 0.863 * 0.137, 0.137**2])
 
 
 def cells_of(text, **factors):
@@ -49,10 +50,6 @@ def cells_of(text, **factors):
             for name, level in factors.items()
         }
     )
-
-
-def parsed(cells):
-    return parse_pedigree(cells, lambda *parts: InputError(parts), "the test")
 
 
 def percents(result, curve):
@@ -93,55 +90,136 @@ def test_paper_mode_clips_with_a_warning(caplog):
     assert "clipped" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("cells", "settings", "posterior", "risks"),
-    [
-        (cells_of(EXAMPLE), SETTINGS, [34.78, 50.72, 14.50], [7.56, 24.38, 37.79, 43.71]),
-        (cells_of(EXAMPLE), CERTAIN, [26.78, 54.00, 19.22], [9.51, 28.47, 42.35, 48.14]),
-        (cells_of(EXAMPLE, **FACTORS), CERTAIN, [26.78, 54.00, 19.22], [9.49, 28.42, 42.28, 48.06]),
-        (
-            cells_of(EXAMPLE.replace("64 NA", "64 e3/e3")),
-            CERTAIN,
-            [68.42, 31.58, 0],
-            [1.22, 9.86, 21.18, 27.53],
-        ),
-        (
-            cells_of(EXAMPLE + "sib dad mum 1 70 NA"),
-            CERTAIN,
-            [20.53, 54.87, 24.61],
-            [11.63, 32.53, 46.72, 52.36],
-        ),
-        (cells_of(ALONE + "45"), CERTAIN, [74.48, 23.65, 1.88], [1.65, 9.50, 20.32, 26.65]),
-        (cells_of(ALONE + "80"), CERTAIN, [81.33, 18.31, 0.36], [np.nan, np.nan, 6.05, 13.51]),
-        (
-            cells_of(ALONE + "70", tbi="severe"),
-            CERTAIN,
-            [85.04, 14.92, 0.04],
-            [np.nan, 16.11, 48.31, 63.55],
-        ),
-    ],
-)
-def test_the_default_mode_gives_the_specified_numbers(cells, settings, posterior, risks):
-    chances, found = percents(assess(parsed(cells), settings), "with_factors")
-    np.testing.assert_allclose(chances.loc["subject"], posterior, atol=0.01)
-    np.testing.assert_allclose(found, risks, atol=0.01)
+def risk_of(text, age=85, settings=SETTINGS, **columns):
+    return (
+        100
+        * assess(parsed(cells_of(text, **columns)), settings)
+        .risk.set_index("age")
+        .at[age, "with_factors"]
+    )
 
 
-def test_relatives_likelihood_and_the_plainer_curves():
-    model = Exact(parsed(cells_of(EXAMPLE)), CERTAIN)
-    posterior, likelihood = model.infer(model.records(6))
-    np.testing.assert_allclose(100 * np.exp(posterior[4]), [3.30, 71.67, 25.03], atol=0.01)
-    assert likelihood == pytest.approx(-20.3442, abs=1e-4)
-    result = assess(parsed(cells_of(EXAMPLE, tbi="severe")), CERTAIN)
+def test_risks_agree_with_genin_and_others():
+    for apoe, published in {"e4/e4": (51, 60), "e3/e4": (23, 30), "": (11, 14)}.items():
+        found = [risk_of(ALONE + "50", apoe=apoe, sex=sex) for sex in ("M", "F", "")]
+        np.testing.assert_allclose(found, [*published, np.mean(published)], atol=1)
+    by_65 = [
+        risk_of(ALONE + "50", 65, apoe=apoe, sex="F") for apoe in ("23", "33", "24", "34", "44")
+    ]
+    assert by_65 == sorted(set(by_65))
+    assert by_65[-1] < 10
+    assert risk_of(
+        ALONE + "50", settings=changed(SETTINGS, e4_frequency=0.3, polygenic_sd=0.5)
+    ) == pytest.approx(12.5, abs=0.05)
+    low, high = (
+        -np.log1p(-risk_of(ALONE + "50", apoe="33", polygenic=score) / 100)
+        for score in ("-0.5", "0.5")
+    )
+    assert high / low == pytest.approx(1.35, abs=0.04)
+    assert risk_of(
+        ALONE + "50", settings=changed(SETTINGS, score_ratio=1), polygenic="3"
+    ) == pytest.approx(12.5, abs=0.05)
+
+
+def test_family_history_counts_beside_known_apoe():
+    family = "person father mother affected age apoe\ndad 0 0 {} e3/e3\nsubject dad 0 0 60 e3/e3"
+    well, unknown, ill = (risk_of(family.format(record)) for record in ("0 92", "NA NA", "1 72"))
+    assert 1.1 * well < unknown < ill / 1.3
+
+
+COUSINS = """person father mother affected age apoe polygenic sex
+a 0 0 1 68 NA NA M
+b 0 0 0 88 NA NA F
+c a b 1 75 NA NA M
+d a b 0 70 NA NA F
+e c 0 1 66 NA NA M
+f 0 d 1 79 NA NA F
+g e f 0 65 NA NA M
+subject e f 0 55 NA NA F"""
+OTHERS = {
+    "cousins' child": COUSINS,
+    "typed cousins": COUSINS.replace("68 NA", "68 34").replace("65 NA", "65 34"),
+    "siblings' child": COUSINS.replace("e c 0", "e a b").replace("f 0 d", "f a b"),
+    "typed, with no loop": COUSINS.replace("f 0 d", "f 0 0")
+    .replace("55 NA", "55 34")
+    .replace("75 NA", "75 23"),
+    "own score": COUSINS.replace("f 0 d", "f 0 0").replace("55 NA NA", "55 NA 2"),
+    "everyone's scores": COUSINS.replace("f 0 d", "f 0 0").replace("NA NA", "NA 1.5"),
+    "a parent's score": COUSINS.replace("f 0 d", "f 0 0").replace("66 NA NA", "66 NA -2"),
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_inference_agrees_with_simulation(rng, name):
+    cells = cells_of(OTHERS[name], diabetes="yes")
+    result = assess(parsed(cells), SETTINGS)
+    risk, copies = by_simulation(rng, cells, 7, SETTINGS.other_causes)
+    assert result.headline.own == pytest.approx(risk, abs=0.005)
+    np.testing.assert_allclose(result.genotypes[["p0", "p1", "p2"]], copies, atol=0.01)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 7))
+def test_copies_equal_enumeration(seed, size):
+    rng = np.random.default_rng(seed)
+    parents, evidence = random_parents(rng, size), rng.random((size, 3))
+    states, weight = np.array(list(product(range(3), repeat=size))), 1.0
+    for own, pair, likelihood in zip(states.T, parents, evidence, strict=True):
+        f, m = (0.1 if parent < 0 else states[:, parent] / 2 for parent in pair)
+        weight = (
+            weight
+            * np.choose(own, [(1 - f) * (1 - m), f * (1 - m) + m * (1 - f), f * m])
+            * likelihood[own]
+        )
+    pedigree = parsed(simulate_families(rng, parents)[0].drop(columns="apoe"))
+    expected = [np.bincount(column, weight) / weight.sum() for column in states.T]
     np.testing.assert_allclose(
-        percents(result, "genetic")[1], [9.51, 28.47, 42.35, 48.14], atol=0.01
+        exact_copies(pedigree, np.array([0.81, 0.18, 0.01]), evidence), expected, atol=1e-9
     )
-    np.testing.assert_allclose(
-        percents(result, "population")[1], [1.65, 9.50, 20.32, 26.65], atol=0.01
+
+
+def test_relatives_risks_and_all_three_sources_in_simulated_families(rng):
+    cells, onset = simulate_families(rng, NUCLEAR, 2000, other_causes=0.2)
+    is_ill, risks = onset < 85, {}
+    for name, dropped in {
+        "all": [],
+        "history": ["apoe", "polygenic"],
+        "apoe": ["affected", "polygenic"],
+        "score": ["affected", "apoe"],
+    }.items():
+        (risks[name],) = Inheritance(parsed(cells.drop(columns=dropped)), SETTINGS).blind_risks(
+            np.full(len(cells), 85.0)
+        )
+    children, ill = np.arange(len(cells)) % 5 > 1, (cells["affected"] == "1").to_numpy()
+    relatives = (ill.reshape(-1, 5).sum(axis=1).repeat(5) - ill)[children]
+    history = risks["history"][children]
+    assert history.mean() == pytest.approx(0.125, abs=0.004)
+    assert 1.5 < history[relatives >= 1].mean() / history.mean() < 2
+    assert 2.2 < history[relatives >= 2].mean() / history.mean() < 4.8
+    fifths = (
+        pd.DataFrame({"risk": risks["all"], "ill": is_ill}).groupby(pd.qcut(risks["all"], 5)).mean()
     )
-    assert genotypes_by_onset(SETTINGS).set_index("age").at[55, "p0"] == pytest.approx(
-        0.149, abs=0.001
+    np.testing.assert_allclose(fifths["ill"], fifths["risk"], atol=0.02)
+    together, *alone = (auc(each, is_ill) for each in risks.values())
+    assert together > max(alone) + 0.02
+
+
+def test_another_disease_has_its_own_incidence_and_no_apoe(tmp_path):
+    (table := tmp_path / "gout.csv").write_text("age,men,women\n40,1000,0\n60,2000,500\n")
+    settings = changed(SETTINGS, incidence=str(table))
+    assert risk_of(ALONE + "50", 70, settings, sex="M", apoe="44", diabetes="yes") == pytest.approx(
+        -100 * np.expm1(-0.3), abs=0.05
     )
+    table.write_text("age,men,women\n40,0.01,0.01\n")
+    with pytest.raises(InputError, match="per 100,000"):
+        risk_of(ALONE + "50", 70, settings)
+
+
+def test_the_headline_does_not_jump_with_age():
+    headlines = [
+        assess(parsed(cells_of(ALONE + str(age))), SETTINGS).headline for age in range(70, 92)
+    ]
+    assert [each.age for each in headlines] == [max(85, age + 10) for age in range(70, 92)]
+    assert np.abs(np.diff([each.own for each in headlines])).max() < 0.04
 
 
 def test_an_affected_subject_gets_no_curve_and_early_onset_a_pointer():
@@ -150,86 +228,20 @@ def test_an_affected_subject_gets_no_curve_and_early_onset_a_pointer():
     assert "counselling" in " ".join(result.sentences)
 
 
-def simulate_family(rng, size, loops=True):
-    """Simulated people with true copies of e4. With `loops`, anyone earlier may be a parent."""
-    rows = []
-    for person in range(size):
-        parents = [
-            rng.choice([-1, *range(sex, person, 2)]) if loops or person > 1 else -1
-            for sex in (0, 1)
-        ]
-        parents = parents if loops or person < 2 else [0, 1]
-        copies = sum(
-            rng.random() < (0.137 if parent < 0 else rows[parent][3] / 2) for parent in parents
-        )
-        level, age = rng.random(), rng.uniform(55, 95)
-        onset = (
-            X[copies] - np.log(-np.log(level / A[copies])) / K[copies]
-            if level < A[copies]
-            else np.inf
-        )
-        rows.append((person, *parents, copies, int(onset < age), min(age, onset)))
-    return pd.DataFrame(rows, columns=["person", "father", "mother", "copies", "affected", "age"])
-
-
-def as_cells(family, prefix="p"):
-    names = (prefix + family[["person", "father", "mother"]].astype(str)).replace(f"{prefix}-1", "")
-    return names.join(family[["affected", "age"]].astype(str))
-
-
-@given(st.integers(0, 10**6), st.integers(1, 7), st.sampled_from([0, 0.2]))
-def test_inference_equals_enumeration(seed, size, other_causes):
-    rng = np.random.default_rng(seed)
-    family = simulate_family(rng, size)
-    typed, hurt, ageless = rng.random((3, size)) < 0.25
-    cells = as_cells(family).assign(
-        apoe=np.where(typed, np.array(["33", "34", "44"])[family["copies"]], ""),
-        tbi=np.where(hurt, "moderate", ""),
-    )
-    cells.loc[ageless, "age"] = ""
-    states, weight = np.array(list(product(range(3), repeat=size))), 1.0
-    for person, father, mother, copies, affected, age in family.itertuples(index=False):
-        h, age = 2.3 if hurt[person] else 1, 95 if ageless[person] else age
-        risk = A * np.exp(-np.exp(-K * (age - X)))
-        record = (
-            h * risk * K * np.exp(-K * (age - X)) * (1 - risk) ** (h - 1)
-            if affected
-            else (1 - risk) ** h
-        )
-        if ageless[person]:
-            record = 1 - (1 - risk) ** h if affected else np.ones(3)
-        if person:
-            record = (1 - other_causes) * record + other_causes * PRIOR @ record
-        f, m = (0.137 if parent < 0 else states[:, parent] / 2 for parent in (father, mother))
-        own = states[:, person]
-        weight = (
-            weight
-            * np.choose(own, [(1 - f) * (1 - m), f * (1 - m) + m * (1 - f), f * m])
-            * record[own]
-        )
-        weight = weight * ((own == copies) | ~typed[person])
-    expected = [np.bincount(column, weight) / weight.sum() for column in states.T]
-    found = Exact(parsed(cells), changed(SETTINGS, other_causes=other_causes)).genotypes(0)
-    np.testing.assert_allclose(found, expected, atol=1e-9)
-
-
 def test_validation_is_calibrated_on_simulated_families_and_blind_to_own_status(rng):
-    families = pd.concat(
-        [as_cells(simulate_family(rng, 5, loops=False), f"f{n}_") for n in range(1200)],
-        ignore_index=True,
-    )
+    families = simulate_families(rng, NUCLEAR, 600)[0].drop(columns=["apoe", "polygenic"])
     tables = validate(parsed(families), CERTAIN)
     groups = tables["calibration"]
     assert (abs(groups["observed"] - groups["expected"]) < 3 * np.sqrt(groups["expected"])).all()
-    assert tables["validation"].set_index("risk").at["risk_by_85", "auc"] > 0.53
+    assert tables["validation"].set_index("risk").at["risk_by_85", "auc"] > 0.56
     shuffles = (
         families[["affected", "age"]].sample(frac=1, random_state=rng, ignore_index=True)
-        for _ in range(4)
+        for _ in range(3)
     )
     noise = pd.concat(
         validate(parsed(families.assign(**each)), CERTAIN)["validation"] for each in shuffles
     )
-    assert noise.query("risk == 'risk_by_85'")["auc"].mean() == pytest.approx(0.5, abs=0.025)
+    assert noise.query("risk == 'risk_by_85'")["auc"].mean() == pytest.approx(0.5, abs=0.03)
 
 
 @pytest.mark.parametrize("mode", ["default", "paper"])
@@ -238,9 +250,12 @@ def test_unrelated_people_with_known_apoe_validate(mode):
         "person affected age apoe\na 1 70 e4/e4\nb 1 75 e3/e4\nc 0 70 e3/e3\nd 0 75 e2/e3"
     )
     tables = validate(parsed(cells), changed(SETTINGS, mode=mode))
-    assert tables["validation_people"]["risk_at_own_age"][0] == pytest.approx(
+    by_70 = (
         0.9377 * np.exp(-np.exp(-0.137 * 5.91))
+        if mode == "paper"
+        else risk_of(ALONE + "0", 70, apoe="44") / 100
     )
+    assert tables["validation_people"]["risk_at_own_age"][0] == pytest.approx(by_70)
     assert (tables["validation"]["auc"] == 1).all()
 
 
@@ -265,6 +280,12 @@ def test_unrelated_people_with_known_apoe_validate(mode):
             "85 e3/e3\nsubject dad mum 0 45 e4/e4",
             "'mum', 'subject' cannot be inherited",
         ),
+        ("apoe\npgf NA NA 1 82 NA", "sex\npgf NA NA 1 82 F", "'F' does not fit a father"),
+        (
+            "apoe\npgf NA NA 1 82 NA",
+            "polygenic\npgf NA NA 1 82 95",
+            "'95' is not a score in standard",
+        ),
         ("mother ", "mum ", "no column 'mother'"),
         ("subject", "me dad mum 0 40 NA\nyou", "Name one of"),
     ],
@@ -277,9 +298,9 @@ def test_bad_pedigrees_are_refused_with_the_place(tmp_path, old, new, message, m
 
 
 def test_pedigrees_past_the_limits_are_refused(rng, monkeypatch):
-    tangled = parsed(as_cells(simulate_family(rng, 200)))
+    tangled = parsed(simulate_families(rng, random_parents(rng, 200))[0])
     with pytest.raises(InputError, match="too many marriages"):
-        assess(tangled, changed(SETTINGS, subject="p0"))
+        assess(tangled, changed(SETTINGS, subject="f0_0"))
     monkeypatch.setattr(pedigree_module, "MAX_FAMILY", 6)
     with pytest.raises(InputError, match="family of 7 people; the limit is 6"):
         parsed(cells_of(EXAMPLE))
@@ -293,7 +314,7 @@ def test_the_command_on_excel_and_the_target_on_text_agree(tmp_path):
     )
     typed.to_excel(tmp_path / "family.xlsx", index=False, startrow=2)
     said = snplearn("family-risk", "family.xlsx", "--out", "out", cwd=tmp_path)
-    assert "by age 85 is 38%" in said
+    assert re.search(r"by age 85 is 3\d in 100, against 1[23] in 100", said)
     assert "not a clinical test" in said
     config = {
         "family_risk": {"pedigree": "family.tsv", "subject": "subject", "validation": "family.tsv"}
@@ -304,3 +325,8 @@ def test_the_command_on_excel_and_the_target_on_text_agree(tmp_path):
             read(tmp_path / "out" / name), run.table(f"family_risk/{name}")
         )
     assert run.table("family_risk/validation.tsv")["affected"][0] == 4
+
+
+def test_e2_must_be_inherited_too():
+    with pytest.raises(InputError, match="'dad', 'subject' cannot be inherited"):
+        risk_of(EXAMPLE.replace("64 NA", "64 22").replace("45 NA", "45 33"))

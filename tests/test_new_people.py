@@ -7,12 +7,15 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from families import HAZARD, inherit, onsets
 from snplearn.core.errors import InputError
+from snplearn.genotypes import apoe
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
 from snplearn.methods.saved import SavedModel
 from snplearn.predict.population import Population
 from snplearn.simulate.writers import write_bed
+from snplearn.stats.roc import auc
 from support import Workflow, random_calls, read, snplearn, spaced_variants
 from test_predict import scored
 
@@ -114,7 +117,7 @@ def test_made_up_people_have_the_study_s_frequencies_ld_and_ancestry(rng):
     calls = random_calls(rng, 5, 3000)
     calls[1] = np.where(rng.random(3000) < 0.8, 2 - calls[0], rng.permutation(2 - calls[0]))
     calls[4] = rng.binomial(2, 0.5 + 0.2 * ancestry[:, 0])
-    variants = spaced_variants(5)
+    variants = spaced_variants(5).assign(frequency=calls.mean(axis=1) / 2)
     model = SavedModel(
         "m", "m", "all", 0, "other", variants["variant"].tolist(), {"mean": calls.mean(axis=1)}
     )
@@ -176,3 +179,67 @@ def test_equal_risk_in_two_ancestries_is_scored_equally_and_import_settings_trav
     shutil.copytree(run.results / "models/prs/all", tmp_path / "alone")
     snplearn("predict", "--models", "alone", "new.vcf", cwd=tmp_path)
     assert run.table("new_samples/predictions.tsv")["score"].isna().tolist() == [False, True]
+
+
+def test_risk_by_age_joins_the_score_apoe_and_family(tmp_path, rng):
+    """The people follow the hazard of family risk, with a score that twenty variants make up."""
+    count, variants = (
+        6000,
+        pd.concat([spaced_variants(20, chromosomes=10), apoe.marker_sites("GRCh38")]).assign(
+            id="."
+        ),
+    )
+    genotype, _, log_hazard = (each[0] for each in inherit(rng, [(-1, -1)], count, effect=0))
+    calls, sex = rng.binomial(2, 0.5, (20, count)), rng.integers(2, size=count)
+    ratio = HAZARD.log_ratios[np.argmax(genotype[:, None] == [22, 23, 33, 24, 34, 44], axis=1)]
+    log_hazard = (
+        ratio
+        + (log_hazard - ratio) * np.sqrt(1 - 0.5**2)
+        + 0.5 * HAZARD.sd * (calls.sum(axis=0) - 20) / 10**0.5
+    )
+    onset = onsets(rng, log_hazard, sex)
+    calls = np.vstack(
+        [calls, *((genotype // 10 == n) * 1 + (genotype % 10 == n) for n in (4, 2))]
+    ).astype(np.int8)
+    people = pd.DataFrame(
+        {"IID": [f"p{n:04d}" for n in range(count)], "sex": sex + 1, "ill": (onset < 85) * 1}
+    )
+    write_bed(tmp_path / "study.bed", people["IID"][:3000].tolist(), [(variants, calls[:, :3000])])
+    write_bed(tmp_path / "new.bed", people["IID"][3000:].tolist(), [(variants, calls[:, 3000:])])
+    people[:3000].to_csv(tmp_path / "study.csv", index=False)
+    people[3000:].drop(columns="ill").assign(age=[np.nan, 88, *[50] * 2998]).to_csv(
+        tmp_path / "new.csv", index=False
+    )
+    (tmp_path / "family.csv").write_text(
+        "person,father,mother,affected,age\ndad,,,1,66\np3002,dad,,,\n"
+    )
+    config = {
+        "genotypes": "study.bed",
+        "models": ["prs"],
+        "splits": {"count": 2},
+        "phenotypes": {"file": "study.csv", "status": "ill", "case": 1, "control": 0},
+    }
+    run = Workflow(
+        tmp_path, config | {"predict": {"genotypes": "new.bed", "phenotypes": "new.csv"}}
+    ).run("predict")
+    table = run.table("new_samples/risk_by_age.tsv")
+    assert table.loc[table["sample"] < "p3002", "age"].tolist() == [90, 95]
+    risk, is_ill = table.loc[table["age"] == 85, "risk"].to_numpy(), onset[3002:] < 85
+    assert risk.mean() == pytest.approx(0.125, abs=0.01)
+    assert np.polyfit(risk, is_ill, 1)[0] == pytest.approx(1, abs=0.15)
+    assert auc(risk, is_ill) > auc(ratio[3002:], is_ill) + 0.03
+    assert (run.results / "new_samples/risk_by_age.png").stat().st_size
+    options = [
+        "--phenotypes",
+        "new.csv",
+        "--pedigree",
+        "family.csv",
+        "--age",
+        "AGE",
+        "--out",
+        "out",
+    ]
+    snplearn("predict", "--models", "results/models", "new.bed", *options, cwd=tmp_path)
+    ratios = read(tmp_path / "out/risk_by_age.tsv")["risk"] / table["risk"]
+    assert (ratios[table["sample"] == "p3002"] > 1.1).all()
+    np.testing.assert_allclose(ratios[table["sample"] != "p3002"], 1, rtol=1e-4)

@@ -88,6 +88,7 @@ ELSEWHERE = [
     "predict.models",
     "predict.phenotypes",
     "family_risk.validation",
+    "family_risk.incidence",
 ]
 SMALL = {
     "count": 2,

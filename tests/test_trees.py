@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xgboost
 
+from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import trees
 from snplearn.methods.boruta import explainer as boruta
 from snplearn.methods.tree_averaging import output_of
@@ -23,6 +24,7 @@ def test_shap_values_sum_to_the_saved_models_output(view):
         view.members["xgboost"].model.weights,
         view.genotypes.for_people(view.test[:200]),
     )
+    genotypes = Genotypes.in_memory(genotypes.calls().clip(0))
     booster, (intercept, slope) = trees.load(weights)[0], weights["calibration"]
     output = (trees.score(weights, genotypes) - intercept) / slope
     for interactions in (False, True):

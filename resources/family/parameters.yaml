@@ -1,4 +1,15 @@
-# From Hane et al. 2018. Each triple is for 0, 1 and 2 copies of APOE e4.
+# Genin et al. 2011 (Mol Psychiatry 16:903): the risk by 85 of men and of women, here from age 50.
+risk_by_85: [0.11, 0.14]
+# Incidence doubles in about this many years. We let it level off at 95, where data are thin.
+doubling_years: 5
+# Of e2, in the 2,504 people of 1000 Genomes phase 3.
+e2_frequency: 0.075
+# Hazard ratios between people of equal polygenic value, which are larger than a population shows.
+# e3/e4 and e4/e4 are fitted to Genin et al. The rest are the odds ratios of Farrer et al. 1997
+# (JAMA 278:1349), with their logarithms scaled as that of e3/e4 is.
+apoe: {e2/e2: 0.55, e2/e3: 0.55, e3/e3: 1, e2/e4: 3.1, e3/e4: 3.96, e4/e4: 22.8}
+
+# The rest is from Hane et al. 2018. Each triple is for 0, 1 and 2 copies of APOE e4.
 paper_prior: [0.865, 0.09, 0.045]
 onset_mean: [84, 76, 68]
 onset_sd: 8.2
@@ -15,6 +26,7 @@ factors:
     hispanic: [14, 1.29, 1.0]
     asian: [6, 1, 0.78]
     aboriginal: [1, 1.42, 1.11]
+    other: [0, 1.3107, 1.0]  # or mixed; ours, as the average
   diabetes:
     "no": [74, 1, 0.855]
     "yes": [26, 1.62, 1.41]

@@ -15,6 +15,8 @@ def main(serve: bool, port: int, out: Path, **given: str | None) -> None:
         return
     from snplearn.family.page import LOOPBACK, server  # spares the others Flask's start-up
 
+    if settings.incidence:
+        raise InputError("The page is for Alzheimer's disease. Use --incidence with a pedigree.")
     if not 0 <= port < 1 << 16:
         raise InputError("--port must be from 0 to 65535.")
     running = server(settings, port)

@@ -100,6 +100,9 @@ def _parser() -> ArgumentParser:
     predict.add_argument(
         "--apoe", metavar="COLUMN", help="its column of lab-typed APOE, such as e3/e4"
     )
+    predict.add_argument("--age", metavar="COLUMN", help="its column of age now; default: age")
+    predict.add_argument("--pedigree", metavar="FILE", help="their relatives, for risk by age")
+    predict.add_argument("--incidence", metavar="TABLE", help="of a disease other than Alzheimer's")
     predict.add_argument(
         "--prevalence", metavar="SHARE", help="of the disease where these people come from"
     )
@@ -112,7 +115,8 @@ def _parser() -> ArgumentParser:
     predict.add_argument("--threads", type=int, help="default: all cores")
 
     family = command(
-        "family-risk", "APOE e4 and the risk of onset from family history; not a clinical test"
+        "family-risk",
+        "the risk of onset from family history, APOE and a polygenic score; not a clinical test",
     )
     source = family.add_mutually_exclusive_group(required=True)
     source.add_argument(
@@ -126,14 +130,21 @@ def _parser() -> ArgumentParser:
     )
     family.add_argument("--subject", metavar="ID", help="the person whose risk is wanted")
     family.add_argument(
-        "--mode", choices=["default", "paper"], help="exact inference, or the published calculator"
+        "--mode",
+        choices=["default", "paper"],
+        help="calibrated to population studies, or the published calculator",
     )
     family.add_argument("--e4-frequency", metavar="SHARE", help="in the population")
     family.add_argument(
         "--other-causes",
         metavar="SHARE",
-        help="the chance that a relative's record says nothing of e4",
+        help="the chance that a relative's record says nothing",
     )
+    family.add_argument(
+        "--score-ratio", metavar="RATIO", help="the hazard ratio per SD of `polygenic`"
+    )
+    family.add_argument("--incidence", metavar="TABLE", help="of another disease, by age and sex")
+    family.add_argument("--polygenic-sd", metavar="SD", help="of the inherited log hazard")
     family.add_argument(
         "--out",
         type=Path,

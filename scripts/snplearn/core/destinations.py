@@ -17,7 +17,11 @@ NEW_SAMPLES = {
     "metrics.tsv": "model snp_set (auc|r2|c_index) \\1_low .*",
     "hits.tsv": "snp_set variant partner locus gene study_(odds_ratio|beta|hazard_ratio) .*",
     "slopes.tsv": "model snp_set trait people slope .*",
+    "risk_by_age.tsv": "model snp_set sample age risk .*",
+    "risk_by_age.png": "",
+    "risk_by_age.pdf": "",
 }
+RISK_BY_AGE = ("risk_by_age.tsv", "risk_by_age.png", "risk_by_age.pdf")
 VALIDATION_TABLES = ("metrics.tsv", "hits.tsv", "slopes.tsv")
 FAMILY_RISK = {
     "risk.tsv": "age population genetic with_factors",

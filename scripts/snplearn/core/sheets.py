@@ -151,7 +151,7 @@ def read_sheet(path: str | Path, key: str | None, setting: str, most_rows: int =
     """
     path = Path(path)
     firsts: list[list[str]] = [[]]
-    faults = []
+    faults: list[InputError] = []
     for rows in readings(path):
         if faults and isinstance(rows, TextRows) and rows.separator == " ":
             break  # spaces would take any table apart

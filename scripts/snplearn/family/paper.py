@@ -7,7 +7,8 @@ import numpy as np
 
 from snplearn.core.arrays import Floats
 from snplearn.family import onset
-from snplearn.family.exact import Exact
+from snplearn.family.copies import exact_copies
+from snplearn.family.mendel import E4_TRANSMISSION
 from snplearn.family.pedigree import PARENTS, UNKNOWN, Pedigree
 from snplearn.family.settings import FamilySettings
 
@@ -19,9 +20,7 @@ PRIOR = np.array(onset.PARAMETERS["paper_prior"])
 class Paper:
     def __init__(self, pedigree: Pedigree, settings: FamilySettings) -> None:
         people = pedigree.people
-        Exact(pedigree, settings).infer(
-            np.zeros((len(people), 3))
-        )  # it refuses impossible genotypes
+        exact_copies(pedigree, PRIOR, np.ones((len(people), 3)))  # it refuses impossible genotypes
         self._before, self._after = np.empty((2, len(people), 3))
         parents, facts = people[PARENTS].to_numpy(), people[["affected", "age", "e4"]].to_numpy()
         for row in nx.topological_sort(pedigree.graph):
@@ -30,7 +29,7 @@ class Paper:
             )
             affected, age, e4 = facts[row]
             chances = (
-                PRIOR if (parents[row] == UNKNOWN).all() else father @ (mother @ onset.TRANSMISSION)
+                PRIOR if (parents[row] == UNKNOWN).all() else father @ (mother @ E4_TRANSMISSION)
             )
             self._before[row] = chances = chances if np.isnan(e4) else np.eye(3)[int(e4)]
             if affected == 1 and not np.isnan(age):

@@ -10,7 +10,7 @@ from snplearn.genotypes.alleles import match_alleles
 from snplearn.genotypes.matrix import Genotypes, InMemory
 from snplearn.predict.new_cohort import UNLISTED, NewCohort
 
-BURDEN = "gene burden"
+BURDEN, NO_CALLS = "gene burden", "no calls"  # outcomes
 FEWEST_TO_JUDGE = 10  # people, if none of whom has a call, a variant is as good as absent
 
 
@@ -22,16 +22,16 @@ class Matched:
     genotypes: Genotypes
 
     @classmethod
-    def in_cohort(cls, cohort: NewCohort, lists: list[list[str]], absent: str) -> "Matched":
+    def in_cohort(cls, cohort: NewCohort, lists: list[list[str]]) -> "Matched":
         distinct = [names for index, names in enumerate(lists) if names not in lists[:index]]
         wanted = pd.concat(pd.Series(names, dtype="str") for names in distinct).drop_duplicates()
         table = match_alleles(wanted, cohort.variants["variant"])
         table["known"] = table["matched"] | (
-            table["outcome"].isin(UNLISTED) & (absent == "reference")
+            table["outcome"].isin(UNLISTED) & (cohort.absent != MISSING)
         )
         return cls(
             table.set_index("variant"),
-            cohort.aligned(table, 0 if absent == "reference" else MISSING),
+            cohort.aligned(table),
         )
 
     def with_burdens(self, names: list[str], calls: Calls) -> "Matched":
@@ -43,6 +43,12 @@ class Matched:
         )
         table = pd.concat([self.table, rows]).rename_axis("variant")
         return Matched(table, self.genotypes.followed_by(InMemory(calls)))
+
+    def without(self, absent: Flags) -> "Matched":
+        table = self.table.assign(known=self.table["known"] & ~absent)
+        rows = np.where(absent, len(self.genotypes), np.arange(len(self.genotypes)))
+        blank = InMemory(np.full((1, self.genotypes.sample_count), MISSING, np.int8))
+        return Matched(table, self.genotypes.followed_by(blank).take(rows))
 
     def rows_of(self, names: list[str]) -> Indices:
         rows: Indices = self.table.index.get_indexer(pd.Index(names, dtype="str"))
@@ -74,6 +80,6 @@ class Matched:
             empty.append(none)
             lost += missed
         uncalled = rows[np.concatenate(empty)]
-        table.loc[table.index[uncalled], ["matched", "known", "outcome"]] = False, False, "no calls"
+        table.loc[table.index[uncalled], ["matched", "known", "outcome"]] = False, False, NO_CALLS
         member[:, uncalled] = 0
         return Matched(table, self.genotypes), 1 - lost / member.sum(axis=1, keepdims=True).clip(1)

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from snplearn.core.arrays import MISSING, Array, Indices
+from snplearn.core.arrays import MISSING, Array, Floats, Indices
 from snplearn.core.parallel import Pool
 from snplearn.genotypes import apoe
 from snplearn.genotypes.alleles import match_alleles
+from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.compress import open_source, scratch_folder
 from snplearn.genotypes.formats.source import Source, require_in_every_file
 from snplearn.genotypes.imputation import imputation_quality, passes_filter
@@ -37,9 +38,10 @@ class NewCohort:
         pd.DataFrame
     )  # variant, id, r2, whether it `passed` FILTER, and its `source` and `row`
     sources: list[Source]
+    absent: int = MISSING  # what a variant that the files do not list holds
 
-    def aligned(self, matches: pd.DataFrame, absent: int = MISSING) -> Genotypes:
-        """A row for each row of `match_alleles`. Unmatched variants hold `absent`."""
+    def aligned(self, matches: pd.DataFrame) -> Genotypes:
+        """A row for each row of `match_alleles`."""
         found = self.variants[["source", "row"]].reindex(matches["row"], fill_value=-1)
         listed = (pd.Index(source.samples["sample"]) for source in self.sources)
         reader = Aligned(
@@ -50,7 +52,7 @@ class NewCohort:
             matches["flip"].to_numpy(),
             np.where(
                 matches["outcome"].isin(UNLISTED),
-                absent,
+                self.absent,
                 MISSING,
             ),
         )
@@ -86,24 +88,34 @@ class NewCohort:
             ),
         )
 
+    def apoe_copies(self, build: str) -> Floats:
+        """(2, people) of the e4 and e2 markers, or NaN."""
+        if build not in BUILDS:
+            return np.full((2, len(self.samples)), np.nan)
+        return np.rint(self.aligned(self._apoe_matches(build)).dosages())
+
+    def _apoe_matches(self, build: str) -> pd.DataFrame:
+        return match_alleles(variant_names(apoe.marker_sites(build)), self.variants["variant"])
+
     def with_typed_apoe(self, typed: "pd.Series[str]", build: str) -> "NewCohort":
         """The lab's genotypes fill the two APOE variants, and win over calls, as in training."""
-        markers = apoe.marker_sites(build).astype({"chrom": "str", "ref": "str", "alt": "str"})
-        found = match_alleles(variant_names(markers), self.variants["variant"])
         source, _ = typed_source(
             typed.reindex(self.samples["sample"]),
-            markers,
-            np.rint(self.aligned(found).dosages()),
+            apoe.marker_sites(build),
+            self.apoe_copies(build),
             build,
         )
+        found = self._apoe_matches(build)
         listed = _listed(
             source.sites.assign(r2=np.nan, source=len(self.sources), row=source.sites.index), build
         )
         others = self.variants.drop(
             found["row"][found["matched"] & found["variant"].isin(listed["variant"])]
         )
-        return NewCohort(
-            self.samples, pd.concat([listed, others], ignore_index=True), [*self.sources, source]
+        return replace(
+            self,
+            variants=pd.concat([listed, others], ignore_index=True),
+            sources=[*self.sources, source],
         )
 
 

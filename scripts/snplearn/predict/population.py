@@ -18,6 +18,7 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import rs_numbers
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
 from snplearn.samples.markers import evenly
+from snplearn.stats.coarsening import coarse_means, levels_for_effects, levels_for_size
 from snplearn.stats.coding import centred, mean_dosage
 from snplearn.stats.linear import orthonormal_basis
 
@@ -44,18 +45,12 @@ class Population:
 
     @classmethod
     def of_models(cls, models: list[SavedModel]) -> "Population":
-        """All that the models alone tell. The smallest has the most exact means."""
-        means = pd.concat(
-            [
-                pd.Series(dtype=float),
-                *sorted((each for model in models for each in _means(model)), key=len),
-            ]
-        )
+        """All that the models alone tell."""
         variants = pd.Index(
             pd.concat(pd.Series(model.all_variants, dtype="str") for model in models).unique()
         )
         mean = (
-            means[~means.index.duplicated()]
+            _finest_means(models, PEOPLE)["mean"]
             .reindex(variants, fill_value=USUAL_MEAN)
             .to_numpy(np.float32)
         )
@@ -80,9 +75,9 @@ class Population:
         threads: int,
     ) -> "Population":
         """`genotypes` has a row for each of `variants`. The `markers` are listed for their rsIDs."""
-        own = cls.of_models(models)
+        finest = _finest_means(models, len(pcs))
         places = np.flatnonzero(
-            variants["variant"].isin(own.variants) | variants["variant"].isin(markers)
+            variants["variant"].isin(finest.index) | variants["variant"].isin(markers)
         )
         names = pd.Index(variants["variant"].iloc[places])
         people = evenly(len(pcs), PEOPLE_FOR_LD)
@@ -105,7 +100,8 @@ class Population:
 
         parts = parallel(describe, spans(len(places), WINDOW) or [slice(0, 0)], threads, "LD")
         lead, r, slopes = map(np.concatenate, zip(*parts, strict=True))
-        mean = pd.Series(own.mean, own.variants).reindex(names, fill_value=USUAL_MEAN).to_numpy()
+        levels = finest["levels"].reindex(names, fill_value=1).to_numpy()
+        mean = coarse_means(2 * variants["frequency"].to_numpy()[places], levels)
         return cls(
             names, mean, rs_numbers(variants["id"].iloc[places]), lead.astype(np.int32), r, slopes
         )
@@ -134,18 +130,33 @@ class Population:
         )
 
 
-def _means(model: SavedModel) -> Iterator["pd.Series[float]"]:
+def _finest_means(models: list[SavedModel], people: int) -> pd.DataFrame:
+    """By variant: its `mean` in the model that has it most exactly, and about how many `levels` that has."""
+    parts = [pd.DataFrame({"mean": [], "levels": []}, pd.Index([], dtype="str"))]
+    for names, mean, effects in (part for model in models for part in _parts(model)):
+        if effects is None or effects.shape != mean.shape:
+            levels: Array | int = levels_for_size(len(names), people)
+        else:
+            levels = levels_for_effects(
+                mean, effects / max(np.sqrt(effects**2 @ (mean * (1 - mean / 2))), 1)
+            )
+        parts.append(pd.DataFrame({"mean": mean, "levels": levels}, names))
+    table = pd.concat(parts).sort_values("levels", ascending=False, kind="stable")
+    return table[~table.index.duplicated()]
+
+
+def _parts(model: SavedModel) -> Iterator[tuple[pd.Index, Floats, Floats | None]]:
+    """The variants, means and any effects of a model, of its members, and of its outside score."""
     names, weights = pd.Index(model.variants, dtype="str"), model.weights
-    if "mean" in weights:
-        yield pd.Series(weights["mean"], names)
-    for member in (
-        key.removesuffix("/weights/mean")
-        for key in sorted(weights)
-        if key.endswith("/weights/mean")
-    ):
-        yield pd.Series(weights[f"{member}/weights/mean"], names[weights[f"{member}/variants"]])
+    for key in sorted(key for key in weights if key.rpartition("/")[2] == "mean"):
+        own = names if key == "mean" else names[weights[key.replace("/weights/mean", "/variants")]]
+        yield own, weights[key], weights.get(key.removesuffix("mean") + "effects")
     if model.outside:
-        yield pd.Series(model.outside.mean, pd.Index(model.outside.variants, dtype="str"))
+        yield (
+            pd.Index(model.outside.variants, dtype="str"),
+            model.outside.mean,
+            model.outside.weighted,
+        )
 
 
 def _leads(r: Floats, least_r2: float) -> tuple[Indices, Floats]:

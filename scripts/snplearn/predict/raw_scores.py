@@ -11,6 +11,8 @@ from snplearn.genotypes.linear_scores import linear_scores
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.saved import SavedModel
 from snplearn.methods.spec import method_named
+from snplearn.predict.matched import Matched
+from snplearn.traits.roles import FINAL
 
 PEOPLE_AT_ONCE = 16_384
 
@@ -20,6 +22,17 @@ class Applied(NamedTuple):
     rows: Indices  # of its variants, among the matched
     outside_rows: Indices
 
+    @classmethod
+    def each_of(cls, models: list[SavedModel], matched: Matched) -> list["Applied"]:
+        return [
+            cls(
+                each,
+                matched.rows_of(each.variants),
+                matched.rows_of(each.outside.variants if each.outside else []),
+            )
+            for each in models
+        ]
+
     @property
     def key(self) -> tuple[str, str]:
         return self.model.model, self.model.snp_set
@@ -27,6 +40,12 @@ class Applied(NamedTuple):
     @property
     def all_rows(self) -> Indices:
         return np.concatenate([self.rows, self.outside_rows])
+
+
+def standing(applied: list[Applied]) -> list[Applied]:
+    """The fits that stand for each model. Format 1 has no final one, so the mean of its splits does."""
+    with_final = {each.key for each in applied if each.model.split == FINAL}
+    return [each for each in applied if each.model.split == FINAL or each.key not in with_final]
 
 
 class Sum(NamedTuple):

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
 from snplearn.annotation.sources import annotated_among
-from snplearn.core.arrays import Indices
+from snplearn.core.arrays import MISSING, Indices
+from snplearn.family.settings import FamilySettings
 from snplearn.genotypes.lifting import read_chains
 from snplearn.genotypes.settings import ImportSettings
 from snplearn.predict.matched import Matched
 from snplearn.predict.models import load_models
 from snplearn.predict.new_cohort import NewCohort, open_cohort
-from snplearn.predict.new_table import NewTable
+from snplearn.predict.new_table import NewTable, ages_and_sexes
 from snplearn.predict.other_builds import Target
 from snplearn.predict.scores import predict
 from snplearn.predict.settings import PredictSettings
@@ -35,6 +36,7 @@ class NewFiles:
     )  # those that are set win over the models'
     chains: Sequence[str | Path] = ()
     study: PhenotypeSettings | None = None
+    family: FamilySettings | None = None  # if risk by age is wanted
 
     @contextmanager
     def opened(
@@ -54,7 +56,10 @@ class NewFiles:
         )
         own = ImportSettings.model_validate(masks | self.masks.model_dump(exclude_unset=True))
         with open_cohort(self.genotypes, target, scratch, threads, own) as cohort:
-            table = None
+            cohort, table = (
+                replace(cohort, absent=0 if self.settings.absent == "reference" else MISSING),
+                None,
+            )
             if self.settings.phenotypes:
                 table = NewTable(self.settings.phenotypes, self.study, cohort.samples["sample"])
                 match_samples(cohort.samples, table.sheet)
@@ -86,7 +91,7 @@ def score_files(
     is_variant = ~population.variants.isin(burdens)
     sought = population.variants[is_variant].to_series(), population.rs_numbers[is_variant]
     with files.opened(build, *sought, models[0].masks, scratch, threads) as (cohort, table):
-        matched = Matched.in_cohort(cohort, wanted, settings.absent)
+        matched = Matched.in_cohort(cohort, wanted)
         if burdens:
             from snplearn.predict.burdens import burden_calls
 
@@ -101,4 +106,11 @@ def score_files(
             )
             matched = matched.with_burdens(list(burdens), calls)
         tables = predict(saved, cohort, matched, settings, threads)
+        if files.family:
+            from snplearn.predict.risk_by_age import risk_by_age
+
+            people = ages_and_sexes(cohort.samples, table)
+            tables["risk_by_age"] = risk_by_age(
+                saved, tables, cohort, matched, people, files.family, threads
+            )
         return tables | (validate(tables, cohort, table) if validate and table else {})

@@ -14,7 +14,7 @@ from snplearn.predict.matched import Matched
 from snplearn.predict.models import Saved
 from snplearn.predict.new_cohort import NewCohort
 from snplearn.predict.overlap import KEYS, Key, overlap_table
-from snplearn.predict.raw_scores import Applied, raw_scores
+from snplearn.predict.raw_scores import Applied, raw_scores, standing
 from snplearn.predict.reduction import Reduction, reductions
 from snplearn.predict.reference import Reference
 from snplearn.predict.settings import PredictSettings
@@ -32,17 +32,8 @@ def predict(
     saved: Saved, cohort: NewCohort, matched: Matched, settings: PredictSettings, threads: int
 ) -> dict[str, pd.DataFrame]:
     """predictions, predictions_by_split, samples, variants and overlap."""
-    applied = [
-        Applied(
-            each,
-            matched.rows_of(each.variants),
-            matched.rows_of(each.outside.variants if each.outside else []),
-        )
-        for each in saved.models
-    ]
-    # Format 1 has no final model, so the mean of its splits stands in.
-    with_final = {each.key for each in applied if each.model.split == FINAL}
-    chosen = [each for each in applied if each.model.split == FINAL or each.key not in with_final]
+    applied = Applied.each_of(saved.models, matched)
+    chosen = standing(applied)
     used = np.unique(np.concatenate([each.all_rows for each in applied]))
     matched, (overall, *rates) = matched.call_rates(
         [used, *(each.all_rows for each in chosen)], threads

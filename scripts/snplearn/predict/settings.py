@@ -21,7 +21,7 @@ from snplearn.traits.settings import TraitSettings
 
 
 class NewPhenotypes(Section):
-    """The keys of `phenotypes`, with no defaults of their own."""
+    """The keys of `phenotypes`, with no defaults of their own, and `age`."""
 
     file: File
     id: Text | None = None
@@ -36,6 +36,9 @@ class NewPhenotypes(Section):
     onset_age: Text | None = None
     pathology: Text | None = None
     apoe: Text | None = None
+    age: Text | None = setting(
+        None, "The column of age now, for risk by age. If unset: a column named age."
+    )
 
 
 PathOrKeys = BeforeValidator(lambda value: {"file": value} if isinstance(value, str) else value)
@@ -68,7 +71,7 @@ class PredictSettings(Section):
     prevalence: InnerShare = setting(0.1, "Of the disease where the new people come from.")
     phenotypes: Annotated[NewPhenotypes, PathOrKeys] | None = setting(
         None,
-        "The new cohort's table, for outside validation and typed APOE. A path, or these keys; "
+        "The new cohort's table, for outside validation, typed APOE and risk by age. A path, or these keys; "
         "unset ones are as in "
         "`phenotypes`.",
     )
@@ -83,6 +86,5 @@ class PredictSettings(Section):
 class ValidationSettings(NamedTuple):
     study: TraitSettings
     traits: list[TraitSettings]  # all of the study's
-    absent: str
     pcs: int
     max_kinship: float | str | None

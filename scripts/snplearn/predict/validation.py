@@ -69,7 +69,7 @@ def validate(
         )
         return _unvalidated(tables["samples"], columns.kind)
     wanted = [study.markers["variant"].tolist(), hit_variants(study.hits)]
-    matched = Matched.in_cohort(cohort, wanted, settings.absent)
+    matched = Matched.in_cohort(cohort, wanted)
     predictions = tables["predictions"]
     unscored = predictions.loc[predictions["score"].isna(), "sample"]
     outside, reasons = _outside_people(

@@ -256,6 +256,10 @@ class Config(Section):
         return bool(new and (self.genotypes or new.status))
 
     @property
+    def gives_risk_by_age(self) -> bool:
+        return bool(self.predict.phenotypes or self.family_risk.pedigree)
+
+    @property
     def has_outside_files(self) -> bool:
         """Whether any is named that could be in another build than the study."""
         own = (entry.outside for entry in self.traits.values())

@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from snplearn.core.destinations import FAMILY_RISK, NEW_SAMPLES, VALIDATION_TABLES, made_from_config
+from snplearn.core.destinations import (
+    FAMILY_RISK,
+    NEW_SAMPLES,
+    RISK_BY_AGE,
+    VALIDATION_TABLES,
+    made_from_config,
+)
 from snplearn.core.paths import BY_TRAIT, RESULTS, WORK
 from snplearn.genotypes.files import STORE_SUFFIXES, store_path
 from snplearn.methods.registry import METHODS
@@ -116,8 +122,15 @@ def new_samples_folder(config: Config) -> str:
 
 
 def new_sample_tables(config: Config) -> dict[str, str]:
-    names = (name for name in NEW_SAMPLES if config.validates or name not in VALIDATION_TABLES)
-    return {name.partition(".")[0]: f"{new_samples_folder(config)}/{name}" for name in names}
+    unwanted = [
+        *VALIDATION_TABLES * (not config.validates),
+        *RISK_BY_AGE * (not config.gives_risk_by_age),
+    ]
+    names = (name for name in NEW_SAMPLES if name not in unwanted)
+    return {
+        name.partition(".tsv")[0].replace(".", "_"): f"{new_samples_folder(config)}/{name}"
+        for name in names
+    }
 
 
 def is_unwanted(setup: Setup, output: str) -> bool:
@@ -138,7 +151,7 @@ def is_unwanted(setup: Setup, output: str) -> bool:
     if folder in (f"{RESULTS}/new_samples", f"{config.folder()}/new_samples"):
         if not config.predict.genotypes or folder != new_samples_folder(config):
             return is_study
-        return path.name in VALIDATION_TABLES and not config.validates
+        return path.name in NEW_SAMPLES and output not in new_sample_tables(config).values()
     if folder == FAMILY_FOLDER:
         is_risk = path.name in (*FAMILY_RISK, made_from_config(FAMILY_RISK))
         return is_study and not (
