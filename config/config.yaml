@@ -1,7 +1,7 @@
 # A snplearn study. Relative paths start at the folder of this file.
 # `snplearn run check` finds mistakes, and `snplearn run` does the study.
 # docs/config.md lists every setting.
-genotypes: data/chr*.vcf.gz # a path, glob or list: .vcf, .vcf.gz, .bcf, .bed or .pgen
+genotypes: data/chr*.vcf.gz # a path, glob or list: .vcf, .vcf.gz, .bcf, .bgen, .bed or .pgen
 build: GRCh38 # GRCh37, GRCh38 or other
 phenotypes:
   file: data/people.tsv # text or .xlsx, with a row per person or visit
@@ -12,6 +12,7 @@ phenotypes:
   control: CN
   # cohort: site # sites or batches to adjust for; a list crosses columns
   # covariates: [sex] # not age, if controls were chosen for being old
+  # missing: [-1, -4] # codes for unknown
   # onset_age: onset
   # pathology: braak
   # apoe: apoe_typed # lab-typed genotypes, such as e3/e4, or the count of e4
