@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/installed
@@ -56,6 +56,6 @@ format: $(READY)
 bench: $(READY)
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(ONLY)
 
-# Pin what is installed now. torch is pinned in pyproject.toml, and its build differs by machine.
+# Pin what is installed now, but for what torch brings on some machines only.
 constraints:
-	$(BIN)/pip freeze --exclude-editable --exclude torch > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | grep -Ev '^(cuda|nvidia|triton)' > constraints.txt

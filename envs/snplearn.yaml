@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - anyascii>=0.3
@@ -34,7 +34,7 @@ dependencies:
       - snakemake[reports]>=9.27,<10
       - statsmodels>=0.14
       - threadpoolctl>=3.5
-      - torch==2.13.0
+      - torch>=2.16
       - tqdm>=4.66
       - umap-learn>=0.5
       - xgboost>=3.0; sys_platform == 'darwin'

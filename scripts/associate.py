@@ -11,7 +11,14 @@ from snplearn.workflow.loading import load_studies
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 studies, shard = load_studies(inputs), Shard.named(snakemake.wildcards.shard)
-traits = list(map(NullModels.load, inputs.null_models or [None] * len(studies.each), studies.each))
+traits = list(
+    map(
+        NullModels.load,
+        inputs.null_models or [None] * len(studies.each),
+        studies.each,
+        strict=True,
+    )
+)
 for nulls, study, facts, table in zip(
     traits, studies.each, output.facts, output.tables, strict=True
 ):

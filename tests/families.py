@@ -12,6 +12,7 @@ SETTINGS = DEFAULTS.family_risk
 HAZARD = Hazard(SETTINGS)
 AGES = np.arange(0, 130, 0.25)
 SCORE_EFFECT = np.log(1.35) / HAZARD.attenuation(of_odds=False)
+GENOTYPES = [22, 23, 33, 24, 34, 44]
 NUCLEAR = [(-1, -1), (-1, -1), (0, 1), (0, 1), (0, 1)]
 
 
@@ -19,28 +20,38 @@ def parsed(cells):
     return parse_pedigree(cells, lambda *parts: InputError(parts), "the test")
 
 
-def inherit(rng, parents, count, effect=SCORE_EFFECT):
-    """Each (people, families): the genotype, as in 34, the score, and the log hazard."""
-    alleles, values = [], []
+def born(rng, count, father=None, mother=None):
+    """(4, count): two alleles, a standard score, and the standard rest of the polygenic value."""
+    given = [
+        np.r_[
+            rng.choice([2, 3, 4], (2, count), p=[0.075, 0.788, 0.137]), rng.normal(size=(2, count))
+        ]
+        if parent is None
+        else parent
+        for parent in (father, mother)
+    ]
+    alleles = [np.where(rng.random(count) < 0.5, *own[:2]) for own in given]
+    values = (given[0][2:] + given[1][2:]) / 2 + rng.normal(0, 0.5**0.5, (2, count))
+    return np.r_[[np.minimum(*alleles), np.maximum(*alleles)], values]
 
-    def founder():
-        return rng.choice([2, 3, 4], (2, count), p=[0.075, 0.788, 0.137]), rng.normal(
-            size=(2, count)
-        )
 
-    for pair in parents:
-        given = [founder() if parent < 0 else (alleles[parent], values[parent]) for parent in pair]
-        alleles.append(np.array([np.where(rng.random(count) < 0.5, *own) for own, _ in given]))
-        values.append((given[0][1] + given[1][1]) / 2 + rng.normal(0, 0.5**0.5, (2, count)))
-    alleles, (score, rest) = np.sort(alleles, axis=1), np.array(values).swapaxes(0, 1)
-    genotype = 10 * alleles[:, 0] + alleles[:, 1]
-    ratios = np.zeros(45)
-    ratios[[22, 23, 33, 24, 34, 44]] = HAZARD.log_ratios
+def described(first, second, score, rest, effect=SCORE_EFFECT):
+    """The genotype, as in 34, the score, and the log hazard."""
+    genotype, ratios = (10 * first + second).astype(int), np.zeros(45)
+    ratios[GENOTYPES] = HAZARD.log_ratios
     return (
         genotype,
         score,
         ratios[genotype] + effect * score + np.sqrt(HAZARD.sd**2 - effect**2) * rest,
     )
+
+
+def inherit(rng, parents, count, effect=SCORE_EFFECT):
+    """As `described`, each (people, families)."""
+    people = {}
+    for person, pair in enumerate(parents):
+        people[person] = born(rng, count, *map(people.get, pair))
+    return described(*np.stack(list(people.values()), axis=1), effect)
 
 
 def onsets(rng, log_hazard, sex):
@@ -94,41 +105,41 @@ def simulate_families(rng, parents, count=1, other_causes=0.0, effect=SCORE_EFFE
     ), onset.T.ravel()
 
 
-def by_simulation(rng, cells, subject, other_causes, draws=1_000_000):
-    """The subject's risk by 85 and everyone's copies of e4, in families weighted by the records."""
+def by_simulation(rng, cells, subject, other_causes, draws):
+    """The subject's risk by 85 and everyone's copies of e4, in families that fit the records.
+
+    After each birth, the families are drawn again in proportion to how well they fit.
+    """
     people = parsed(cells).people
-    genotype, score, log_hazard = inherit(rng, people[["father", "mother"]].to_numpy(), draws)
-    scores = people["polygenic"].to_numpy()
-    if (measured := ~np.isnan(scores)).any():  # a normal draw is conditioned by regression
-        covariance = np.cov(score)
-        log_hazard += (
-            SCORE_EFFECT
-            * covariance[:, measured]
-            @ np.linalg.solve(
-                covariance[measured][:, measured], scores[measured, None] - score[measured]
-            )
-        )
-    log_hazard += HAZARD.log_factors(people)[:, None]
-    anyone, weight = inherit(rng, [(-1, -1)], draws)[2][0], np.ones(draws)
+    parents, given = people[["father", "mother"]].to_numpy(), people["polygenic"].to_numpy()
+    scores = inherit(rng, parents, draws)[1]
+    if (measured := ~np.isnan(given)).any():  # a normal draw is conditioned by regression
+        covariance = np.cov(scores)[measured]
+        weights = np.linalg.solve(covariance[:, measured], covariance)
+        scores += weights.T @ (given[measured, None] - scores[measured])
+    anyone, factors = inherit(rng, [(-1, -1)], draws)[2][0], HAZARD.log_factors(people)
 
     def record(logs, affected, age, sex):
         hazard = np.exp(logs) * HAZARD.cumulative(np.array(age))[sex]
         return np.exp(-hazard) * hazard**affected
 
-    for row, (affected, age, sex, typed) in enumerate(
-        people[["affected", "age", "sex", "apoe"]].itertuples(index=False)
-    ):
-        if not np.isnan(affected):
-            doubt = other_causes * (row != subject)
-            weight *= (1 - doubt) * record(log_hazard[row], affected, age, sex) / record(
-                anyone, affected, age, sex
-            ).mean() + doubt
-        weight *= typed < 0 or genotype[row] == [22, 23, 33, 24, 34, 44][typed]
+    family = {}
+    for row, person in enumerate(people.itertuples()):
+        family[row] = born(rng, draws, *map(family.get, parents[row]))
+        family[row][2] = scores[row]
+        genotype, _, log_hazard = described(*family[row])
+        weight = (genotype == GENOTYPES[person.apoe]) | (person.apoe < 0)
+        if not np.isnan(person.affected):
+            own, doubt = (person.affected, person.age, person.sex), other_causes * (row != subject)
+            fit = record(log_hazard + factors[row], *own) / record(anyone, *own).mean()
+            weight = weight * ((1 - doubt) * fit + doubt)
+        kept = np.searchsorted(np.cumsum(weight) / weight.sum(), (np.arange(draws) + 0.5) / draws)
+        family, scores = {each: family[each][:, kept] for each in family}, scores[:, kept]
+    log_hazard = described(*family[subject])[2] + factors[subject]
     now, later = (
-        record(log_hazard[subject], 0, age, people["sex"][subject])
-        for age in (people["age"][subject], 85)
+        record(log_hazard, 0, age, people["sex"][subject]) for age in (people["age"][subject], 85)
     )
-    copies = (genotype // 10 == 4) * 1 + (genotype % 10 == 4)
-    return np.average(1 - later / now, weights=weight), np.array(
-        [np.bincount(row, weight, 3) for row in copies]
-    ) / weight.sum()
+    copies = [
+        np.bincount((each[:2] == 4).sum(axis=0), minlength=3) / draws for each in family.values()
+    ]
+    return np.mean(1 - later / now), np.array(copies)

@@ -403,7 +403,7 @@ def test_conformance_files_are_read_rightly_or_refused(verdict, tmp_path):
             continue
         try:
             pysam_calls(path)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             continue  # its fault lies in a part that snplearn does not read
         assert_matches_pysam(store, path)
         read += 1

@@ -163,7 +163,9 @@ def test_cox_regression_and_curves_match_statsmodels(rng):
 
 @given(
     st.lists(
-        st.tuples(*map(st.integers, [0, 1, 0, 0, 0], [3, 4, 1, 3, 1])), min_size=1, max_size=25
+        st.tuples(*map(st.integers, [0, 1, 0, 0, 0], [3, 4, 1, 3, 1], strict=True)),
+        min_size=1,
+        max_size=25,
     )
 )
 def test_the_c_index_is_the_share_of_pairs_in_order(people):

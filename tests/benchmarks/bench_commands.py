@@ -1,17 +1,12 @@
-"""The `snplearn` command and the calculator page."""
+"""The `snplearn` command."""
 
 import sys
-import time
 
 import numpy as np
-import pandas as pd
 
 from benchmarks.timing import BENCH, THREADS, cost, plink
-from snplearn.family.page import create_app
-from snplearn.family.risk import assess
 from snplearn.simulate.design import Design
-from support import DEFAULTS, Workflow, changed, read, simulated_config
-from test_family import as_cells, parsed, simulate_family
+from support import Workflow, read, simulated_config
 
 SNPLEARN = [sys.executable, "-m", "snplearn"]
 
@@ -75,47 +70,6 @@ def bench_predict():
         read(BENCH / "plink.sscore")["SCORE1_SUM"] - read(BENCH / "scored/predictions.tsv")["score"]
     )
     yield "largest gap in log odds, less the intercept", float(np.abs(gap - gap.mean()).max())
-
-
-def wide_family(size):
-    """Simulated: each man marries in a founder, but every tenth of those wives is his cousin."""
-    family = simulate_family(np.random.default_rng(1), size, loops=False)
-    person = family["person"]
-    has_parents = (person > 1) & ((person % 2 == 0) | (person % 20 == 19))
-    father = (person // 6 - person % 2).clip(0) * 2
-    return as_cells(
-        family.assign(
-            father=father.where(has_parents, -1), mother=(father + 1).where(has_parents, -1)
-        )
-    )
-
-
-def bench_family():
-    """Simulated pedigrees with cousin marriages; a table of families; the page."""
-    for size in (200, 2000):
-        cells, began = wide_family(size), time.perf_counter()
-        assess(parsed(cells), changed(DEFAULTS.family_risk, subject="p1"))
-        yield f"{size} people, inference, s", time.perf_counter() - began
-        cells.to_csv(path := BENCH / "family.tsv", sep="\t", index=False)
-        yield (
-            "  the command, with its figure, s",
-            best("family-risk", path, "--subject", "p1", "--out", BENCH / "family"),
-        )
-    for count in (400, 4000):
-        rng = np.random.default_rng(1)
-        pd.concat(as_cells(simulate_family(rng, 5, False), f"f{n}_") for n in range(count)).to_csv(
-            path, sep="\t", index=False
-        )
-        yield (
-            f"--validate on {5 * count} people, s",
-            best("family-risk", "--validate", path, "--out", BENCH / "family"),
-        )
-    client, times = create_app(DEFAULTS.family_risk).test_client(), []
-    for _ in range(3):
-        began = time.perf_counter()
-        client.post("/", data={"you_age": "50"})
-        times.append(time.perf_counter() - began)
-    yield "the page's answer, s", min(times)
 
 
 def bench_help():

@@ -34,7 +34,7 @@ _NAMED_BY_PLACE = (
 class Consequences(NamedTuple):
     """A variant goes by its name with the fewest bases or, in a table, by an ID."""
 
-    variants: "pd.Series[str]"  # all that are listed, in a gene or not
+    variants: pd.Series[str]  # all that are listed, in a gene or not
     effects: pd.DataFrame  # listed, gene, consequence, category (a table's own), and any scores
 
     def matched(self, variants: pd.DataFrame) -> pd.DataFrame:
@@ -86,7 +86,7 @@ def read_consequences(
     paths: Sequence[Path],
     build: str,
     scores: list[str],
-    wanted: Callable[[pd.DataFrame], "pd.Series[bool]"],
+    wanted: Callable[[pd.DataFrame], pd.Series[bool]],
     threads: int,
 ) -> Consequences:
     """A variant's most severe effect on each gene. Of a VCF, only the `wanted` records are read."""
@@ -112,7 +112,7 @@ def _read_vcf(
     field: EffectField,
     build: str,
     scores: list[str],
-    wanted: Callable[[pd.DataFrame], "pd.Series[bool]"],
+    wanted: Callable[[pd.DataFrame], pd.Series[bool]],
     pool: Pool,
 ) -> list[Consequences]:
     def read(records: pd.DataFrame) -> tuple[Consequences, int]:

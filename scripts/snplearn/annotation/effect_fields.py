@@ -41,7 +41,7 @@ class EffectField:
     scores: dict[str, str]  # the INFO key of each wanted score that is no part
 
     @classmethod
-    def in_header(cls, path: Path, meta: str, scores: list[str]) -> "EffectField | None":
+    def in_header(cls, path: Path, meta: str, scores: list[str]) -> EffectField | None:
         """The first of the three tools' fields that the ## lines declare."""
         declared = dict(re.findall(r"^##INFO=<ID=([^,]+),(.*)", meta, re.MULTILINE))
         if not (key := next(filter(declared.__contains__, EFFECT_KEYS), None)):
@@ -76,7 +76,7 @@ class EffectField:
         entries, record = entries.filter(coding), record.filter(coding).to_numpy()
         split = pc.split_pattern(entries, "|")
 
-        def part(*names: str) -> "pd.Series[str]":
+        def part(*names: str) -> pd.Series[str]:
             at = next((self.parts.index(name) for name in names if name in self.parts), 1 << 20)
             cells = pc.binary_join(pc.list_slice(split, at, at + 1), pa.scalar("", entries.type))
             return pd.Series(cells.to_pandas(), dtype="str")
@@ -94,7 +94,7 @@ class EffectField:
         return table[["record", "allele", "gene", "consequence", *scores]]
 
 
-def _arrow(cells: "pd.Series[str]") -> pa.Array:
+def _arrow(cells: pd.Series[str]) -> pa.Array:
     return pa.chunked_array(cells).combine_chunks()
 
 
@@ -108,7 +108,7 @@ def _value_of(key: str, info: pa.Array) -> pa.Array:
     return pc.list_element(pc.split_pattern(rest, ";", max_splits=1), 0)
 
 
-def _classes(terms: "pd.Series[str]", doubted: "pd.Series[bool]") -> pd.Categorical:
+def _classes(terms: pd.Series[str], doubted: pd.Series[bool]) -> pd.Categorical:
     """The most severe of each entry's terms. A loss of function that is `doubted` counts as missense."""
     codes, distinct = pd.factorize(terms)
     found = [

@@ -57,7 +57,7 @@ class Header:
     lines: int
 
     @classmethod
-    def of(cls, path: Path) -> "Header":
+    def of(cls, path: Path) -> Header:
         with open_bytes(path) as file:
             text = io.TextIOWrapper(file, "utf-8-sig", "replace")
             above = []
@@ -216,7 +216,7 @@ def _located(rows: pd.DataFrame, own: pd.DataFrame, build: str) -> pd.DataFrame:
     return rows.dropna(subset=["chrom", "pos", "effect"]).astype({"pos": int})
 
 
-def _chromosomes(written: "pd.Series[str]", build: str) -> "pd.Series[str]":
+def _chromosomes(written: pd.Series[str], build: str) -> pd.Series[str]:
     names = written.astype("str").str.strip().str.removesuffix(".0")
     # GWAS-SSF has 25 for MT, where PLINK has it for the ends of X.
     return standard_chromosomes(names.mask((names == "25") & (build != "other"), "MT"), build)

@@ -54,7 +54,7 @@ def annotated_variants(
     own = own.assign(chrom=sites["chrom"], pos=sites["pos"].astype("int64[pyarrow]").astype(int))
     positions = np.unique(own["pos"])
 
-    def may_match(records: pd.DataFrame) -> "pd.Series[bool]":
+    def may_match(records: pd.DataFrame) -> pd.Series[bool]:
         nearest = positions.take(positions.searchsorted(records["pos"]), mode="clip")
         return (records["pos"] == nearest) | (records["ref"].str.len() > 1)
 

@@ -26,7 +26,7 @@ def read_genes(path: Path, build: str) -> pd.DataFrame:
     if (rows["feature"] == "gene").any():
         rows = rows[rows["feature"] == "gene"]
 
-    def attribute(name: str) -> "pd.Series[str]":
+    def attribute(name: str) -> pd.Series[str]:
         return rows["attributes"].str.extract(rf'\b{name} "([^"]+)"', expand=False)
 
     rows = rows.assign(
@@ -46,7 +46,7 @@ def read_genes(path: Path, build: str) -> pd.DataFrame:
     return genes[["gene", "id", "chrom", "start", "end", "strand"]]
 
 
-def unversioned(ids: "pd.Series[str]") -> "pd.Series[str]":
+def unversioned(ids: pd.Series[str]) -> pd.Series[str]:
     return ids.str.replace(r"\.\d+$", "", regex=True)
 
 

@@ -17,7 +17,7 @@ class VariantSets(NamedTuple):
     table: pd.DataFrame  # gene, chrom, mask and max_maf, gene by gene along the genome
     members: csr_array  # (sets, places)
 
-    def take(self, sets: Array | slice) -> "VariantSets":
+    def take(self, sets: Array | slice) -> VariantSets:
         return VariantSets(self.table.iloc[sets], self.members[sets])
 
     def compact(self) -> tuple[Indices, csr_array]:
@@ -34,7 +34,7 @@ class VariantSets(NamedTuple):
                 1
             ]
         ]
-        return list(map(slice, starts, [*starts[1:], len(self.table)]))
+        return list(map(slice, starts, [*starts[1:], len(self.table)], strict=True))
 
 
 def selected(mask: Mask, effects: pd.DataFrame) -> Flags:

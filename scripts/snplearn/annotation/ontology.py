@@ -26,7 +26,7 @@ class Ontology:
             getattr(self, name).to_parquet(Path(folder) / f"{name}.parquet")
 
     @classmethod
-    def load(cls, folder: str | Path) -> "Ontology":
+    def load(cls, folder: str | Path) -> Ontology:
         return cls(*(pd.read_parquet(Path(folder) / f"{name}.parquet") for name in TABLES))
 
     def one_level_up(self, annotated: pd.DataFrame) -> pd.DataFrame:

@@ -51,7 +51,7 @@ def snp_set_places(
     return np.flatnonzero(allowed)
 
 
-def _matches(variants: pd.DataFrame, item: str, build: str) -> "pd.Series[bool]":
+def _matches(variants: pd.DataFrame, item: str, build: str) -> pd.Series[bool]:
     if item in KEYWORDS:
         column = variants[KEYWORDS[item]]
         return column if column.dtype == bool else column.notna()
@@ -92,7 +92,7 @@ def _regions(path: str, text: str, build: str) -> pd.DataFrame | None:
     return table.assign(chrom=standard_chromosomes(table["chrom"], build), start=table["start"] + 1)
 
 
-def _in_regions(variants: pd.DataFrame, regions: pd.DataFrame) -> "pd.Series[bool]":
+def _in_regions(variants: pd.DataFrame, regions: pd.DataFrame) -> pd.Series[bool]:
     inside = pd.Series(False, variants.index)
     for chrom, own in regions.groupby("chrom"):
         pos = variants.loc[variants["chrom"] == chrom, "pos"]
@@ -107,7 +107,7 @@ def _standard_name(word: str, build: str) -> str:
     return standard_chromosome(chrom, build) + colon + rest.upper()
 
 
-def in_region(variants: pd.DataFrame, region: str, build: str) -> "pd.Series[bool]":
+def in_region(variants: pd.DataFrame, region: str, build: str) -> pd.Series[bool]:
     """`region` is chrom:start-end."""
     chrom, _, span = region.partition(":")
     start, end = map(int, span.replace(",", "").split("-"))

@@ -28,7 +28,7 @@ def _is_annotated(path: Path) -> bool:
             while b"##" in (line := text.readline(MAX_HEADER_BYTES)):
                 if _DECLARED.search(line):
                     return True
-    except (OSError, InputError):
+    except OSError, InputError:
         pass
     return False
 

@@ -118,7 +118,7 @@ def match_statistics(
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _standard(given: pd.DataFrame, flip: "pd.Series[bool]") -> pd.DataFrame:
+def _standard(given: pd.DataFrame, flip: pd.Series[bool]) -> pd.DataFrame:
     given = given.where(np.isfinite(given))
     ratio = given["odds_ratio"].fillna(given["hazard_ratio"])
     beta, error = given["beta"].fillna(np.log(ratio.where(ratio > 0))), given["error"]

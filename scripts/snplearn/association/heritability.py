@@ -19,7 +19,7 @@ class Heritability(NamedTuple):
     h2: float
     standard_error: float
 
-    def on_liability_scale(self, case_share: float, prevalence: float) -> "Heritability":
+    def on_liability_scale(self, case_share: float, prevalence: float) -> Heritability:
         """Lee et al. 2011."""
         density = np.exp(-(ndtri(prevalence) ** 2) / 2) / np.sqrt(2 * np.pi)
         factor = (prevalence * (1 - prevalence) / density) ** 2 / (case_share * (1 - case_share))
@@ -104,6 +104,6 @@ def reml(kinship: Floats, trait: Floats, basis: Floats) -> Heritability:
 def heritability_table(found: Heritability, trait: Trait, prevalence: float | None) -> pd.DataFrame:
     if not trait.kind.has_cases:
         return pd.DataFrame([found])
-    liability = found.on_liability_scale(trait.values.mean(), prevalence or np.nan)
+    liability = found.on_liability_scale(float(trait.values.mean()), prevalence or np.nan)
     names = ["h2", "standard_error", "prevalence", "h2_liability", "standard_error_liability"]
     return pd.DataFrame([[*found, prevalence, *liability]], columns=names, dtype=float)

@@ -37,13 +37,13 @@ class LikelihoodTests:
         """-log10 p of the genotypic test, on up to 2 degrees of freedom."""
         called = calls >= 0
         few = carriers(calls[called]).sum() < FIRTH_BELOW_CARRIERS
-        return self.test(genotype_classes(calls[called]), called=called, firth=few)
+        return self.test(genotype_classes(calls[called]), called=called, firth=bool(few))
 
     def dosage(self, values: Array) -> float:
         """-log10 p of the additive test."""
         called = values >= 0
         few = carriers(nearest_calls(values[called])).sum() < FIRTH_BELOW_CARRIERS
-        return self.test(values[called, None].astype(float), called=called, firth=few)
+        return self.test(values[called, None].astype(float), called=called, firth=bool(few))
 
     def pair(self, first: Calls, second: Calls, modifiers: Floats | None = None) -> float:
         """-log10 p of interaction over both genotypic main effects, on up to 4.
@@ -58,7 +58,7 @@ class LikelihoodTests:
         )
         if modifiers is not None:
             given = np.hstack([given, products(given, modifiers[called])])
-        return self.test(terms, given, called, firth=few)
+        return self.test(terms, given, called, firth=bool(few))
 
     def pair_on_any_scale(self, first: Calls, second: Calls) -> float:
         """As `pair`, where the link may be wrong and the noise may grow with the score.
@@ -137,7 +137,7 @@ class LikelihoodTests:
             effects[kept] = np.column_stack([fit.coefficients, fit.standard_errors])[-kept.sum() :]
         return [Effect(*row) for row in effects]
 
-    def _model(self, terms: Floats, given: Floats | None, called: Flags | None) -> "_Model":
+    def _model(self, terms: Floats, given: Floats | None, called: Flags | None) -> _Model:
         rows = slice(None) if called is None else called
         basis, trait = self.null.basis[rows], self.null.trait.take(rows)
         extra = terms if given is None else np.hstack([given, terms])

@@ -19,11 +19,11 @@ class NullModel:
 
     group: Group
     mixed_score: Floats | float = 0.0  # each person's by a mixed model, as an offset
-    like: "NullModel | None" = None  # one of the same group, whose work this one starts from
+    like: NullModel | None = None  # one of the same group, whose work this one starts from
     is_fitted: bool = False  # whether that offset holds the covariates' part already
 
     @classmethod
-    def of_unrelated(cls, participants: Participants, among: Indices | None = None) -> "NullModel":
+    def of_unrelated(cls, participants: Participants, among: Indices | None = None) -> NullModel:
         """In a set with no relatives, as its tests need: of everyone, or of some people."""
         if among is None:
             people: Indices = np.flatnonzero(participants.samples["unrelated"])

@@ -20,7 +20,7 @@ LEAST_RATIO = 0.2
 class Sharpened(NamedTuple):
     """Null models that hold each chromosome's own large effects too, such as APOE's on 19."""
 
-    nulls: "NullModels"
+    nulls: NullModels
     clear: Flags  # the variants that lie far enough from those to be tested so
 
 
@@ -36,7 +36,7 @@ class NullModels:
     _fitted: dict[int, NullModel] = field(default_factory=dict, init=False)
 
     @classmethod
-    def plain(cls, study: Study) -> "NullModels":
+    def plain(cls, study: Study) -> NullModels:
         """Covariates alone, in unrelated people."""
         group, count = NullModel.of_unrelated(study.participants).group, len(study.variants)
         return cls("plain", group, np.zeros((1, len(group))), np.zeros(count, int), np.ones(count))
@@ -70,7 +70,7 @@ class NullModels:
         Path(path).write_bytes(content.getbuffer())
 
     @classmethod
-    def load(cls, path: str | None, study: Study) -> "NullModels":
+    def load(cls, path: str | None, study: Study) -> NullModels:
         """With no file, as when the mixed model is off, they are the plain ones."""
         if not path:
             return cls.plain(study)

@@ -27,7 +27,7 @@ class Drift(NamedTuple):
     ratio: float = 1.0  # of the variance that follows
 
     @classmethod
-    def of_controls(cls, scores: SparseScores, totals: Floats) -> "Drift":
+    def of_controls(cls, scores: SparseScores, totals: Floats) -> Drift:
         """From each person's (2, people) count of alleles that do nothing. Chance gives no drift."""
         clear, weights = np.abs(scores.test(csr_array(totals)).z) > DRIFT_Z, scores.null.weights
         information = (totals @ weights).clip(1e-12)

@@ -34,19 +34,19 @@ class Ranking:
     pair_importance: Floats = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
-    def by_importance(cls, places: Indices, importance: Array) -> "Ranking":
+    def by_importance(cls, places: Indices, importance: Array) -> Ranking:
         ordered, importance = _best_first(places[:, None], importance)
         return cls(ordered[:, 0], importance)
 
-    def with_pairs(self, pairs: Indices, importance: Array) -> "Ranking":
+    def with_pairs(self, pairs: Indices, importance: Array) -> Ranking:
         """Add (pairs, 2) places, in any order."""
         return Ranking(self.places, self.importance, *_best_first(pairs, importance))
 
-    def head(self, count: int) -> "Ranking":
+    def head(self, count: int) -> Ranking:
         """The best variants, and as many pairs."""
         return Ranking(*(values[:count] for values in vars(self).values()))
 
-    def among(self, allowed: Flags) -> "Ranking":
+    def among(self, allowed: Flags) -> Ranking:
         """Without the units that hold a variant which is not `allowed`, given by place."""
         alone, paired = allowed[self.places], allowed[self.pairs].all(axis=1)
         return Ranking(

@@ -20,7 +20,7 @@ _NO_TRAIT = re.compile(r"(?i)id$|^pc\d+$|site|batch|sex|gender|apoe|race|eth|mar
 class Columns:
     """A table's columns, sorted by what each could be."""
 
-    def __init__(self, sheet: Sheet, samples: "pd.Series[str]") -> None:
+    def __init__(self, sheet: Sheet, samples: pd.Series[str]) -> None:
         columns = {
             str(name): cells
             for name, cells in sheet.head(SAMPLED_CELLS // len(sheet.names)).items()

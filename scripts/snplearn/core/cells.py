@@ -20,11 +20,11 @@ _HIGH_CODES = [digit * ones for digit in (7, 8, 9) for ones in (11, 111, 1111, 1
 _THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
 
-def is_missing(cells: "pd.Series[str]") -> "pd.Series[bool]":
+def is_missing(cells: pd.Series[str]) -> pd.Series[bool]:
     return cells.str.lower().isin(MISSING_WORDS)
 
 
-def as_numbers(cells: "pd.Series[str]", decimal_commas: bool = False) -> "pd.Series[float]":
+def as_numbers(cells: pd.Series[str], decimal_commas: bool = False) -> pd.Series[float]:
     """NaN where a cell is no plain number.
 
     Commas are decimal in a column with no points, unless all of them could mark thousands.
@@ -39,7 +39,7 @@ def as_numbers(cells: "pd.Series[str]", decimal_commas: bool = False) -> "pd.Ser
     return plain.str.removeprefix("+").astype("float64[pyarrow]").astype(float)
 
 
-def top_coded_ages(cells: "pd.Series[str]") -> "pd.Series[float]":
+def top_coded_ages(cells: pd.Series[str]) -> pd.Series[float]:
     """The ages that are hidden for privacy as 90+, >=90 or >89, and NaN elsewhere."""
     age = r"(8[5-9]|9[0-9]|100)"
     at_least = cells.str.fullmatch(
@@ -49,7 +49,7 @@ def top_coded_ages(cells: "pd.Series[str]") -> "pd.Series[float]":
     return as_numbers(cells.where(at_least | over).str.replace(r"\D", "", regex=True)) + over
 
 
-def is_among(cells: "pd.Series[str]", words: list[str]) -> "pd.Series[bool]":
+def is_among(cells: pd.Series[str], words: list[str]) -> pd.Series[bool]:
     """Whether each cell is one of these words, in any letter case, or the same number."""
     if not words:
         return pd.Series(False, cells.index)
@@ -59,11 +59,11 @@ def is_among(cells: "pd.Series[str]", words: list[str]) -> "pd.Series[bool]":
     )
 
 
-def _folded(words: "pd.Series[str]") -> "pd.Series[str]":
+def _folded(words: pd.Series[str]) -> pd.Series[str]:
     return words.str.normalize("NFKC").str.casefold()
 
 
-def unlisted_codes(values: "pd.Series[float]") -> list[float]:
+def unlisted_codes(values: pd.Series[float]) -> list[float]:
     """The usual codes for unknown among a column's numbers, if they cannot be on its scale."""
     distinct = np.unique(values.dropna())
     is_code = np.isin(np.abs(distinct), _HIGH_CODES) | np.isin(distinct, _LOW_CODES)

@@ -75,6 +75,6 @@ def _has_header(path: Path, header: str) -> bool:
     try:
         with gzip.open(path) if path.suffix == ".gz" else open(path, "rb") as file:
             line = file.readline(10_000).decode(errors="replace")
-    except (OSError, EOFError):
+    except OSError, EOFError:
         return False
     return not header or bool(re.fullmatch(header.replace(" ", "\t") + "\n", line))

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
 from gzip import BadGzipFile
 from pathlib import Path
@@ -21,9 +22,7 @@ def unpacked(file: Any) -> Any:
     """The content decides whether a file is compressed, not the name."""
     start = file.peek(len(_ZSTD_MAGIC))
     if start.startswith(_ZSTD_MAGIC):
-        import pyarrow  # the Snakefile imports this module, and stays light
-
-        return io.BufferedReader(pyarrow.CompressedInputStream(file, "zstd"))
+        return zstd.ZstdFile(file)
     return igzip.IGzipFile(fileobj=file) if start.startswith(GZIP_MAGIC) else file
 
 
@@ -38,10 +37,7 @@ def reporting_damage(path: Path, file: IO[Any] | None = None) -> Iterator[None]:
     """Turn a decompression failure into a message for the user."""
     try:
         yield
-    except (EOFError, OSError, _IsalError) as error:
-        is_zstd = any(word in str(error) for word in ("ZSTD", "compressed stream"))
-        if isinstance(error, OSError) and not (is_zstd or isinstance(error, BadGzipFile)):
-            raise
+    except (EOFError, BadGzipFile, _IsalError, zstd.ZstdError) as error:
         place = f" before byte {file.tell():,}" if file else ""
         raise InputError(
             f"{path} is truncated or damaged{place} ({error}). Copy or make the file again."

@@ -3,13 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Pool(ThreadPoolExecutor):
@@ -22,7 +19,9 @@ class Pool(ThreadPoolExecutor):
         # dynamic mmap threshold). Otherwise every block of a scan is paged in afresh.
         bytes(31 << 20)
 
-    def stream(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def stream[Item, Result](
+        self, work: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """Yield results in order. Unlike `map`, this holds only a few items at a time."""
         pending: deque[Future[Result]] = deque()
         for item in items:
@@ -33,7 +32,7 @@ class Pool(ThreadPoolExecutor):
             yield pending.popleft().result()
 
 
-def parallel(
+def parallel[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], threads: int, label: str | None = None
 ) -> Iterator[Result]:
     """Yield `work(item)` in order, with progress when `label` is given.
@@ -46,7 +45,7 @@ def parallel(
         yield from progress(label, iterable=results, total=len(todo)) if label else results
 
 
-def progress(label: str, **options: Any) -> "tqdm[Any]":
+def progress(label: str, **options: Any) -> tqdm[Any]:
     """A progress bar that appears only once the work has proved slow."""
     return tqdm(desc=label, delay=3, mininterval=2, **options)
 
@@ -64,7 +63,7 @@ class Shard(NamedTuple):
     total: int
 
     @classmethod
-    def named(cls, name: str) -> "Shard":
+    def named(cls, name: str) -> Shard:
         """Parse a name such as 2of3."""
         return cls(*map(int, name.split("of")))
 

@@ -75,7 +75,7 @@ class TextRows:
                     include_columns=names, column_types=dict.fromkeys(names, pa.string())
                 ),
             ).read_all()
-        except (pa.ArrowInvalid, OSError):
+        except pa.ArrowInvalid, OSError:
             return None
         cells = (
             table.to_pandas()

@@ -17,9 +17,6 @@ from pydantic_core import PydanticCustomError
 
 from snplearn.core.paths import as_path
 
-Item = TypeVar("Item")
-Narrower = TypeVar("Narrower", bound="Section")
-
 
 class Section(BaseModel):
     """Settings that were checked once and cannot change."""
@@ -49,7 +46,7 @@ class Section(BaseModel):
             if value is not None or type(None) in get_args(fields[key].annotation)
         }
 
-    def only(self, narrower: type[Narrower]) -> Narrower:
+    def only[Narrower: Section](self, narrower: type[Narrower]) -> Narrower:
         """The settings that a base class has, so that edits to the others rerun no step that takes it."""
         return narrower.model_construct(
             **{name: getattr(self, name) for name in narrower.model_fields}
@@ -91,6 +88,7 @@ def brought_file(typed: str, info: ValidationInfo) -> str:
 
 
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Item = TypeVar("Item")  # a `type` statement would hide the list from the reference
 OneOrMore = Annotated[
     list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 ]

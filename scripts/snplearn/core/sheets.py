@@ -68,7 +68,7 @@ class Sheet:
         """Every column of the first rows."""
         return self._read(list(range(len(self.names))), rows).set_axis(self.names, axis=1)
 
-    def column(self, name: str, setting: str) -> "pd.Series[str]":
+    def column(self, name: str, setting: str) -> pd.Series[str]:
         """The column that the config key `setting` names."""
         if not (found := self._places(name)):
             raise _no_such_column(self.path, name, setting, self.names)
@@ -77,7 +77,7 @@ class Sheet:
         self.load([name])
         return self._columns[found[0]]
 
-    def numbers(self, cells: "pd.Series[str]") -> "pd.Series[float]":
+    def numbers(self, cells: pd.Series[str]) -> pd.Series[float]:
         """A column's numbers, with NaN for missing."""
         values = as_numbers(cells, decimal_commas=self._is_separated_by(";"))
         words = cells[values.isna() & ~is_missing(cells)]

@@ -27,7 +27,7 @@ class Tested:
     reason: str | None = None  # why it is no finding, although it passed
 
     @classmethod
-    def of(cls, unit: Unit, evidence: str, neg_log10_p: float, search: Search) -> "Tested":
+    def of(cls, unit: Unit, evidence: str, neg_log10_p: float, search: Search) -> Tested:
         family = search.families[evidence]
         return cls(
             unit, evidence, neg_log10_p, neg_log10_p - family.cost, neg_log10_p >= family.threshold

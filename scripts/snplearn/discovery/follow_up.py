@@ -99,7 +99,7 @@ def replicate(
     return table.assign(outcome=np.where(unknown, "direction unknown", outcome))
 
 
-def replication_outcome(adjusted_p: "pd.Series[float]", opposite: "pd.Series[bool]") -> Array:
+def replication_outcome(adjusted_p: pd.Series[float], opposite: pd.Series[bool]) -> Array:
     outcomes = {
         "untested": adjusted_p.isna(),
         "not replicated": adjusted_p > ALPHA,

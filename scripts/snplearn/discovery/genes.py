@@ -115,7 +115,7 @@ class GeneSearch:
         )
         return pd.concat([nothing, *tables]).sort_index()
 
-    def _repeat(self, genes: pd.Index) -> list["pd.Series[float] | None"]:
+    def _repeat(self, genes: pd.Index) -> list[pd.Series[float] | None]:
         """Each gene's row given the common findings nearby, if there are any."""
         table, variants = self.sets.table, self.common.variants
         rows = table[table["mask"] != SYNONYMOUS].reset_index().groupby(GENE)["index"]
@@ -128,7 +128,7 @@ class GeneSearch:
         )
         positions = variants["pos"].to_numpy()
 
-        def repeat(own: VariantSets) -> "pd.Series[float] | None":
+        def repeat(own: VariantSets) -> pd.Series[float] | None:
             places = own.members.indices
             signals = [
                 signal

@@ -32,7 +32,7 @@ def name_loci(table: pd.DataFrame, variants: pd.DataFrame, kept: list[str]) -> p
             table.index
         )
 
-    def locus(member: int) -> "pd.Series[str]":
+    def locus(member: int) -> pd.Series[str]:
         leads = places_of("locus", member)
         names = locus_names(variants, leads)
         return pd.Series(names, table.index, "str").mask(leads < 0)

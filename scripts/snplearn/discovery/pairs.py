@@ -77,7 +77,9 @@ def _given_stronger(search: Search, findings: Findings, pair: Unit) -> Likelihoo
     terms = [codes(place) for place in sorted(signals - {first, second})]
     stronger = [test.unit.places for test in findings.by_locus.values() if test.unit.is_pair]
     for rank, places in enumerate(stronger):
-        if rank < MOST_PAIRS or all(map(search.on_one_chromosome, places, pair.places)):
+        if rank < MOST_PAIRS or all(
+            map(search.on_one_chromosome, places, pair.places, strict=True)
+        ):
             terms += [codes(*places), products(codes(places[0]), codes(places[1]))]
     everyone = np.ones(len(search.nulls.group), bool)
     null = (

@@ -117,7 +117,7 @@ class Search:
         basis = orthonormal_basis(self.nulls.group.covariates[people])
         return self.genotypes.for_people(people), basis
 
-    def given(self, place: int, signals: list[int]) -> "Given":
+    def given(self, place: int, signals: list[int]) -> Given:
         """The null model at a place, with some variants' genotypes as covariates."""
         null = self.nulls.at(place)
         if not signals:

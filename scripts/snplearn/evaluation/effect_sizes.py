@@ -67,7 +67,7 @@ def _sizes(group: Group, risk: Floats, score: Floats, prevalence: float) -> dict
     return row | {
         "brier": float(np.mean((trait.values - expit(score)) ** 2)),
         "prevalence": prevalence,
-        "r2_liability": liability_r2(r2, trait.values.mean(), prevalence),
+        "r2_liability": liability_r2(r2, float(trait.values.mean()), prevalence),
     }
 
 

@@ -33,11 +33,11 @@ class Predictor:
     score: Floats
 
     @classmethod
-    def of_covariates(cls, everyone: Group, trains: Flags) -> "Predictor":
+    def of_covariates(cls, everyone: Group, trains: Flags) -> Predictor:
         score = NullModel(everyone.take(trains)).offset(everyone)
         return cls(everyone.trait, trains, everyone.covariates, score)
 
-    def plus(self, score: Floats) -> "Predictor":
+    def plus(self, score: Floats) -> Predictor:
         """With the part of a score that does not follow from the terms so far."""
         known, new = np.isfinite(score + self.score), np.full(len(score), np.nan)
         new[known] = residual_score(score[known], self.terms[known])

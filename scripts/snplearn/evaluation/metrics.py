@@ -40,7 +40,7 @@ class Evaluation:
     unrelated: Flags
 
     @classmethod
-    def among(cls, participants: Participants, people: Indices) -> "Evaluation":
+    def among(cls, participants: Participants, people: Indices) -> Evaluation:
         group = participants.group(people)
         given = Adjustment(group.covariates, risk_strata(group))
         return cls(group.trait, given, participants.unrelated_among(people))

@@ -26,8 +26,8 @@ def slope(outcome: Floats, predictor: Floats, adjusted_for: Floats) -> list[floa
         basis = orthonormal_basis(adjusted_for[known])
         if independent_columns(predictor[known, None], basis)[0]:
             fit = OLS(outcome[known], np.column_stack([predictor[known], basis])).fit()
-            return [known.sum(), fit.params[0], *fit.conf_int()[0], fit.pvalues[0]]
-    return [known.sum(), *[np.nan] * 4]
+            return [int(known.sum()), fit.params[0], *fit.conf_int()[0], fit.pvalues[0]]
+    return [int(known.sum()), *[np.nan] * 4]
 
 
 def held_out_predictors(
@@ -83,7 +83,7 @@ def regress_outcomes(
     )
 
 
-def _boxes(outcome: "pd.Series[float]", predictor: "pd.Series[float]") -> list[list[float]]:
+def _boxes(outcome: pd.Series[float], predictor: pd.Series[float]) -> list[list[float]]:
     both = pd.DataFrame({"outcome": outcome, "predictor": predictor}).dropna()
     bins = both["predictor"]
     if bins.nunique() > BINS:

@@ -48,7 +48,7 @@ def marginals(factors: list[Factor]) -> tuple[dict[int, Floats], float]:
     }, total
 
 
-def _junction_tree(factors: list[Factor]) -> "nx.Graph[frozenset[int]]":
+def _junction_tree(factors: list[Factor]) -> nx.Graph[frozenset[int]]:
     graph: nx.Graph[int] = nx.Graph()
     for variables, _ in factors:
         graph.add_nodes_from(variables)
@@ -59,12 +59,12 @@ def _junction_tree(factors: list[Factor]) -> "nx.Graph[frozenset[int]]":
     return tree
 
 
-def _spread(table: Floats, held: "set[int] | frozenset[int]", scope: tuple[int, ...]) -> Floats:
+def _spread(table: Floats, held: set[int] | frozenset[int], scope: tuple[int, ...]) -> Floats:
     """A table over the variables of `scope` that are `held`, with an axis for each of the others."""
     return np.reshape(table, [3 if variable in held else 1 for variable in scope])
 
 
-def _summed(table: Floats, scope: tuple[int, ...], kept: "set[int] | frozenset[int]") -> Floats:
+def _summed(table: Floats, scope: tuple[int, ...], kept: set[int] | frozenset[int]) -> Floats:
     axes = tuple(axis for axis, variable in enumerate(scope) if variable not in kept)
     summed: Floats = np.logaddexp.reduce(table, axis=axes)
     return summed

@@ -46,7 +46,7 @@ class Pedigree:
     source: str
 
     @cached_property
-    def graph(self) -> "nx.DiGraph[int]":
+    def graph(self) -> nx.DiGraph[int]:
         """From parent to child."""
         graph: nx.DiGraph[int] = nx.DiGraph()
         graph.add_nodes_from(range(len(self.people)))
@@ -66,13 +66,13 @@ class Pedigree:
             links.add_edges_from((couple, each) for each in (*pair, child) if each != UNKNOWN)
         return not nx.is_forest(links)
 
-    def among(self, rows: Indices | list[int]) -> "Pedigree":
+    def among(self, rows: Indices | list[int]) -> Pedigree:
         """These people alone. A parent who is not among them is unknown."""
         people = self.people.iloc[rows]
         parents = {name: people.index.get_indexer(pd.Index(people[name])) for name in PARENTS}
         return Pedigree(people.assign(**parents).reset_index(drop=True), self.source)
 
-    def with_columns(self, **columns: object) -> "Pedigree":
+    def with_columns(self, **columns: object) -> Pedigree:
         return Pedigree(self.people.assign(**columns), self.source)
 
     def row_of(self, subject: str | None) -> int:
@@ -120,7 +120,7 @@ def parse_pedigree(cells: pd.DataFrame, fault: Fault, source: str) -> Pedigree:
     """Build a pedigree from cells of text, under any of COLUMNS."""
     cells = cells.reindex(columns=COLUMNS, fill_value="").astype("str")
 
-    def require(good: "pd.Series[bool]", column: str, problem: str) -> None:
+    def require(good: pd.Series[bool], column: str, problem: str) -> None:
         for label in good.index[~good]:
             raise fault(label, column, f"{cells.at[label, column]!r} {problem}")
 
@@ -129,7 +129,7 @@ def parse_pedigree(cells: pd.DataFrame, fault: Fault, source: str) -> Pedigree:
         require(unknown | values.notna(), column, problem)
         return values.mask(unknown)
 
-    def level(column: str, levels: list[str]) -> "pd.Series[str]":
+    def level(column: str, levels: list[str]) -> pd.Series[str]:
         words = cells[column].str.lower()
         words = words.replace(
             _SWITCHES if "yes" in levels else {"mixed": "other", "other or mixed": "other"}
@@ -210,14 +210,14 @@ def parse_pedigree(cells: pd.DataFrame, fault: Fault, source: str) -> Pedigree:
     return pedigree
 
 
-def apoe_columns(genotypes: "pd.Series[str]") -> dict[str, pd.Series]:
+def apoe_columns(genotypes: pd.Series[str]) -> dict[str, pd.Series]:
     """The very rare e1 counts as e3."""
     usual = apoe.parse_genotypes(genotypes.astype("str").str.replace("e1", "e3"))
     places = pd.Series(pd.Index(mendel.GENOTYPES).get_indexer(pd.Index(usual)), genotypes.index)
     return {"apoe": places, "e4": apoe.allele_count(usual, "e4")}
 
 
-def unrelated(names: "pd.Series[str]") -> Pedigree:
+def unrelated(names: pd.Series[str]) -> Pedigree:
     """People of whom nothing is known."""
     blank = {
         name: UNKNOWN if name in (*PARENTS, "sex", "apoe") else np.nan

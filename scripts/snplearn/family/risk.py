@@ -71,7 +71,7 @@ def assess(pedigree: Pedigree, settings: FamilySettings) -> Assessment:
         pd.concat([pd.Series(AGES, name="age"), curves[: len(AGES)]], axis=1),
         curves[len(AGES) :],
     )
-    headline, soon = map(Outlook, horizons, ahead["with_factors"], ahead["population"])
+    headline, soon = map(Outlook, horizons, ahead["with_factors"], ahead["population"], strict=True)
     apoe = "" if settings.incidence else _apoe_sentence(person, genotypes.loc[subject, CHANCES])
     notes = []
     if not settings.incidence and ((people["affected"] == 1) & (people["age"] < EARLY_ONSET)).any():
@@ -125,7 +125,7 @@ def _steps(
     return steps
 
 
-def _apoe_sentence(person: pd.Series, chances: "pd.Series[float]") -> str:
+def _apoe_sentence(person: pd.Series, chances: pd.Series[float]) -> str:
     what = "APOE is a gene whose form e4 raises the risk, and whose form e2 lowers it."
     if person["apoe"] != UNKNOWN:
         return f"{what} The test found {mendel.GENOTYPES[person['apoe']]}."

@@ -13,7 +13,7 @@ CHANCE_SHARE, FEWEST_TO_JUDGE = 0.03, 500
 COMPLEMENT = {"A": "T", "C": "G", "G": "C", "T": "A"}
 
 
-def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.DataFrame:
+def match_alleles(wanted: pd.Series[str], listed: pd.Series[str]) -> pd.DataFrame:
     """For each wanted name: its `row` in `listed` or -1, whether to `flip` it, and the `outcome`.
 
     Padding makes no difference. Of repeats, the first is taken.
@@ -30,7 +30,7 @@ def match_alleles(wanted: "pd.Series[str]", listed: "pd.Series[str]") -> pd.Data
     def seek(
         among: Flags,
         outcome: str,
-        *alleles: "pd.Series[str] | str",
+        *alleles: pd.Series[str] | str,
         flip: bool = False,
         use: bool = True,
     ) -> int:

@@ -101,7 +101,7 @@ def name_genotypes(copies: Floats) -> list[str | None]:
     return [names.get((e4, e2)) for e4, e2 in copies.T.tolist()]
 
 
-def parse_genotypes(cells: "pd.Series[str]") -> "pd.Series[str]":
+def parse_genotypes(cells: pd.Series[str]) -> pd.Series[str]:
     """Read e3/e4, E4E3, 3/4, 34 and the like. Anything else is missing."""
     allele = r"(?:apoe)?[ -]?[e\u03b5\u025b]?([1-4])"
     digits = cells.str.lower().str.extract(rf"^{allele}[ /|,;_-]*{allele}$")
@@ -110,7 +110,7 @@ def parse_genotypes(cells: "pd.Series[str]") -> "pd.Series[str]":
     return names.replace("e1/e3", "e2/e4").where(first.notna())
 
 
-def allele_count(genotypes: "pd.Series[str]", allele: str) -> "pd.Series[float]":
+def allele_count(genotypes: pd.Series[str], allele: str) -> pd.Series[float]:
     """Copies of an allele such as e4, or NaN where the genotype is unknown."""
     return genotypes.map({name: name.count(allele) for name in GENOTYPES}).astype(float)
 

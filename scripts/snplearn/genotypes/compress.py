@@ -76,7 +76,7 @@ def _without_contigs(meta: str) -> str:
     return re.sub(r"(?m)^##contig.*", "", meta)
 
 
-def _require_genotypes(path: Path, source: Source, skipped: "pd.Series[str]") -> None:
+def _require_genotypes(path: Path, source: Source, skipped: pd.Series[str]) -> None:
     if source.samples.empty:
         raise InputError(f"{path} lists no samples. Use a file with genotypes, not sites only.")
     if skipped.empty:
@@ -197,7 +197,7 @@ def _write_pvar(sites: pd.DataFrame, meta: str, build: str, path: Path) -> None:
         csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), file, options)
 
 
-def _plain(cells: "pd.Series[str]", forbidden: str) -> "pd.Series[str]":
+def _plain(cells: pd.Series[str], forbidden: str) -> pd.Series[str]:
     """Free text, made safe for its place in a .pvar."""
     return cells.str.replace(forbidden, ",", regex=True).replace("", ".")
 

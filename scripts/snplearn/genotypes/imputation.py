@@ -14,7 +14,7 @@ IMPUTATION_KEYS = [*_QUALITY_KEYS, "IMP", "IMPUTED", "TYPED"]
 _UNDEFINED = -1  # IMPUTE's score where it has none
 
 
-def passes_filter(filters: "pd.Series[str]") -> "pd.Series[bool]":
+def passes_filter(filters: pd.Series[str]) -> pd.Series[bool]:
     """Minimac3 marks typed sites in FILTER."""
     word = rf"(?:PASS|\.|{_TYPED})"
     return filters.str.fullmatch(f"{word}(?:;{word})*")
@@ -36,11 +36,11 @@ def imputation_quality(sites: pd.DataFrame, meta: str) -> pd.DataFrame:
     return pd.DataFrame({"r2": r2.mask(r2 == _UNDEFINED).clip(lower=0), "imputed": imputed})
 
 
-def _has_flag(cells: "pd.Series[str]", flag: str) -> "pd.Series[bool]":
+def _has_flag(cells: pd.Series[str], flag: str) -> pd.Series[bool]:
     return cells.str.contains(f"(?:^|;){flag}(?:;|$)")
 
 
-def _numbers(sites: pd.DataFrame, key: str) -> "pd.Series[float]":
+def _numbers(sites: pd.DataFrame, key: str) -> pd.Series[float]:
     found = pc.extract_regex(pa.chunked_array(sites["info"]), f"(?:^|;){key}=(?P<value>[^;]+)")
     values = pc.struct_field(found, "value").to_pandas().set_axis(sites.index)
     per_alt = values.str.contains(",")

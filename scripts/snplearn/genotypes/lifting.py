@@ -24,7 +24,7 @@ class Chain:
     target: str | None
 
     @classmethod
-    def of(cls, path: str | Path, build: str) -> "Chain":
+    def of(cls, path: str | Path, build: str) -> Chain:
         """It must lift to `build`."""
         with open_bytes(Path(path)) as file:
             heads = [
@@ -73,7 +73,7 @@ class Chain:
             return found[0] if len(found) == 1 else _NOWHERE
 
         chroms = standard_chromosomes(sites["chrom"], "human").tolist()
-        places = map(place, chroms, sites["pos"].fillna(0).astype(int).tolist())
+        places = map(place, chroms, sites["pos"].fillna(0).astype(int).tolist(), strict=True)
         new = pd.DataFrame(list(places), sites.index, ["chrom", "pos", "strand"]).astype(
             {"chrom": "str", "pos": int}
         )

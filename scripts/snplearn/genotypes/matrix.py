@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from snplearn.core.parallel import parallel, spans
 BLOCK_CALLS = 1 << 22
 MAX_LOADED_BYTES = 16 << 30
 EVERY = slice(None)
-
-Result = TypeVar("Result")
 
 
 class Reader(Protocol):
@@ -27,7 +25,7 @@ class Reader(Protocol):
     def read_exact(self, rows: Indices) -> Array:
         """Int8 calls or float32 dosages, with MISSING for missing."""
 
-    def for_people(self, people: Indices) -> "Reader": ...
+    def for_people(self, people: Indices) -> Reader: ...
 
 
 class InMemory:
@@ -41,7 +39,7 @@ class InMemory:
     def read_exact(self, rows: Indices) -> Array:
         return self._values[rows]
 
-    def for_people(self, people: Indices) -> "InMemory":
+    def for_people(self, people: Indices) -> InMemory:
         return InMemory(self._values.take(people, axis=1))
 
 
@@ -53,7 +51,7 @@ class Genotypes:
     rows: Indices
 
     @classmethod
-    def in_memory(cls, values: Array) -> "Genotypes":
+    def in_memory(cls, values: Array) -> Genotypes:
         return cls(InMemory(values), np.arange(len(values)))
 
     def __len__(self) -> int:
@@ -68,14 +66,14 @@ class Genotypes:
         """How many variants `scan` takes at a time."""
         return min(max(BLOCK_CALLS // self.sample_count, 16), 4096)
 
-    def take(self, variants: Indices | slice) -> "Genotypes":
+    def take(self, variants: Indices | slice) -> Genotypes:
         return Genotypes(self.reader, self.rows[variants])
 
-    def followed_by(self, more: Reader) -> "Genotypes":
+    def followed_by(self, more: Reader) -> Genotypes:
         """With all the rows of a reader of the same people after these."""
         return Genotypes(Stacked(self, more), np.arange(len(self) + more.shape[0]))
 
-    def for_people(self, people: Indices) -> "Genotypes":
+    def for_people(self, people: Indices) -> Genotypes:
         """Keep only these people, in this order. Ascending order is the fastest to read."""
         return Genotypes(self.reader.for_people(people), self.rows)
 
@@ -94,7 +92,7 @@ class Genotypes:
         values = self.exact(variants)
         return np.where(values == MISSING, np.float32("nan"), values)
 
-    def scan(
+    def scan[Result](
         self, work: Callable[[slice], Result], threads: int, label: str | None = None
     ) -> Iterator[Result]:
         """Yield `work(span)` in order, for spans of variants whose calls take a few MB."""
@@ -124,7 +122,7 @@ class Stacked:
         values[later] = self.second.read_exact(rows[later] - len(self.first))
         return values
 
-    def for_people(self, people: Indices) -> "Stacked":
+    def for_people(self, people: Indices) -> Stacked:
         return Stacked(self.first.for_people(people), self.second.for_people(people))
 
 

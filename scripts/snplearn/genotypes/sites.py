@@ -107,7 +107,7 @@ def standardise(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     return sites
 
 
-def standard_chromosomes(names: "pd.Series[str]", build: str) -> "pd.Series[str]":
+def standard_chromosomes(names: pd.Series[str], build: str) -> pd.Series[str]:
     codes, distinct = pd.factorize(names)
     standard = pd.array([standard_chromosome(name, build) for name in distinct], "str")
     return pd.Series(standard.take(codes, allow_fill=True), names.index)
@@ -124,7 +124,9 @@ def plain_sites(sites: pd.DataFrame, build: str) -> pd.DataFrame:
     long = long[(long["ref"] + long["alt"]).str.fullmatch("[ACGTN]+")]
     if len(long):
         trimmed = pd.DataFrame(
-            map(_trimmed, *(long[name].tolist() for name in long)), long.index, long.columns
+            map(_trimmed, *(long[name].tolist() for name in long), strict=True),
+            long.index,
+            long.columns,
         )
         sites.loc[long.index, long.columns] = trimmed.astype(long.dtypes)
     return sites
@@ -144,7 +146,7 @@ def _trimmed(pos: int, ref: str, alt: str) -> tuple[int, str, str]:
     return pos + start, ref[start:], alt[start:]
 
 
-def plain_names(names: "pd.Series[str]") -> "pd.Series[str]":
+def plain_names(names: pd.Series[str]) -> pd.Series[str]:
     """As `standardise` gives them, with no copy's number. Other text stays as it is."""
     odd = names.str.contains(r"^(?:0\d|NC_|CM0)|[ACGTN]{2}:[ACGTN]{2,}$|_\d+$").to_numpy(copy=True)
     odd[odd] = names[odd].str.fullmatch(r".*:\d{1,18}:[^:]*:[^:]*")
@@ -155,7 +157,7 @@ def plain_names(names: "pd.Series[str]") -> "pd.Series[str]":
     return names
 
 
-def variant_names(sites: pd.DataFrame) -> "pd.Series[str]":
+def variant_names(sites: pd.DataFrame) -> pd.Series[str]:
     """chrom:pos:ref:alt."""
     parts = [pa.chunked_array(sites[name]) for name in ("chrom", "pos", "ref", "alt")]
     text = [part.cast(pa.large_string()) for part in parts]
@@ -163,7 +165,7 @@ def variant_names(sites: pd.DataFrame) -> "pd.Series[str]":
     return pd.Series(joined.to_pandas().array, index=sites.index)
 
 
-def parse_names(names: "pd.Series[str]") -> pd.DataFrame:
+def parse_names(names: pd.Series[str]) -> pd.DataFrame:
     """chrom, pos, ref, alt and any `copy` ending of each name. Rows are numbered afresh."""
     fields = r"^(?P<chrom>.*):(?P<pos>\d+):(?P<ref>[^:]*):(?P<alt>[^:]*?)(?P<copy>(?:_\d+)?)$"
     parts = pc.extract_regex(pa.chunked_array(names.astype("str")), fields)
@@ -171,7 +173,7 @@ def parse_names(names: "pd.Series[str]") -> pd.DataFrame:
     return table
 
 
-def unique_names(names: "pd.Series[str]") -> "pd.Series[str]":
+def unique_names(names: pd.Series[str]) -> pd.Series[str]:
     """Later copies of a repeated variant end in _2, _3 and so on."""
     repeats = names[names.duplicated()]
     if repeats.empty:
@@ -181,7 +183,7 @@ def unique_names(names: "pd.Series[str]") -> "pd.Series[str]":
     return names
 
 
-def rs_numbers(ids: "pd.Series[str]") -> Indices:
+def rs_numbers(ids: pd.Series[str]) -> Indices:
     """The number of the first rsID in each ID, or 0."""
     found = pc.extract_regex(
         pa.chunked_array(ids.astype("str")), r"(?i)(?:^|[^a-z])rs(?P<number>\d{1,15})"
@@ -190,7 +192,7 @@ def rs_numbers(ids: "pd.Series[str]") -> Indices:
     return numbers
 
 
-def is_autosomal(variants: pd.DataFrame) -> "pd.Series[bool]":
+def is_autosomal(variants: pd.DataFrame) -> pd.Series[bool]:
     return ~variants["chrom"].isin(NOT_AUTOSOMES)
 
 

@@ -29,7 +29,7 @@ class SparseCalls:
         values: Array = self.calls[rows].astype(np.int8).toarray().take(self.people, axis=1)
         return values
 
-    def for_people(self, people: Indices) -> "SparseCalls":
+    def for_people(self, people: Indices) -> SparseCalls:
         return SparseCalls(self.calls, self.people[people])
 
 

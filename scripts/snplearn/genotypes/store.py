@@ -88,7 +88,7 @@ class Store:
         table = table.assign(variant=names, id=ids).join(quality)
         return table[["variant", "chrom", "pos", "ref", "alt", "id", "filter", "r2", "imputed"]]
 
-    def require_autosomes_of(self, samples: "pd.Series[str]") -> None:
+    def require_autosomes_of(self, samples: pd.Series[str]) -> None:
         for path, listed in self._parts.items():
             lacking = samples[~samples.isin(listed)] if len(listed) < len(self.samples) else []
             if len(lacking) and is_autosomal(read_records(path.with_suffix(".pvar"))).any():
@@ -106,7 +106,7 @@ class Store:
         dosages = self.genotypes().dosages(found.index.to_numpy())
         return pd.DataFrame(dosages, index=found["variant"], columns=self.samples)
 
-    def person(self, sample: str) -> "pd.Series[float]":
+    def person(self, sample: str) -> pd.Series[float]:
         """One person's dosages, by variant."""
         dosages = self.genotypes([sample]).dosages()[:, 0]
         return pd.Series(dosages, index=self.variants["variant"], name=sample)

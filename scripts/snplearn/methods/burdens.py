@@ -34,7 +34,7 @@ class Burdens:
         genotypes: Genotypes,
         settings: GeneTestSettings,
         threads: int,
-    ) -> "Burdens":
+    ) -> Burdens:
         sets = variant_sets(gene_variants[gene_variants["frequency"] < 0.5], variants, settings)
         table = sets.table
         names = table["gene"] + " " + table["mask"] + " <" + table["max_maf"].astype("str")
@@ -55,14 +55,14 @@ class Burdens:
         burdens = cls(sets._replace(table=_defined(sets.table, gene_variants, settings)), carriers)
         return burdens.take(np.flatnonzero(np.diff(carriers.indptr) >= FEWEST_CARRIERS))
 
-    def take(self, rows: Indices) -> "Burdens":
+    def take(self, rows: Indices) -> Burdens:
         return Burdens(self.sets.take(rows), self.carriers[rows])
 
-    def for_people(self, people: Indices) -> "Burdens":
+    def for_people(self, people: Indices) -> Burdens:
         return replace(self, carriers=self.carriers[:, people])
 
     @property
-    def names(self) -> "pd.Series[str]":
+    def names(self) -> pd.Series[str]:
         return self.sets.table["name"]
 
     def described(self, rows: Indices) -> dict[str, Burden]:
@@ -94,7 +94,7 @@ class Burdens:
         save_npz(folder / "carriers", self.carriers, compressed=False)
 
     @classmethod
-    def load(cls, folder: Path) -> "Burdens":
+    def load(cls, folder: Path) -> Burdens:
         sets = VariantSets(
             pd.read_parquet(folder / "sets.parquet"), load_npz(folder / "members.npz")
         )

@@ -57,5 +57,5 @@ class Dealt:
             values[stretch == each] = real[stretch == each].take(self.donors[each], axis=1)
         return values
 
-    def for_people(self, people: Indices) -> "Dealt":
+    def for_people(self, people: Indices) -> Dealt:
         return replace(self, donors=self.donors[:, people])

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,6 @@ from snplearn.traits.study import Study
 FINAL_SAMPLE = 2000  # people, who show how the final fit's scores lie
 PREDICTORS = "predictors"
 
-Result = TypeVar("Result")
 Rankings = dict[int, Ranking]  # by split
 
 
@@ -80,7 +78,7 @@ def narrowed(views: list[View], rankings: Rankings, first: int, last: int) -> li
     return limited
 
 
-def each_split(
+def each_split[Result](
     work: Callable[[View], Result], views: list[View], threads: int
 ) -> dict[int, Result]:
     """Splits run side by side. With fewer splits than threads, each gets the spare ones."""

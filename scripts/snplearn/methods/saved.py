@@ -105,7 +105,7 @@ class SavedModel:
         return path
 
     @classmethod
-    def load(cls, path: Path) -> "SavedModel":
+    def load(cls, path: Path) -> SavedModel:
         facts, variants, weights = read_arrays(path)
         method = str(facts.setdefault("method", facts.get("model")))  # format 1 had no named models
         if not (method.isidentifier() and (PACKAGE / "methods" / method / "model.py").is_file()):

@@ -7,18 +7,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from snplearn.core.costs import Cost, Workload, light_cost
 from snplearn.core.settings import Section
 from snplearn.methods.protocols import Explainer, Figure, Model, Ranker, Scanner
 
-Settings = TypeVar("Settings", bound=Section)
-Kind = TypeVar("Kind", bound=Section)
-
 
 @dataclass(frozen=True)
-class Ranks(Generic[Settings]):
+class Ranks[Settings: Section]:
     code: Callable[[], Ranker[Settings]]
     always: bool = False  # runs and nominates whatever the config says
     is_reference: bool = False  # the other methods' nominees are compared with its own
@@ -30,7 +27,7 @@ class Ranks(Generic[Settings]):
 
 
 @dataclass(frozen=True)
-class Fits(Generic[Settings]):
+class Fits[Settings: Section]:
     code: Callable[[], Model[Settings]]
     stacks: bool = False  # builds on every other model
     takes_burdens: bool = False  # of genes, where the study has consequences
@@ -41,7 +38,7 @@ class Fits(Generic[Settings]):
 
 
 @dataclass(frozen=True)
-class Explains(Generic[Settings]):
+class Explains[Settings: Section]:
     code: Callable[[], Explainer[Settings]]
     tables: tuple[str, ...]  # in scores/
     builds_on: tuple[str, ...] = ()  # models; it runs whenever they do
@@ -54,7 +51,7 @@ class Explains(Generic[Settings]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method(Generic[Settings]):
+class Method[Settings: Section]:
     settings: type[Settings]
     wording: str  # in the report's methods. Braces take its settings, or the trait's `regression`.
     ranks: Ranks[Settings] | None = None
@@ -98,6 +95,6 @@ class Instance(NamedTuple):
     def spec(self) -> Method[Any]:
         return method_named(self.method)
 
-    def settings_as(self, kind: type[Kind]) -> Kind:
+    def settings_as[Kind: Section](self, kind: type[Kind]) -> Kind:
         assert isinstance(self.settings, kind)
         return self.settings

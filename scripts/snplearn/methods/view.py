@@ -82,7 +82,7 @@ class View:
         """The fit and validation people."""
         return self.fit if self.split == FINAL else self.fit.joined(self.validation)
 
-    def with_outside(self, outside: OutsideScore) -> "View":
+    def with_outside(self, outside: OutsideScore) -> View:
         """The null model then holds that score, so a method learns only what it lacks."""
         fit, validation = (part.beside(outside.of_people) for part in (self.fit, self.validation))
         return replace(self, outside=outside, fit=fit, validation=validation)
@@ -99,12 +99,12 @@ class View:
         """Without the outside score."""
         return group.covariates[:, :-1] if self.outside else group.covariates
 
-    def with_burdens(self, burdens: Burdens) -> "View":
+    def with_burdens(self, burdens: Burdens) -> View:
         calls = SparseCalls(burdens.carriers, np.arange(self.genotypes.sample_count))
         return replace(self, burdens=burdens, genotypes=self.genotypes.followed_by(calls))
 
     @property
-    def names(self) -> "pd.Series[str]":
+    def names(self) -> pd.Series[str]:
         """By place."""
         variants = self.variants["variant"]
         return pd.concat([variants, self.burdens.names]) if self.burdens else variants

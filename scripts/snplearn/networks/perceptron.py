@@ -24,12 +24,12 @@ class Examples:
     person_loss: PersonLoss
 
     @classmethod
-    def of_trait(cls, inputs: Tensor, trait: Trait, offset: Floats) -> "Examples":
+    def of_trait(cls, inputs: Tensor, trait: Trait, offset: Floats) -> Examples:
         return cls(
             inputs, tensor(trait.values), tensor(trait.exposed(offset)), LOSSES[trait.family]
         )
 
-    def to(self, device: torch.device) -> "Examples":
+    def to(self, device: torch.device) -> Examples:
         return Examples(
             self.inputs.to(device), self.labels.to(device), self.offset.to(device), self.person_loss
         )

@@ -27,11 +27,11 @@ class Wiring:
     target: Indices
 
     @classmethod
-    def saved_in(cls, weights: Weights) -> "Wiring":
+    def saved_in(cls, weights: Weights) -> Wiring:
         return cls(*(weights[name] for name in cls.__dataclass_fields__))
 
 
-def wire(genes: "pd.Series[str]", ontology: Ontology) -> tuple[Wiring, pd.DataFrame]:
+def wire(genes: pd.Series[str], ontology: Ontology) -> tuple[Wiring, pd.DataFrame]:
     """The edges for variants with these genes, and each node's `kind`, `key`, `name` and `depth`."""
     gene_of, symbols = pd.factorize(genes)
     depth = ontology.terms.set_index("term")["depth"]
@@ -46,7 +46,7 @@ def wire(genes: "pd.Series[str]", ontology: Ontology) -> tuple[Wiring, pd.DataFr
         ["depth", "term"], ascending=[False, True]
     )
 
-    def term_node(names: "pd.Series[str]") -> Indices:
+    def term_node(names: pd.Series[str]) -> Indices:
         found = pd.Index(terms["term"]).get_indexer(names)
         return len(symbols) + np.where(found < 0, len(terms), found)  # the root is the output
 

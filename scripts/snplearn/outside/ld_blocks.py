@@ -1,7 +1,7 @@
 """The study's LD, as dense blocks that are cut where it is weakest."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,6 @@ SHORTEST_WINDOW = 96
 CLEAR_CHI2 = 25  # a weaker correlation may be chance
 STEPS = 32767
 
-Result = TypeVar("Result")
-
 
 class LdBlocks(NamedTuple):
     starts: Indices  # each block's first variant, and then the count of variants
@@ -28,7 +26,7 @@ class LdBlocks(NamedTuple):
     @classmethod
     def of(
         cls, genotypes: Genotypes, variants: pd.DataFrame, basis: Floats, threads: int
-    ) -> "LdBlocks":
+    ) -> LdBlocks:
         """With the orthonormal `basis` regressed out. `variants` are in genome order."""
 
         def of_chromosome(rows: Indices) -> list[tuple[Indices, Array]]:
@@ -58,7 +56,7 @@ class LdBlocks(NamedTuple):
         """Each block's largest chi-square."""
         return np.maximum.reduceat(z**2, self.starts[:-1])
 
-    def map(
+    def map[Result](
         self, work: Callable[[Indices, Floats], Result], threads: int, among: Flags | bool = True
     ) -> list[Result]:
         """`work` on blocks of one size at a time: their (blocks, size) variants, and their matrices."""

@@ -9,9 +9,8 @@ from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.outside.ld_blocks import LdBlocks
 
 ALARM_Z = 2.3  # p = 0.01
-MISFIT = (
-    0.02  # of the signal's slope: what an imperfect prior leaves in the noise's; poor LD adds more
-)
+# Of the signal's slope: what an imperfect prior leaves in the noise's. Poor LD adds more.
+MISFIT = 0.02
 STRONG_CHI2 = 100  # such a locus says more of how the two traits differ than of the noise
 DAMPING = 0.1  # of the contrasts between variants in tight LD, which imputation blurs
 FEWEST_BLOCKS = 20

@@ -32,7 +32,7 @@ def posterior(
     """`scale` is each effect's prior variance over the usual one, and 0 for a variant that is left out."""
     peak = ld.peaks(z)
     noise = 1 + BLUR * mismatch * peak
-    count = math.ceil(math.log(max(peak.max(), 30) / NARROWEST, WIDENING)) + 1
+    count = math.ceil(math.log(peak.max(initial=30) / NARROWEST, WIDENING)) + 1
     widths = np.r_[0, NARROWEST * WIDENING ** np.arange(count)]
     prior, own_noise = scale[:, None] * widths, noise[ld.block, None]
     kept = (prior / (prior + own_noise)).astype(np.float32)  # the share of a z that each part keeps

@@ -24,5 +24,5 @@ class OutsideScore(NamedTuple):
         )
 
     @classmethod
-    def load(cls, path: str | Path) -> "OutsideScore":
+    def load(cls, path: str | Path) -> OutsideScore:
         return cls(**load_file(path))

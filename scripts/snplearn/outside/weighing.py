@@ -51,11 +51,11 @@ class Evidence(NamedTuple):
         )
 
     @classmethod
-    def load(cls, path: str | Path) -> "Evidence":
+    def load(cls, path: str | Path) -> Evidence:
         arrays = load_file(path)
         return cls(LdBlocks(*map(arrays.pop, LdBlocks._fields)), **arrays)
 
-    def among(self, snp_set: Indices) -> "Evidence":
+    def among(self, snp_set: Indices) -> Evidence:
         return self._replace(used=self.used & np.isin(self.places, snp_set))
 
     def fit(self, variants: pd.DataFrame, seed: int, threads: int) -> Posterior:

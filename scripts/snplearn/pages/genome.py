@@ -28,7 +28,7 @@ class GenomeAxis:
             variants["chrom"].map({chrom: n % 2 for n, chrom in enumerate(spans.index)}).to_numpy()
         )
 
-    def places_of(self, variants: "pd.Series[str]") -> np.ndarray:
+    def places_of(self, variants: pd.Series[str]) -> np.ndarray:
         places: np.ndarray = self._names.get_indexer(variants)
         return places
 

@@ -59,7 +59,7 @@ class Page:
         source: str,
         names: dict[str, str] | None = None,
         searchable: bool = False,
-        links: dict[str, "pd.Series[str]"] | None = None,
+        links: dict[str, pd.Series[str]] | None = None,
     ) -> None:
         """`source` is the full table's path under results/. `names` picks columns and heads them.
 

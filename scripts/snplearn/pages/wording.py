@@ -18,7 +18,7 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def shared_labels(labels: "pd.Series[str]") -> "pd.Series[str]":
+def shared_labels(labels: pd.Series[str]) -> pd.Series[str]:
     """One label per person, with the rare ones pooled. A pool that is itself too small is missing."""
     pooled = labels.mask(labels.map(labels.value_counts()) < FEWEST_NAMED, SMALL_GROUPS)
     return pooled.mask(pooled.map(pooled.value_counts()) < FEWEST_NAMED)

@@ -22,7 +22,7 @@ class Matched:
     genotypes: Genotypes
 
     @classmethod
-    def in_cohort(cls, cohort: NewCohort, lists: list[list[str]]) -> "Matched":
+    def in_cohort(cls, cohort: NewCohort, lists: list[list[str]]) -> Matched:
         distinct = [names for index, names in enumerate(lists) if names not in lists[:index]]
         wanted = pd.concat(pd.Series(names, dtype="str") for names in distinct).drop_duplicates()
         table = match_alleles(wanted, cohort.variants["variant"])
@@ -34,7 +34,7 @@ class Matched:
             cohort.aligned(table),
         )
 
-    def with_burdens(self, names: list[str], calls: Calls) -> "Matched":
+    def with_burdens(self, names: list[str], calls: Calls) -> Matched:
         counted = (calls != MISSING).all(axis=1)
         outcomes = np.where(counted, BURDEN, f"{BURDEN}, with no annotation")
         rows = pd.DataFrame(
@@ -44,7 +44,7 @@ class Matched:
         table = pd.concat([self.table, rows]).rename_axis("variant")
         return Matched(table, self.genotypes.followed_by(InMemory(calls)))
 
-    def without(self, absent: Flags) -> "Matched":
+    def without(self, absent: Flags) -> Matched:
         table = self.table.assign(known=self.table["known"] & ~absent)
         rows = np.where(absent, len(self.genotypes), np.arange(len(self.genotypes)))
         blank = InMemory(np.full((1, self.genotypes.sample_count), MISSING, np.int8))
@@ -57,7 +57,7 @@ class Matched:
     def found(self, rows: Indices) -> pd.DataFrame:
         return self.table.iloc[rows]
 
-    def call_rates(self, sets: list[Indices], threads: int) -> tuple["Matched", Floats]:
+    def call_rates(self, sets: list[Indices], threads: int) -> tuple[Matched, Floats]:
         """With the variants that no one has a call of as absent; and people's call rates in each set."""
         people, member = (
             self.genotypes.sample_count,

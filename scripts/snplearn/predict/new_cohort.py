@@ -62,7 +62,7 @@ class NewCohort:
         """Some of `variants`, as they are."""
         return self.aligned(pd.DataFrame({"row": rows, "flip": False, "outcome": "same"}))
 
-    def with_best_copies(self, threads: int) -> "NewCohort":
+    def with_best_copies(self, threads: int) -> NewCohort:
         """Of a repeated variant, keep the first copy that would pass QC, or else the nearest to passing."""
         copies = self.variants[self.variants["variant"].duplicated(keep=False)]
         if copies.empty:
@@ -97,7 +97,7 @@ class NewCohort:
     def _apoe_matches(self, build: str) -> pd.DataFrame:
         return match_alleles(variant_names(apoe.marker_sites(build)), self.variants["variant"])
 
-    def with_typed_apoe(self, typed: "pd.Series[str]", build: str) -> "NewCohort":
+    def with_typed_apoe(self, typed: pd.Series[str], build: str) -> NewCohort:
         """The lab's genotypes fill the two APOE variants, and win over calls, as in training."""
         source, _ = typed_source(
             typed.reindex(self.samples["sample"]),
@@ -182,7 +182,7 @@ class Aligned:
     def has_dosages(self) -> bool:
         return any(source.has_dosages for source in self.sources)
 
-    def for_people(self, people: Indices) -> "Aligned":
+    def for_people(self, people: Indices) -> Aligned:
         return replace(self, columns=[columns[people] for columns in self.columns])
 
     def read_exact(self, rows: Indices) -> Array:

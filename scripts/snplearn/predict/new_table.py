@@ -50,7 +50,7 @@ class NewTable:
         ]
         self.sheet = SampleSheet(settings.only(SheetSettings), genotyped, columns)
 
-    def typed_apoe(self, build: str) -> "pd.Series[str] | None":
+    def typed_apoe(self, build: str) -> pd.Series[str] | None:
         return read_typed(self.sheet, self.settings.apoe, build) if self.settings.apoe else None
 
     def trait(self, study: TraitSettings) -> TraitSettings:
@@ -78,7 +78,7 @@ class NewTable:
         ):
             read_trait(self.sheet, trait)
 
-    def ages(self) -> "pd.Series[float]":
+    def ages(self) -> pd.Series[float]:
         ages = (
             self.sheet.numbers(self.age, "predict.phenotypes.age")
             if self.age
@@ -91,7 +91,7 @@ class NewTable:
             )
         return ages
 
-    def cases(self) -> "pd.Series[bool]":
+    def cases(self) -> pd.Series[bool]:
         """Those whom the table shows to be affected already."""
         status, case = self.settings.status, self.settings.case
         if status and case and self._has(status):

@@ -21,7 +21,7 @@ CLEAR_SHARE = 0.5  # of the variants that could match; with fewer, another build
 @dataclass(frozen=True)
 class Target:
     build: str
-    variants: "pd.Series[str]"  # that are wanted
+    variants: pd.Series[str]  # that are wanted
     rs_numbers: Indices  # theirs, or 0
     chains: Sequence[Chain] = ()
     stated: str | None = None  # the build that the user says the files are in

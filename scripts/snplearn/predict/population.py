@@ -44,7 +44,7 @@ class Population:
     slopes: Array  # (variants, PCs) of the dosage, in SLOPE_STEPS
 
     @classmethod
-    def of_models(cls, models: list[SavedModel]) -> "Population":
+    def of_models(cls, models: list[SavedModel]) -> Population:
         """All that the models alone tell."""
         variants = pd.Index(
             pd.concat(pd.Series(model.all_variants, dtype="str") for model in models).unique()
@@ -73,7 +73,7 @@ class Population:
         genotypes: Genotypes,
         pcs: Floats,
         threads: int,
-    ) -> "Population":
+    ) -> Population:
         """`genotypes` has a row for each of `variants`. The `markers` are listed for their rsIDs."""
         finest = _finest_means(models, len(pcs))
         places = np.flatnonzero(
@@ -111,7 +111,7 @@ class Population:
         write_arrays(folder / FILE_NAME, {}, self.variants.tolist(), arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Population":
+    def load(cls, path: Path) -> Population:
         _, variants, arrays = read_arrays(path)
         return cls(pd.Index(variants, dtype="str"), **arrays)
 
@@ -138,7 +138,7 @@ def _finest_means(models: list[SavedModel], people: int) -> pd.DataFrame:
             levels: Array | int = levels_for_size(len(names), people)
         else:
             levels = levels_for_effects(
-                mean, effects / max(np.sqrt(effects**2 @ (mean * (1 - mean / 2))), 1)
+                mean, effects / np.sqrt(effects**2 @ (mean * (1 - mean / 2))).clip(1)
             )
         parts.append(pd.DataFrame({"mean": mean, "levels": levels}, names))
     table = pd.concat(parts).sort_values("levels", ascending=False, kind="stable")
@@ -186,7 +186,7 @@ class Drawn:
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.people)
 
-    def for_people(self, people: Indices) -> "Drawn":
+    def for_people(self, people: Indices) -> Drawn:
         return replace(self, people=self.people[people])
 
     def read_exact(self, rows: Indices) -> Array:

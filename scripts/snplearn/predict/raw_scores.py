@@ -23,7 +23,7 @@ class Applied(NamedTuple):
     outside_rows: Indices
 
     @classmethod
-    def each_of(cls, models: list[SavedModel], matched: Matched) -> list["Applied"]:
+    def each_of(cls, models: list[SavedModel], matched: Matched) -> list[Applied]:
         return [
             cls(
                 each,

@@ -36,7 +36,7 @@ class Reference:
         loadings: pd.DataFrame,
         markers: Genotypes,
         threads: int,
-    ) -> tuple["Reference", Floats]:
+    ) -> tuple[Reference, Floats]:
         """From the final fits' tables. Also returns everyone's PCs of ancestry."""
         mean = loadings["mean"].to_numpy(np.float32)
         weights = loadings.filter(like="PC").to_numpy(np.float32)
@@ -72,7 +72,7 @@ class Reference:
         write_arrays(folder / FILE_NAME, {}, self.markers, self.arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Reference":
+    def load(cls, path: Path) -> Reference:
         return cls(*read_arrays(path)[1:])
 
     @property

@@ -136,7 +136,7 @@ def _polygenic(
         centre = controls.mean() + controls.var() * LIFETIME_RISK * KINDS[each.model.kind].has_cases
         score = reference.levelled(each.model, reduction, raw, pcs) - centre
         found.setdefault(each.key, []).append(
-            (np.where(predictions[each.key]["score"].isna(), np.nan, score), controls.std())
+            (np.where(predictions[each.key]["score"].isna(), np.nan, score), float(controls.std()))
         )
     means = {
         key: (np.mean([score for score, _ in own], axis=0), float(np.mean([sd for _, sd in own])))

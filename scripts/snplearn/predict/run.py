@@ -42,7 +42,7 @@ class NewFiles:
     def opened(
         self,
         build: str,
-        variants: "pd.Series[str]",
+        variants: pd.Series[str],
         rs_numbers: Indices,
         masks: dict[str, object],
         scratch: Path,

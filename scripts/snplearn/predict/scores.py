@@ -133,7 +133,7 @@ def _columns(
             [reduction.intercept + reduction.slope * score for _, reduction, score in fits]
         )
         percentile = np.full(len(pcs), np.nan)
-    columns = {
+    columns: dict[str, Any] = {
         "score": raw.mean(axis=0),
         **{name: each.mean(axis=0) for name, each in beside_score(kind, scores).items()},
         "percentile": percentile,

@@ -76,7 +76,7 @@ class PredictSettings(Section):
         "`phenotypes`.",
     )
 
-    def for_listing(self) -> "PredictSettings":
+    def for_listing(self) -> PredictSettings:
         """Only what decides which variants the new cohort has, so that other edits refit no model."""
         return PredictSettings.model_construct(
             build=self.build, absent=self.absent, phenotypes=self.phenotypes

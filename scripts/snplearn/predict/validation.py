@@ -47,7 +47,7 @@ CLEAR_EFFECT = 2  # standard errors; a weaker additive effect has no direction t
 class TestedStudy:
     """What a new cohort needs of the study that it tests."""
 
-    ids: "pd.Series[str]"
+    ids: pd.Series[str]
     genotypes: Genotypes  # the store's rows, for those people
     markers: pd.DataFrame
     hits: pd.DataFrame
@@ -101,14 +101,14 @@ def _unvalidated(samples: pd.DataFrame, kind: Kind) -> dict[str, pd.DataFrame]:
 
 def _outside_people(
     samples: pd.DataFrame,
-    unscored: "pd.Series[str]",
+    unscored: pd.Series[str],
     sheet: SampleSheet,
     columns: TraitSettings,
     matched: Matched,
     study: TestedStudy,
     settings: ValidationSettings,
     threads: int,
-) -> tuple[Participants, "pd.Series[str]"]:
+) -> tuple[Participants, pd.Series[str]]:
     """Those who can test the study, with their `column` in the new files, and everyone's `reason` if not."""
     reading = read_trait(sheet, columns)
     samples = with_trait(match_samples(samples, sheet), reading.table).head(len(samples))
@@ -217,7 +217,9 @@ def retest_hits(hits: pd.DataFrame, matched: Matched, participants: Participants
         return [evidence, *effects_of(tests, calls, classes=False)[:2]]
 
     members = (row.dropna().tolist() for _, row in hits[["variant", "partner"]].iterrows())
-    evidence, effect, error = np.reshape(list(map(retest, members, hits["evidence"])), (-1, 3)).T
+    evidence, effect, error = np.reshape(
+        list(map(retest, members, hits["evidence"], strict=True)), (-1, 3)
+    ).T
     kind = participants.trait.kind
     name, margin = kind.effect, Z_95 * error
     sizes = {name: effect, f"{name}_low": effect - margin, f"{name}_high": effect + margin}

@@ -61,7 +61,13 @@ def _pair_risks(page: Page, results: Results) -> None:
     ) as axes:
         for axis, ((variant, partner), cells) in zip(axes, pairs, strict=True):
             grid = cells[results.kind.mean].to_numpy(float).reshape(3, 3)
-            axis.imshow(grid, "RdBu_r", vmin=middle - reach, vmax=middle + reach, origin="lower")
+            axis.imshow(
+                grid,
+                "RdBu_r",
+                vmin=float(middle - reach),
+                vmax=float(middle + reach),
+                origin="lower",
+            )
             for (row, column), share in np.ndenumerate(grid):
                 axis.text(
                     column,

@@ -159,7 +159,7 @@ def _table(page: Page, results: Results, genes: pd.DataFrame) -> None:
     page.table(shown, caption, results.source("gene_results"), names, searchable=True)
 
 
-def _along_genes(page: Page, results: Results, genes: "pd.Series[str]", number: int) -> None:
+def _along_genes(page: Page, results: Results, genes: pd.Series[str], number: int) -> None:
     table = results["gene_variants"]
     above, below = (name for name in table if name.startswith("carriers_"))
     sides = [name.removeprefix("carriers_") for name in (above, below)]

@@ -175,7 +175,7 @@ def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
         legend(axes[0])
 
 
-def _levels(values: pd.Series) -> "pd.Series[str]":
+def _levels(values: pd.Series) -> pd.Series[str]:
     """Each person's level, as text. A number with many values is cut at its quartiles."""
     if not pd.api.types.is_numeric_dtype(values):
         return values

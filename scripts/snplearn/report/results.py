@@ -109,7 +109,7 @@ class Results(Tables):
         return rows.set_index("snp_set")[list(columns)].rename(columns=columns)
 
     @property
-    def apoe_groups(self) -> tuple[str, "pd.Series[str]"]:
+    def apoe_groups(self) -> tuple[str, pd.Series[str]]:
         """What APOE is known as, and each person's. Groups of a few people are left out."""
         samples = self.participants.samples
         label, groups = "APOE genotype", samples["apoe"].astype("str")

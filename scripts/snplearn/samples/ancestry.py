@@ -130,7 +130,7 @@ def ancestry_outliers(
     return far
 
 
-def pcs_of(pcs: pd.DataFrame, ids: "pd.Series[str]") -> pd.DataFrame:
+def pcs_of(pcs: pd.DataFrame, ids: pd.Series[str]) -> pd.DataFrame:
     """The rows of these samples, from a table of `sample` and PCs."""
     return pcs.set_index("sample").loc[ids].reset_index(drop=True)
 

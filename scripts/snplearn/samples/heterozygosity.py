@@ -41,7 +41,7 @@ def autosomal_inbreeding(genotypes: Genotypes, variants: pd.DataFrame) -> Floats
     return inbreeding(genotypes, autosomal.head(0) if is_one_region(autosomal) else autosomal)
 
 
-def contaminated(coefficients: "pd.Series[float]") -> "pd.Series[bool]":
+def contaminated(coefficients: pd.Series[float]) -> pd.Series[bool]:
     """Who has far too many heterozygotes, both outright and beside the others. Too few is no fault."""
     known = coefficients.dropna()
     if known.empty:

@@ -26,7 +26,7 @@ def variants_lost(variants: pd.DataFrame) -> str:
     return _lost(reasons[~reasons.isin(INTENDED)], "variants", 4 * LARGE_SHARE)
 
 
-def _lost(reasons: "pd.Series[str]", noun: str, large_share: float) -> str:
+def _lost(reasons: pd.Series[str], noun: str, large_share: float) -> str:
     if reasons.count() <= large_share * len(reasons):
         return ""
     return f"QC drops {reasons.count():,} of {len(reasons):,} {noun}: {count_reasons(reasons)}."

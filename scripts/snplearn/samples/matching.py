@@ -70,12 +70,12 @@ def require_anyone(samples: pd.DataFrame, after: str) -> None:
         raise InputError(f"After {after}, no one is left: {count_reasons(samples['reason'])}.")
 
 
-def count_reasons(reasons: "pd.Series[str]") -> str:
+def count_reasons(reasons: pd.Series[str]) -> str:
     counts = reasons.value_counts().head(12).items()
     return "; ".join(f"{reason} ({count:,})" for reason, count in counts) or "none"
 
 
-def _name_sexes(codes: "pd.Series[str]") -> "pd.Series[str]":
+def _name_sexes(codes: pd.Series[str]) -> pd.Series[str]:
     """Words, and PLINK's 1 and 2, become male and female. With 0 and 1, the codes stay."""
     if not (codes == "2").any() and (codes == "0").any():
         return codes

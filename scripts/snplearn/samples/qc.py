@@ -134,7 +134,7 @@ def filter_calls(
     return CallQc(samples, variants, facts)
 
 
-def _is_selective(low_people: Flags, variant_call_rates: "pd.Series[float]") -> bool:
+def _is_selective(low_people: Flags, variant_call_rates: pd.Series[float]) -> bool:
     called = variant_call_rates[variant_call_rates > 0]
     gutted = (
         low_people.mean() > SELECTIVE_PEOPLE
@@ -222,8 +222,8 @@ def _statistics(
 
 
 def _reasons(
-    variants: pd.DataFrame, passed: "pd.Series[bool]", call_rate: float, settings: CallSettings
-) -> "pd.Series[str]":
+    variants: pd.DataFrame, passed: pd.Series[bool], call_rate: float, settings: CallSettings
+) -> pd.Series[str]:
     """The first filter that each variant fails."""
     maf = np.minimum(variants["frequency"], 1 - variants["frequency"])
     failures = {

@@ -77,8 +77,8 @@ def worse_copies(samples: pd.DataFrame) -> pd.Index:
 
 
 def unrelated_kept(
-    samples: pd.DataFrame, relatives: pd.DataFrame, preferred: "pd.Series[bool] | None" = None
-) -> "pd.Series[bool]":
+    samples: pd.DataFrame, relatives: pd.DataFrame, preferred: pd.Series[bool] | None = None
+) -> pd.Series[bool]:
     """Flag a large set with no relatives in it, among the samples that have no `reason`."""
     kept = samples.loc[samples["reason"].isna(), "sample"].sort_values()
     chosen = unrelated_flags(
@@ -88,7 +88,7 @@ def unrelated_kept(
 
 
 def unrelated_flags(
-    ids: "pd.Series[str]", relatives: pd.DataFrame, preferred: Flags | None = None
+    ids: pd.Series[str], relatives: pd.DataFrame, preferred: Flags | None = None
 ) -> Flags:
     """Flag a large set with no relatives in it. The `preferred` are taken first."""
     first, second, _ = pairs_among(relatives, ids)
@@ -99,14 +99,14 @@ def no_relatives() -> pd.DataFrame:
     return pd.DataFrame(columns=["sample", "other_sample", "kinship"])
 
 
-def pairs_among(pairs: pd.DataFrame, samples: "pd.Series[str]") -> tuple[Indices, Indices, Array]:
+def pairs_among(pairs: pd.DataFrame, samples: pd.Series[str]) -> tuple[Indices, Indices, Array]:
     """The pairs that lie within `samples`, as places in it, and their kinship."""
     first, second = (pd.Index(samples).get_indexer(pairs[c]) for c in ("sample", "other_sample"))
     inside = (first >= 0) & (second >= 0)
     return first[inside], second[inside], pairs["kinship"].to_numpy(float)[inside]
 
 
-def relationship_matrix(pairs: pd.DataFrame, samples: "pd.Series[str]") -> csr_array:
+def relationship_matrix(pairs: pd.DataFrame, samples: pd.Series[str]) -> csr_array:
     """Twice the kinship of each of those pairs."""
     first, second, kinship = pairs_among(pairs, samples)
     once = csr_array((2 * kinship, (first, second)), shape=(len(samples),) * 2)

@@ -29,7 +29,7 @@ def x_inbreeding(genotypes: Genotypes, variants: pd.DataFrame, build: str) -> Fl
     )
 
 
-def mismatched(sex: "pd.Series[str]", on_x: "pd.Series[float]") -> "pd.Series[bool] | None":
+def mismatched(sex: pd.Series[str], on_x: pd.Series[float]) -> pd.Series[bool] | None:
     """Whose X contradicts their stated sex. None if no one can be judged."""
     wrong = ((sex == "male") & (on_x < MALE_AT_LEAST)) | (
         (sex == "female") & (on_x > FEMALE_AT_MOST)

@@ -55,7 +55,7 @@ class SampleSheet:
         self.ids = ids.drop_duplicates()
         self._lines: pd.Series[int] | None = None
 
-    def at(self, lines: "pd.Series[int]") -> "SampleSheet":
+    def at(self, lines: pd.Series[int]) -> SampleSheet:
         """The sheet at one visit of each person. A blank there takes their value if it never varies."""
         narrowed = copy.copy(self)
         narrowed._lines = lines
@@ -68,22 +68,22 @@ class SampleSheet:
         filled = values.fillna(own.transform("first").where(own.transform("nunique") == 1))
         return filled[self._lines].set_axis(self.ids)
 
-    def fault_at(self, wrong: "pd.Series[bool]", problem: str) -> InputError:
+    def fault_at(self, wrong: pd.Series[bool], problem: str) -> InputError:
         """An error that names the first line of the first person who is `wrong`."""
         return self.sheet.fault(self.ids.index[wrong.to_numpy()][0], problem)
 
-    def is_unknown(self, cells: "pd.Series[str]") -> "pd.Series[bool]":
+    def is_unknown(self, cells: pd.Series[str]) -> pd.Series[bool]:
         """Blank, a usual mark, or one of the codes in `phenotypes.missing`."""
         return is_missing(cells) | is_among(cells, self.settings.missing)
 
-    def labels_by_line(self, name: str, setting: str) -> "pd.Series[str]":
+    def labels_by_line(self, name: str, setting: str) -> pd.Series[str]:
         """With NaN for missing. Spellings that differ only in case merge. `setting` is the config key."""
         cells = self.sheet.column(name, setting)
         whole = cells.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
         labels = whole.groupby(whole.str.casefold()).transform("min")
         return labels.mask(self.is_unknown(cells) | (as_numbers(cells) == -9))
 
-    def numbers_by_line(self, name: str, setting: str) -> "pd.Series[float]":
+    def numbers_by_line(self, name: str, setting: str) -> pd.Series[float]:
         """-9, PLINK's missing code, is missing if no other number is negative."""
         cells = self.sheet.column(name, setting).rename(name)
         values = self.sheet.numbers(cells.mask(self.is_unknown(cells), "")).rename(name)
@@ -99,13 +99,13 @@ class SampleSheet:
             )
         return values
 
-    def text(self, name: str, setting: str) -> "pd.Series[str]":
+    def text(self, name: str, setting: str) -> pd.Series[str]:
         return self._by_person(self.labels_by_line(name, setting))
 
-    def numbers(self, name: str, setting: str) -> "pd.Series[float]":
+    def numbers(self, name: str, setting: str) -> pd.Series[float]:
         return self._by_person(self.numbers_by_line(name, setting))
 
-    def cohort(self) -> "pd.Series[str]":
+    def cohort(self) -> pd.Series[str]:
         """The crossed cohort columns. With none, everyone is in the cohort `all`."""
         columns = [self.text(name, "phenotypes.cohort") for name in self.settings.cohort]
         if not columns:
@@ -113,6 +113,6 @@ class SampleSheet:
         first, *others = (column.fillna("unknown") for column in columns)
         return first.str.cat(others, sep=" / ") if others else first
 
-    def sex(self) -> "pd.Series[str] | None":
+    def sex(self) -> pd.Series[str] | None:
         name = self.settings.sex or next(filter(self.sheet.has, ["sex", "gender"]), None)
         return self.text(name, "phenotypes.sex") if name else None

@@ -24,14 +24,14 @@ _SETTING = "phenotypes.apoe"
 _COPIES = apoe.GENOTYPES | {f"{count} e4": (count, np.nan) for count in range(3)}
 
 
-def read_typed(phenotypes: SampleSheet, column: str, build: str) -> "pd.Series[str]":
+def read_typed(phenotypes: SampleSheet, column: str, build: str) -> pd.Series[str]:
     """Each person's genotype, or a count such as `1 e4` where the column holds only those."""
     if build not in BUILDS:
         raise InputError(f"{_SETTING} needs a human `build`, to place the two APOE variants.")
     cells = phenotypes.labels_by_line(column, _SETTING).dropna()
     counts_only = cells.isin(["0", "1", "2"]).mean() > 0.5
 
-    def parsed(labels: "pd.Series[str]") -> "pd.Series[str]":
+    def parsed(labels: pd.Series[str]) -> pd.Series[str]:
         return (
             (labels + " e4").where(labels.isin(["0", "1", "2"]))
             if counts_only
@@ -50,7 +50,7 @@ def read_typed(phenotypes: SampleSheet, column: str, build: str) -> "pd.Series[s
 
 
 def typed_source(
-    typed: "pd.Series[str]", found: pd.DataFrame, called: Floats, build: str
+    typed: pd.Series[str], found: pd.DataFrame, called: Floats, build: str
 ) -> tuple[Source, Floats]:
     """The two variants, from the lab where it typed a person and else as `called`; and the lab's copies."""
     lab = np.array([_COPIES.get(name, (np.nan, np.nan)) for name in typed], float).T
@@ -72,7 +72,7 @@ def typed_source(
     return Source(samples, split_alts(records[known]), calls[known].__getitem__, False), lab
 
 
-def fill_apoe(store: Store, typed: "pd.Series[str]", build: str, pgen: Path) -> pd.DataFrame:
+def fill_apoe(store: Store, typed: pd.Series[str], build: str, pgen: Path) -> pd.DataFrame:
     """Write `typed_source` as a part of the store.
 
     Returns each sample's `typed` and `called` genotype, and whether they `disagree` at either variant.

@@ -15,7 +15,7 @@ class Visits:
     """`ids` is the sheet's column of them. With no `order` column, each person has one row."""
 
     def __init__(
-        self, sheet: Sheet, ids: "pd.Series[str]", order: str | None, missing: list[str]
+        self, sheet: Sheet, ids: pd.Series[str], order: str | None, missing: list[str]
     ) -> None:
         self._sheet, self.ids, self._order = sheet, ids, order
         if order:
@@ -29,7 +29,7 @@ class Visits:
                 "If the rows are visits, set phenotypes.visit.order to the column of their dates.",
             )
 
-    def _ranks(self, cells: "pd.Series[str]") -> "pd.Series[float]":
+    def _ranks(self, cells: pd.Series[str]) -> pd.Series[float]:
         known = cells[~is_missing(cells)]
         readings = [as_numbers(known)]
         readings += [
@@ -51,7 +51,7 @@ class Visits:
             )
         return first.reindex(cells.index)
 
-    def lines(self, values: pd.Series, take: str) -> "pd.Series[int]":
+    def lines(self, values: pd.Series, take: str) -> pd.Series[int]:
         """By person: their `first` or `last` line that has a value, or else any of theirs."""
         lines = self.ids.index.to_series()
         if not self._order:

@@ -1,11 +1,9 @@
 """How a side analysis describes itself, as the ANALYSIS of its folder's `__init__.py`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from snplearn.core.costs import Cost, Workload
 from snplearn.core.settings import Section
@@ -17,11 +15,8 @@ if TYPE_CHECKING:  # the Snakefile imports this, and is spared the libraries
     from snplearn.pages.page import Page
     from snplearn.side_analyses.context import Context
 
-Own = TypeVar("Own", bound=Section)
-Given = TypeVar("Given", contravariant=True)
 
-
-class Analysis(Protocol[Given]):
+class Analysis[Given](Protocol):
     def run(self, context: Context, settings: Given) -> pd.DataFrame:
         """The table of results. It is empty if the study cannot give one."""
 
@@ -35,7 +30,7 @@ def _usual_cost(work: Workload, _settings: object) -> Cost:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SideAnalysis(Generic[Own]):
+class SideAnalysis[Own: Section]:
     settings: type[Own]
     title: str
     needs: str  # what the report asks for when the table is empty

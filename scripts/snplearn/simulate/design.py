@@ -55,19 +55,19 @@ class Design:
     onset_per_e2: float = 3.8
     onset_per_log_odds: float = -3.0  # of genetic risk outside APOE
 
-    def with_loci_of(self, table: Path) -> "Design":
+    def with_loci_of(self, table: Path) -> Design:
         """A realistic disease: APOE, the polygenic part, and a table's `maf` and `odds_ratio`."""
         loci = csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t")
         listed = tuple((float(locus["maf"]), float(locus["odds_ratio"])) for locus in loci)
         return replace(self._without_planted_loci(), listed_loci=listed)
 
-    def without_genetic_risk(self) -> "Design":
+    def without_genetic_risk(self) -> Design:
         """The same cohort with confounding alone."""
         return replace(
             self._without_planted_loci(), e4_odds_ratio=1.0, e2_odds_ratio=1.0, polygenic_sd=0.0
         )
 
-    def _without_planted_loci(self) -> "Design":
+    def _without_planted_loci(self) -> Design:
         return replace(
             self, additive_loci=0, recessive_loci=0, heterozygote_loci=0, pairs=0, listed_loci=()
         )

@@ -45,24 +45,24 @@ class Coding(NamedTuple):
     het_slope: Floats
 
     @classmethod
-    def learn(cls, values: Array) -> "Coding":
+    def learn(cls, values: Array) -> Coding:
         mean, het = mean_dosage(values), _heterozygous(values)
         additive = centred(values, mean)
         spread = np.maximum(np.vecdot(additive, additive), 1e-6)
         return cls(mean, mean_dosage(het), np.vecdot(additive, het.astype(np.float32)) / spread)
 
     @classmethod
-    def of_counts(cls, counts: Floats) -> "Coding":
+    def of_counts(cls, counts: Floats) -> Coding:
         """Learn the coding from (variants, 3) counts of each call."""
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         mean = shares @ [0, 1, 2]
         spread = np.maximum(shares @ [0, 1, 4] - mean**2, 1e-9)
         return cls(*np.array([mean, shares[:, 1], shares[:, 1] * (1 - mean) / spread], np.float32))
 
-    def take(self, variants: Indices) -> "Coding":
+    def take(self, variants: Indices) -> Coding:
         return Coding(*(field[variants] for field in self))
 
-    def coarse(self, levels: int) -> "Coding":
+    def coarse(self, levels: int) -> Coding:
         """Round the coding, so that it can be saved with a model."""
         slope = np.rint(self.het_slope * levels / 2) * np.float32(2 / levels)
         return Coding(
@@ -75,7 +75,7 @@ class Coding(NamedTuple):
         return np.stack(self.encode(calls), axis=1)
 
     @classmethod
-    def saved_in(cls, weights: dict[str, Array]) -> "Coding":
+    def saved_in(cls, weights: dict[str, Array]) -> Coding:
         return cls(*(weights[name] for name in cls._fields))
 
     def encode(self, values: Array) -> tuple[Dosages, Dosages]:

@@ -18,7 +18,7 @@ class RiskSets(NamedTuple):
     event: Flags  # at the last of their times
 
     @classmethod
-    def of(cls, entry: Floats, time: Floats, event: Flags) -> "RiskSets":
+    def of(cls, entry: Floats, time: Floats, event: Flags) -> RiskSets:
         times = np.unique(time[event])
         return cls(
             np.searchsorted(times, entry, "right"), np.searchsorted(times, time, "right"), event

@@ -19,15 +19,15 @@ class Measured(NamedTuple):
     def interval(self, unrelated: Flags, lowest: float) -> Interval:
         """95%, as wide as the unrelated people alone support."""
         variance = max(float(self.influence @ self.influence), self.least_variance)
-        margin = Z_95 * np.sqrt(variance * len(unrelated) / max(unrelated.sum(), 1))
+        margin = Z_95 * np.sqrt(variance * len(unrelated) / unrelated.sum().clip(1))
         return Interval(self.value, *np.clip([self.value - margin, self.value + margin], lowest, 1))
 
-    def against(self, other: "Measured") -> Gap:
+    def against(self, other: Measured) -> Gap:
         return Gap(
             self.value - other.value, float(np.linalg.norm(self.influence - other.influence))
         )
 
-    def signed_square(self) -> "Measured":
+    def signed_square(self) -> Measured:
         return Measured(self.value * abs(self.value), 2 * abs(self.value) * self.influence)
 
 

@@ -22,6 +22,8 @@ def fit_logistic(design: Floats, status: Floats, **options: Any) -> Regression:
         chance = expit(log_odds)
         weights = chance * (1 - chance)
         weighted, value = design * np.sqrt(weights)[:, None], -log_loss(log_odds, status).sum()
-        return Likelihood(value, status - chance, weighted.T @ weighted, weights, 1 - 2 * chance)
+        return Likelihood(
+            float(value), status - chance, weighted.T @ weighted, weights, 1 - 2 * chance
+        )
 
     return maximise(design, likelihood, **options)

@@ -20,7 +20,7 @@ def mixture_tail(statistic: float, weights: Floats) -> float:
     It inverts the moment-generating function along a hyperbola through the saddlepoint. Nothing
     cancels there, so the smallest p is as accurate as any.
     """
-    statistic, weights = statistic / weights.max(), weights / weights.max()
+    statistic, weights = statistic / float(weights.max()), weights / weights.max()
     low, high = 0.0, 0.5
     for _ in range(30):
         saddle = (low + high) / 2

@@ -49,7 +49,7 @@ def fit_single_effects(z: Floats, correlation: Floats, people: int) -> Effects:
             fitted[effect] = correlation @ means[effect] if best else 0
         total = means.sum(axis=0)
         explained = 2 * total @ z - total @ fitted.sum(axis=0)
-        noise = max(1 - (explained - squares.sum() + np.vdot(means, fitted)) / people, 0.01)
+        noise = max(1 - float(explained - squares.sum() + np.vdot(means, fitted)) / people, 0.01)
         if np.abs(chances - before).max() < TOLERANCE:
             break
     return Effects(chances[np.argsort(-support, kind="stable")[: np.count_nonzero(support)]])

@@ -20,7 +20,7 @@ MAX_LEVELS = 200
 
 
 def read_covariates(
-    phenotypes: SampleSheet, settings: TraitSettings, ids: "pd.Series[str]"
+    phenotypes: SampleSheet, settings: TraitSettings, ids: pd.Series[str]
 ) -> pd.DataFrame:
     """The named covariates of these samples. A column is numeric if most of its cells are numbers."""
     columns = {}
@@ -49,7 +49,7 @@ def read_covariates(
 
 
 def read_outcomes(
-    phenotypes: SampleSheet, names: dict[str, str], ids: "pd.Series[str]"
+    phenotypes: SampleSheet, names: dict[str, str], ids: pd.Series[str]
 ) -> pd.DataFrame:
     """The numeric columns that `names` gives by config key, such as onset_age."""
     columns = {key: phenotypes.numbers(name, f"phenotypes.{key}") for key, name in names.items()}
@@ -72,7 +72,7 @@ def with_sex(
 
 
 def design_matrix(
-    covariates: pd.DataFrame, cohort: "pd.Series[str]", pcs: pd.DataFrame
+    covariates: pd.DataFrame, cohort: pd.Series[str], pcs: pd.DataFrame
 ) -> tuple[Floats, DesignFacts]:
     """Standardised, independent columns with no intercept, and what they adjust for.
 
@@ -105,5 +105,5 @@ def design_matrix(
     return values / np.sqrt(np.mean(values**2, axis=0)), facts
 
 
-def _indicators(labels: "pd.Series[str]", name: str) -> pd.DataFrame:
+def _indicators(labels: pd.Series[str], name: str) -> pd.DataFrame:
     return pd.get_dummies(labels, prefix=name, prefix_sep="=", drop_first=True, dtype=float)

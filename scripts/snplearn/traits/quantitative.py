@@ -73,14 +73,16 @@ class Quantitative(Trait):
         own = self.values[fit]
         # Many covariates can fit a few people all but exactly.
         spread = max(residuals(own, covariates[fit]).std(), own.std() / 20, 1e-300)
-        return replace(self._scaled(own.mean(), spread / TRAINING_NOISE**0.5), noise=TRAINING_NOISE)
+        return replace(
+            self._scaled(float(own.mean()), spread / TRAINING_NOISE**0.5), noise=TRAINING_NOISE
+        )
 
     def for_tests(self, covariates: Floats) -> Self:
         """Rank-normalised after the covariates, unless they leave it normal."""
         terms = covariates.shape[1] + 1
         if is_normal_given(self.values, covariates):
             scaled = self._scaled(
-                self.values.mean(), residuals(self.values, covariates).std() + 1e-300
+                float(self.values.mean()), residuals(self.values, covariates).std() + 1e-300
             )
             return replace(scaled, noise=None, fitted=terms)
         scores = normalised(self.values, covariates, self.lots)

@@ -19,7 +19,7 @@ class Reading(NamedTuple):
     sheet: SampleSheet  # at the visit whose covariates go with it
 
 
-def read_trait_of(genotyped: "pd.Series[str]", settings: TraitSettings) -> Reading:
+def read_trait_of(genotyped: pd.Series[str], settings: TraitSettings) -> Reading:
     return read_trait(SampleSheet(settings.sheet, genotyped, settings.used_columns), settings)
 
 
@@ -29,14 +29,14 @@ def read_trait(sheet: SampleSheet, settings: TraitSettings) -> Reading:
     return Reading(table.set_axis(sheet.ids), sheet.at(lines))
 
 
-def _status(sheet: SampleSheet, settings: TraitSettings) -> tuple[pd.DataFrame, "pd.Series[int]"]:
+def _status(sheet: SampleSheet, settings: TraitSettings) -> tuple[pd.DataFrame, pd.Series[int]]:
     """A person whose chosen visit has a third status is left out, whatever they had before."""
     table, labels = _classes(sheet, settings, "status", needs_controls=True)
     lines = sheet.visits.lines(labels, sheet.take)
     return table.loc[lines], lines
 
 
-def _value(sheet: SampleSheet, settings: TraitSettings) -> tuple[pd.DataFrame, "pd.Series[int]"]:
+def _value(sheet: SampleSheet, settings: TraitSettings) -> tuple[pd.DataFrame, pd.Series[int]]:
     name, key = settings.column("value"), f"{settings.key}.value"
     values = sheet.numbers_by_line(name, key)
     lines = sheet.visits.lines(values, sheet.take)
@@ -54,7 +54,7 @@ def _value(sheet: SampleSheet, settings: TraitSettings) -> tuple[pd.DataFrame, "
 
 def _time_to_event(
     sheet: SampleSheet, settings: TraitSettings
-) -> tuple[pd.DataFrame, "pd.Series[int]"]:
+) -> tuple[pd.DataFrame, pd.Series[int]]:
     """The first visit as a case ends it, or else the last as a control. Entry is from the first."""
     table = _classes(sheet, settings, "event", needs_controls=False)[0]
     for key in ("time", "entry")[: 1 + bool(settings.columns.entry)]:
@@ -91,13 +91,13 @@ def _time_to_event(
     ), start
 
 
-def _reasons(applies: "pd.Series[bool]", reason: str) -> "pd.Series[str]":
+def _reasons(applies: pd.Series[bool], reason: str) -> pd.Series[str]:
     return pd.Series(reason, applies.index, "str").where(applies)
 
 
 def _classes(
     sheet: SampleSheet, settings: TraitSettings, key: str, needs_controls: bool
-) -> tuple[pd.DataFrame, "pd.Series[str]"]:
+) -> tuple[pd.DataFrame, pd.Series[str]]:
     """By line: 1, 0 or NaN under `key` with the `reason`, and the label that decided it."""
     name = settings.column(key)
     cells = sheet.sheet.column(name, f"{settings.key}.{key}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,10 +17,9 @@ from snplearn.traits.settings import SplitSettings
 from snplearn.traits.splitter import FamiliesTooLarge, Splitter
 
 LARGEST_CUT_SHARE = 0.125  # of the people, in one piece of a family that has to be cut
-Choice = TypeVar("Choice")
 
 
-def read_fixed_roles(phenotypes: SampleSheet, column: str, ids: "pd.Series[str]") -> Array:
+def read_fixed_roles(phenotypes: SampleSheet, column: str, ids: pd.Series[str]) -> Array:
     """FIT for train, TEST for test and NO_ROLE for a blank."""
     cells = phenotypes.labels_by_line(column, "splits.column").dropna().str.casefold()
     for line in cells.index[~cells.isin(["train", "test", "unused"])]:
@@ -48,7 +46,7 @@ def draw_splits(
         splitter = Splitter(samples.iloc[order], first[together], second[together], settings, seed)
         return splitter.draw(None if fixed is None else fixed[order])[:, np.argsort(order)]
 
-    def first_that_works(
+    def first_that_works[Choice](
         choices: Iterable[Choice], together: Callable[[Choice], Flags]
     ) -> tuple[Choice, Array]:
         *others, last = choices
@@ -121,7 +119,7 @@ def one_class_cohorts(samples: pd.DataFrame) -> pd.DataFrame:
     return lacking
 
 
-def split_table(roles: Array, ids: "pd.Series[str]") -> pd.DataFrame:
+def split_table(roles: Array, ids: pd.Series[str]) -> pd.DataFrame:
     order = ids.argsort().to_numpy()
     codes = roles[:, order].ravel()
     return pd.DataFrame(

@@ -162,7 +162,7 @@ class Splitter:
         """Quotas in proportion to `counts`: between the classes first, then between cohorts."""
         by_class = counts.reshape(-1, self.classes).T
         totals = np.maximum(apportion(by_class.sum(axis=1), round(size)), by_class.any(axis=1))
-        return np.column_stack(list(map(apportion, by_class, totals))).ravel()
+        return np.column_stack(list(map(apportion, by_class, totals, strict=True))).ravel()
 
     def _draw_families(self, pool: Flags, quota: Array, rng: np.random.Generator) -> Flags:
         """About `quota` people per stratum, taking each family whole or not at all."""

@@ -43,7 +43,7 @@ class Participants:
     def everyone(self) -> Group:
         return Group(np.arange(len(self.samples)), self.trait, self.covariates)
 
-    def without_pcs(self) -> "Participants":
+    def without_pcs(self) -> Participants:
         return replace(
             self, covariates=self.covariates[:, : self.covariates.shape[1] - self.pcs], pcs=0
         )
@@ -72,7 +72,7 @@ class Studies:
     columns: list[Indices]  # of each trait's participants
 
     @classmethod
-    def of(cls, study: Study) -> "Studies":
+    def of(cls, study: Study) -> Studies:
         return cls(
             [study.participants],
             study.variants,

@@ -231,25 +231,25 @@ class Group:
     def __len__(self) -> int:
         return len(self.people)
 
-    def take(self, chosen: Indices | Flags) -> "Group":
+    def take(self, chosen: Indices | Flags) -> Group:
         return Group(self.people[chosen], self.trait.take(chosen), self.covariates[chosen])
 
-    def in_store_order(self) -> "Group":
+    def in_store_order(self) -> Group:
         """The fastest to read, for methods to which the order of people is immaterial."""
         return self.take(np.argsort(self.people))
 
-    def joined(self, other: "Group") -> "Group":
+    def joined(self, other: Group) -> Group:
         trait = self.trait.joined(other.trait)
         return Group(
             np.r_[self.people, other.people], trait, np.r_[self.covariates, other.covariates]
         )
 
-    def beside(self, column: Floats) -> "Group":
+    def beside(self, column: Floats) -> Group:
         """With a last covariate, whose `column` is of all the study's people."""
         return replace(self, covariates=np.c_[self.covariates, column[self.people]])
 
-    def for_training(self, fit: Indices) -> "Group":
+    def for_training(self, fit: Indices) -> Group:
         return replace(self, trait=self.trait.for_training(fit, self.covariates))
 
-    def for_tests(self) -> "Group":
+    def for_tests(self) -> Group:
         return replace(self, trait=self.trait.for_tests(self.covariates))

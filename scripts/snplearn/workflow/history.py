@@ -48,7 +48,7 @@ class History:
     adopted: bool = False  # results from before there was a history, which are all taken as ours
 
     @classmethod
-    def load(cls) -> "History":
+    def load(cls) -> History:
         for path in (KEPT, LOCAL):
             with suppress(FileNotFoundError, ValueError):
                 saved = json.loads(path.read_bytes())

@@ -31,18 +31,18 @@ class Setup:
     brought: list[Path]  # the user's own files and folders, which no rule makes
     notes: list[str]  # on the SNP sets that were left out
 
-    def of_trait(self, name: str) -> "Setup":
+    def of_trait(self, name: str) -> Setup:
         return self._by_trait[name]
 
     @cached_property
-    def _by_trait(self) -> dict[str, "Setup"]:
+    def _by_trait(self) -> dict[str, Setup]:
         return {
             name: replace(self, config=self.config.of_trait(name))
             for name in self.config.trait_names
         }
 
     @property
-    def each_trait(self) -> list["Setup"]:
+    def each_trait(self) -> list[Setup]:
         return list(self._by_trait.values())
 
     @cached_property

@@ -31,7 +31,7 @@ def size_of(path: Path) -> Size:
             is_bcf = text.peek(3).startswith(b"BCF")
             samples, records = _sample_bcf(text) if is_bcf else _sample_vcf(text)
             return Size(samples, records * path.stat().st_size // file.tell())
-    except (OSError, EOFError, ZeroDivisionError, struct.error, zlib.error):
+    except OSError, EOFError, ZeroDivisionError, struct.error, zlib.error:
         return Size(1, 1)
 
 

@@ -36,12 +36,19 @@ from snplearn.workflow import plan
 from snplearn.workflow.config import Config, parse_config
 from snplearn.workflow.yaml_files import read_yaml
 
+_DOSAGES = """##fileformat=VCFv4.2
+#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT only
+1 1 . A C . . . DS 0.5
+""".replace(" ", "\t")
+
 
 def warm_up(folder: Path) -> None:
     config = parse_config(read_yaml(ROOT / "config" / "demo.yaml"))
     vcf, pgen, build = folder / "tiny.vcf.gz", folder / "tiny.pgen", config.build
     simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0, outside_people=1000), vcf)
     compress(vcf, pgen, build=build)
+    (dosages := folder / "dosages.vcf").write_text(_DOSAGES)
+    compress(dosages, folder / "dosages.pgen", build=build)
     store = Store([pgen])
     sheet = SampleSheet(
         config.trait.sheet.model_copy(update={"file": str(folder / "phenotypes.tsv")})

@@ -69,7 +69,7 @@ def as_written(given: Any, written: Any) -> Any:
             keys[key]: as_written(value, written.get(keys[key])) for key, value in given.items()
         }
     if isinstance(given, list) and isinstance(written, list) and len(given) == len(written):
-        return list(map(as_written, given, written))
+        return list(map(as_written, given, written, strict=True))
     return written if _spells(written, given) else given
 
 

@@ -88,7 +88,7 @@ class PgenChain:
         self.shape = (int(self._starts[-1]), len(files[0].columns))
         self.has_dosages = any(file.has_dosages for file in files)
 
-    def for_people(self, people: Indices) -> "PgenChain":
+    def for_people(self, people: Indices) -> PgenChain:
         return PgenChain([replace(file, columns=file.columns[people]) for file in self._files])
 
     def read_exact(self, rows: Indices) -> Array:

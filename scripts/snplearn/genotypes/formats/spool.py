@@ -25,7 +25,7 @@ class Spool:
         self._writer = self._next_file()
         self._rows = 0
 
-    def __enter__(self) -> "Spool":
+    def __enter__(self) -> Spool:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -51,7 +51,9 @@ class Spool:
     def join(self, target: Path) -> None:
         """Write every appended row to one file, after `finish`."""
         counts = np.diff(np.r_[0 : self._rows : BLOCK_VARIANTS, self._rows])
-        indexes, starts, sizes = zip(*map(_block_index, self._paths, counts), strict=True)
+        indexes, starts, sizes = zip(
+            *map(_block_index, self._paths, counts, strict=True), strict=True
+        )
         with open(self._paths[0], "rb") as first:
             magic, _, samples, record_format, _ = _HEADER.unpack(first.read(_HEADER.size))
         header = _HEADER.pack(magic, self._rows, samples, record_format, 0)[:-8]

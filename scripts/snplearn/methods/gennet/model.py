@@ -97,7 +97,7 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     )
 
 
-def _search(field: list["Trial"], settings: GennetSettings) -> "Trial":
+def _search(field: list[Trial], settings: GennetSettings) -> Trial:
     epochs = FIRST_CULL
     while len(field) > 1:
         for each in field:
@@ -248,7 +248,7 @@ def path_importance(view: View, places: Array, weights: Weights) -> tuple[Floats
     variants, nodes = _layers_of(weights).path_sums(
         weights["effects"] / _per_standard_deviation(_mean(view, places))
     )
-    return variants / max(variants.max(), 1e-30), nodes
+    return variants / variants.max(initial=1e-30), nodes
 
 
 def score(weights: Weights, genotypes: Genotypes) -> Floats:

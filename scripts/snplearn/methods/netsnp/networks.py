@@ -150,7 +150,7 @@ class TargetTrainer:
         return self.train(self._others, "base")
 
     @cached_property
-    def _tangent(self) -> "Tangent":
+    def _tangent(self) -> Tangent:
         base, view, values = self._base_network, self._view, self._fit.exact(self._others)
         sums = base.sums(values).requires_grad_()
         log_odds = base.shape.finish(base.weights, sums)[0, 0]

@@ -54,7 +54,7 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
 
     # Posterior means are on the right scale already, and a few people should not stretch them.
     steepest = view.null.weights.mean() ** -0.5 if view.outside else np.inf
-    intercept, slope = calibrate(view, scores, steepest)
+    intercept, slope = calibrate(view, scores, float(steepest))
     weights = linear_weights(
         current.matrix.mean, intercept, slope * effect * current.matrix.scale, view.fit.trait.unit
     )
@@ -65,7 +65,7 @@ def fit(view: View, settings: PrsSettings) -> Fitted:
 
 def _evidence(view: View, scores: Floats) -> Floats:
     """The log-likelihood of each column of the validation people's scores."""
-    trait = view.null.residual(view.validation) / max(view.null.residual(view.fit).std(), 1e-9)
+    trait = view.null.residual(view.validation) / view.null.residual(view.fit).std().clip(1e-9)
     errors = np.square(residuals(trait[:, None] - scores, view.validation.covariates)).sum(axis=0)
     evidence: Floats = -errors / max(errors.mean(), 1e-9) * len(trait) / 2
     return evidence
