@@ -456,7 +456,7 @@ properties:
         exclusiveMinimum: 0, type: number}
       other_causes: {default: 0.2, description: The chance that a relative's record is a wrong diagnosis
           or has another cause., maximum: 1, minimum: 0, type: number}
-      polygenic_sd: {default: 1.4, description: Of the inherited log hazard beside APOE. It is set to
+      polygenic_sd: {default: 1.5, description: Of the inherited log hazard beside APOE. It is set to
           give the published risks of relatives., exclusiveMinimum: 0, maximum: 2, type: number}
       score_ratio: {default: 1.35, description: 'The hazard ratio per SD of a pedigree''s `polygenic`
           column, beside APOE.', exclusiveMinimum: 0, minimum: 1, type: number}

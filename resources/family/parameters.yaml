@@ -7,7 +7,7 @@ e2_frequency: 0.075
 # Hazard ratios between people of equal polygenic value, which are larger than a population shows.
 # e3/e4 and e4/e4 are fitted to Genin et al. The rest are the odds ratios of Farrer et al. 1997
 # (JAMA 278:1349), with their logarithms scaled as that of e3/e4 is.
-apoe: {e2/e2: 0.48, e2/e3: 0.48, e3/e3: 1, e2/e4: 3.96, e3/e4: 5.33, e4/e4: 22.8}
+apoe: {e2/e2: 0.47, e2/e3: 0.47, e3/e3: 1, e2/e4: 4.12, e3/e4: 5.61, e4/e4: 25.4}
 
 # The rest is from Hane et al. 2018. Each triple is for 0, 1 and 2 copies of APOE e4.
 paper_prior: [0.865, 0.09, 0.045]

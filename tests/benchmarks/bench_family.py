@@ -64,7 +64,7 @@ def bench_family():
 
 
 def bench_family_truth():
-    """Against Genin et al.; 4 million simulated families per pedigree; and 20,000 of parents and 3 children."""
+    """Against Genin et al., 4 million simulated families per pedigree, and 20,000 nuclear ones."""
     rng = np.random.default_rng(7)
     for apoe in ("44", "34", ""):
         yield (

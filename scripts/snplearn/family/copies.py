@@ -7,18 +7,18 @@ from snplearn.core.arrays import Floats
 from snplearn.core.errors import InputError, examples
 from snplearn.family.elimination import Factor, TooManyLoops, marginals
 from snplearn.family.mendel import E4_TRANSMISSION, TRANSMISSION
-from snplearn.family.pedigree import PARENTS, UNKNOWN, Pedigree
+from snplearn.family.pedigree import UNKNOWN, Pedigree
 
 
 def exact_copies(pedigree: Pedigree, prior: Floats, evidence: Floats) -> Floats:
     """(people, 3) chances, given that likelihood of each person's copies, and their typed ones."""
-    people, e4 = pedigree.people, pedigree.people[["e4"]].to_numpy()
+    e4 = pedigree.people[["e4"]].to_numpy()
     with np.errstate(divide="ignore"):
         logs = np.log(evidence * (np.isnan(e4) | (e4 == np.arange(3))))
         # By the number of known parents. An unknown one is an unobserved founder.
         inherited = [np.log(each) for each in (prior, prior @ E4_TRANSMISSION, E4_TRANSMISSION)]
     factors: list[Factor] = []
-    for row, pair in enumerate(people[PARENTS].to_numpy().tolist()):
+    for row, pair in enumerate(pedigree.parents.tolist()):
         parents = [parent for parent in pair if parent != UNKNOWN]
         factors.append(((*parents, row), inherited[len(parents)] + logs[row]))
     posterior = np.empty_like(logs)
@@ -42,7 +42,7 @@ class Impossible(InputError):
     def __init__(self, pedigree: Pedigree, family: list[int]) -> None:
         people, suspects = pedigree.people, family
         genotypes = np.append(people["apoe"], UNKNOWN)
-        for trio in np.c_[people[PARENTS].to_numpy()[family], family].tolist():
+        for trio in np.c_[pedigree.parents[family], family].tolist():
             if not TRANSMISSION[
                 tuple(slice(None) if each == UNKNOWN else each for each in genotypes[trio])
             ].any():

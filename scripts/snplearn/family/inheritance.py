@@ -8,15 +8,15 @@ import numpy as np
 from snplearn.core.arrays import Floats, Indices
 from snplearn.core.parallel import spans
 from snplearn.family import mendel
-from snplearn.family.copies import Impossible, exact_copies
+from snplearn.family.copies import Impossible
+from snplearn.family.corrections import e4_factors, polygenic_factors
 from snplearn.family.hazard import GRID, NORMAL, USUAL_AGE, Hazard
-from snplearn.family.pedigree import PARENTS, UNKNOWN, Pedigree
+from snplearn.family.pedigree import UNKNOWN, Pedigree
 from snplearn.family.propagation import IMPOSSIBLE, propagate
 from snplearn.family.settings import FamilySettings
 
 MOST_MEASURED = 0.9  # of the polygenic SD
 PEOPLE_AT_ONCE, BATCH = 1000, 250
-_NODES, _WEIGHTS = np.array([-(3**0.5), 0, 3**0.5]), np.array([1, 4, 1]) / 6  # of a normal
 
 
 class Beliefs(NamedTuple):
@@ -144,96 +144,40 @@ class Inheritance:
         return records
 
     def _infer(self, pedigree: Pedigree, factors: Floats) -> Beliefs:
-        """Scores give everyone a known part of their value. The rest is inherited as the whole is.
-
-        What scores leave open of an unmeasured person's score is not shared with the measured. So it
-        counts as inherited for the beliefs of the unmeasured, and as chance for those of the measured.
-        """
+        """Scores give everyone a known part of their value, and the grid is of the rest."""
         people = pedigree.people
         scores, sex = people["polygenic"].to_numpy(), people["sex"].to_numpy()
         sexes = np.where(sex[:, None] == UNKNOWN, 0.5, np.eye(2)[sex])
-        is_measured, parents = ~np.isnan(scores), people[PARENTS].to_numpy()
-        covariance = _covariance(pedigree)
-        weights = np.linalg.solve(covariance[is_measured][:, is_measured], covariance[is_measured])
-        known = self._effect * scores[is_measured] @ weights
-        unsettled = self._effect**2 * (
-            1 - (weights * covariance[is_measured]).sum(axis=0) / covariance.diagonal()
-        ).clip(0)
-        # Loops make parents alike, which messages between families do not see.
-        noise = 0.5 + np.where(
-            (parents != UNKNOWN).all(axis=1), covariance[tuple(parents.T)] / 2, 0
-        )
-        typed = np.where(
-            people[["apoe"]].to_numpy() == UNKNOWN, 1, np.eye(len(mendel.GENOTYPES))[people["apoe"]]
-        )
-        chances, log_hazards = np.empty((2, len(people), *self._founder.shape))
-        for served, by_chance in ((is_measured, unsettled), (~is_measured, 0 * unsettled)):
-            if served.any():
-                sd = np.sqrt(self._hazard.sd**2 - self._effect**2 + unsettled - by_chance)
-                logs = (
-                    self._hazard.log_ratios[:, None]
-                    + (known[:, None] + sd[:, None] * GRID)[:, None]
-                )
-                nodes = zip(_NODES, _WEIGHTS, strict=True) if by_chance.max() > 1e-9 else [(0, 1)]
-                records = sum(
-                    weight
-                    * self._records(
-                        pedigree,
-                        logs + (factors + node * by_chance**0.5)[:, None, None],
-                        sexes,
-                        self._other_causes,
-                    )
-                    for node, weight in nodes
-                )
-                found = self._propagated(pedigree, typed[..., None], np.asarray(records), noise)
-                chances[served], log_hazards[served] = found[served], logs[served]
-        return Beliefs(chances, log_hazards, sexes)
+        measured, whole = ~np.isnan(scores), _covariance(pedigree)
+        weights = np.linalg.solve(whole[measured][:, measured], whole[measured])
+        known = self._effect * scores[measured] @ weights
+        rest = self._hazard.sd**2 * whole - self._effect**2 * whole[:, measured] @ weights
+        sd = np.sqrt(rest.diagonal())
+        logs = self._hazard.log_ratios[:, None] + (known[:, None] + sd[:, None] * GRID)[:, None]
+        records = self._records(pedigree, logs + factors[:, None, None], sexes, self._other_causes)
+        chances = self._propagated(pedigree, records)
+        if pedigree.has_loops:
+            chances *= e4_factors(pedigree, chances, records, self._hazard.prior)
+        if pedigree.has_loops or 0 < measured.mean() < 1:
+            chances *= polygenic_factors(pedigree, chances, records, rest / np.outer(sd, sd))
+        return Beliefs(chances / chances.sum(axis=(1, 2), keepdims=True), logs, sexes)
 
-    def _propagated(
-        self, pedigree: Pedigree, typed: Floats, records: Floats, noise: Floats
-    ) -> Floats:
-        parents = pedigree.people[PARENTS].to_numpy()
-        chances = (
-            propagate(typed * records, parents, self._founder, mendel.TRANSMISSION, GRID, noise)
-            * typed
+    def _propagated(self, pedigree: Pedigree, records: Floats) -> Floats:
+        apoe = pedigree.people[["apoe"]].to_numpy()
+        typed = ((apoe == UNKNOWN) | (apoe == np.arange(len(mendel.GENOTYPES))))[..., None]
+        chances: Floats = typed * propagate(
+            typed * records, pedigree.parents, self._founder, mendel.TRANSMISSION, GRID
         )
         for row in np.flatnonzero(chances.sum(axis=(1, 2)) < IMPOSSIBLE**0.6):
             raise Impossible(
                 pedigree, sorted(nx.node_connected_component(pedigree.graph.to_undirected(), row))
             )
-        if pedigree.has_loops:
-            chances = (
-                chances
-                * self._loop_factors(pedigree, chances, records, noise)[:, mendel.E4_COPIES, None]
-            )
-        return np.asarray(chances / chances.sum(axis=(1, 2), keepdims=True))
-
-    def _loop_factors(
-        self, pedigree: Pedigree, chances: Floats, records: Floats, noise: Floats
-    ) -> Floats:
-        """How far propagation is off for copies of e4, whose few states allow an exact sum."""
-        prior, e4 = self._hazard.prior @ mendel.AS_COPIES, pedigree.people[["e4"]].to_numpy()
-        with_record, without = (
-            each.sum(axis=2) @ mendel.AS_COPIES for each in (chances * records, chances)
-        )
-        evidence = (
-            (with_record + IMPOSSIBLE)
-            / (without + IMPOSSIBLE)
-            * (np.isnan(e4) | (e4 == np.arange(3)))
-        )
-        parents = pedigree.people[PARENTS].to_numpy()
-        rough = propagate(
-            evidence[..., None], parents, prior[:, None], mendel.E4_TRANSMISSION, np.zeros(1), noise
-        )
-        factors: Floats = exact_copies(pedigree, prior, evidence) / (
-            rough[..., 0] * evidence + IMPOSSIBLE
-        )
-        return factors
+        return chances
 
 
 def _covariance(pedigree: Pedigree) -> Floats:
     """Of a standard polygenic value."""
-    parents, covariance = pedigree.people[PARENTS].to_numpy(), np.eye(len(pedigree.people) + 1)
+    parents, covariance = pedigree.parents, np.eye(len(pedigree.people) + 1)
     covariance[UNKNOWN] = 0
     for row in nx.topological_sort(pedigree.graph) if pedigree.graph.number_of_edges() else ():
         father, mother = parents[row]

@@ -45,6 +45,10 @@ class Pedigree:
     people: pd.DataFrame
     source: str
 
+    @property
+    def parents(self) -> Indices:
+        return self.people[PARENTS].to_numpy()
+
     @cached_property
     def graph(self) -> nx.DiGraph[int]:
         """From parent to child."""
@@ -52,16 +56,16 @@ class Pedigree:
         graph.add_nodes_from(range(len(self.people)))
         graph.add_edges_from(
             (parent, child)
-            for child, pair in enumerate(self.people[PARENTS].to_numpy().tolist())
+            for child, pair in enumerate(self.parents.tolist())
             for parent in pair
             if parent != UNKNOWN
         )
         return graph
 
-    @property
+    @cached_property
     def has_loops(self) -> bool:
         links: nx.Graph[object] = nx.Graph()
-        for child, pair in enumerate(map(tuple, self.people[PARENTS].to_numpy().tolist())):
+        for child, pair in enumerate(map(tuple, self.parents.tolist())):
             couple = (*pair, child if UNKNOWN in pair else None)
             links.add_edges_from((couple, each) for each in (*pair, child) if each != UNKNOWN)
         return not nx.is_forest(links)

@@ -19,11 +19,10 @@ def propagate(
     founder: Floats,
     transmission: Floats,
     grid: Floats,
-    noise: Floats,
 ) -> Floats:
     """(people, genotypes, grid): each one's chances, given all but their own `evidence`.
 
-    `parents` is (people, 2), with -1 where unknown. `noise` is each one's variance about their parents' mean.
+    `parents` is (people, 2), with -1 where unknown.
     """
     count, children = len(evidence), np.flatnonzero((parents >= 0).any(axis=1))
     if not len(children):
@@ -35,12 +34,9 @@ def propagate(
     firsts, kinds = np.unique(family, return_index=True)[1], len(founder)
     own = np.pad(_log(evidence), ((0, max(couples.max() + 1 - count, 0)), (0, 0), (0, 0)))
     start = np.tile(_log(founder), (len(own), 1, 1))
-    # (children, sums of two grid values, grid)
-    spread = np.exp(
-        -((grid - np.linspace(grid[0], grid[-1], 2 * len(grid) - 1)[:, None]) ** 2)
-        / (2 * noise[children, None, None])
-    )
-    spread /= spread.sum(axis=2, keepdims=True)
+    # (sums of two grid values, grid): a child varies about the parents' mean by half the variance.
+    spread = np.exp(-((grid - np.linspace(grid[0], grid[-1], 2 * len(grid) - 1)[:, None]) ** 2))
+    spread /= spread.sum(axis=1, keepdims=True)
     by_couple = transmission.reshape(kinds**2, kinds)
     to_parents: Floats
     chances: Floats

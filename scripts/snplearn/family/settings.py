@@ -33,7 +33,7 @@ class FamilySettings(Section):
         0.2, "The chance that a relative's record is a wrong diagnosis or has another cause."
     )
     polygenic_sd: Positive = setting(
-        1.4,
+        1.5,
         "Of the inherited log hazard beside APOE. It is set to give the published risks of relatives.",
         le=2,
     )
