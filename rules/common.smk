@@ -49,6 +49,10 @@ onstart:
     limiter = workflow.scheduler.job_rate_limiter
     if limiter and limiter.max_jobs / limiter.timespan >= 100:
         workflow.scheduler.job_rate_limiter = None
+    if not (IS_MODULE or workflow.non_local_exec):
+        from snplearn.workflow.forking import fork_jobs
+
+        fork_jobs(list(workflow.dag.needrun_jobs()))
     for note in setup.notes:
         logger.warning(f"{note} It is left out.")
     or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)
@@ -280,6 +284,7 @@ def growing(request):
     return dict(
         mem_mb=lambda wildcards, attempt: request(wildcards).megabytes << (attempt - 1),
         runtime=lambda wildcards, attempt: request(wildcards).minutes << (attempt - 1),
+        gpu=lambda wildcards: request(wildcards).gpus,
     )
 
 

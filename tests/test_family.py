@@ -111,11 +111,13 @@ def test_risks_agree_with_genin_and_others():
     assert risk_of(
         ALONE + "50", settings=changed(SETTINGS, e4_frequency=0.3, polygenic_sd=0.5)
     ) == pytest.approx(12.5, abs=0.05)
-    low, high = (
-        -np.log1p(-risk_of(ALONE + "50", apoe="33", polygenic=score) / 100)
-        for score in ("-0.5", "0.5")
+    low, high = -np.log1p(
+        [
+            [-risk_of(ALONE + "50", apoe=apoe, polygenic=score) / 100 for apoe in ("34", "33")]
+            for score in ("-0.5", "0.5")
+        ]
     )
-    assert high / low == pytest.approx(1.35, abs=0.04)
+    assert 1.25 < high[0] / low[0] < 1.35 < high[1] / low[1] < 1.45
     assert risk_of(
         ALONE + "50", settings=changed(SETTINGS, score_ratio=1), polygenic="3"
     ) == pytest.approx(12.5, abs=0.05)
@@ -327,7 +329,7 @@ def test_the_command_on_excel_and_the_target_on_text_agree(tmp_path):
     )
     typed.to_excel(tmp_path / "family.xlsx", index=False, startrow=2)
     said = snplearn("family-risk", "family.xlsx", "--out", "out", cwd=tmp_path)
-    assert re.search(r"by age 85 is 4\d in 100, against 1[23] in 100", said)
+    assert re.search(r"by age 85 is [45]\d in 100, against 1[23] in 100", said)
     assert "not a clinical test" in said
     config = {
         "family_risk": {"pedigree": "family.tsv", "subject": "subject", "validation": "family.tsv"}

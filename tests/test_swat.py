@@ -12,7 +12,7 @@ from snplearn.core.parallel import Shard
 from snplearn.methods.cnn import model as cnn
 from snplearn.methods.swat import explainer, ranker
 from snplearn.methods.swat import scanner as swat
-from snplearn.methods.swat.windows import NO_VARIANT, WindowTrainer
+from snplearn.methods.swat.windows import BATCH_LIMITS, NO_VARIANT, WindowTrainer
 from snplearn.networks.device import torch_device
 from snplearn.networks.sequence import ARCHITECTURES, Cnn, Lstm
 from snplearn.stats.roc import auc
@@ -120,6 +120,23 @@ def test_shards_and_threads_give_the_same_scan(scanned):
     before = replace(scanned, scanned=scanned.scanned.query("step == 1"), threads=2)
     shards = pd.concat(swat.scan(before, SETTINGS, 2, Shard(number, 3)) for number in (1, 2, 3))
     np.testing.assert_array_equal(shards, scanned.scanned.query("step == 2"))
+
+
+def test_a_shard_has_the_same_windows_whatever_batch_its_device_takes(scanned, monkeypatch):
+    before, start = (
+        replace(scanned, scanned=scanned.scanned.query("step < 3")),
+        WindowTrainer.__init__,
+    )
+    monkeypatch.setitem(BATCH_LIMITS, "cpu", (4, 1 << 23))
+    monkeypatch.setattr(WindowTrainer, "measure", lambda _, windows, turn: {"gain": windows[:, 0]})
+    usual = swat.scan(before, SETTINGS, 3, Shard(2, 7))
+
+    def as_on_a_gpu(trainer, *arguments):
+        start(trainer, *arguments)
+        trainer.batch = 2048
+
+    monkeypatch.setattr(WindowTrainer, "__init__", as_on_a_gpu)
+    pd.testing.assert_frame_equal(swat.scan(before, SETTINGS, 3, Shard(2, 7)), usual)
 
 
 def test_the_papers_accuracy_finds_the_locus_too(scanned):

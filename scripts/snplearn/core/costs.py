@@ -38,6 +38,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0
     disk_megabytes: float = 0
+    gpus: int = 0
 
 
 def light_cost(work: Workload, _settings: object = None) -> Cost:

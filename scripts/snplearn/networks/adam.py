@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
-from snplearn.core.arrays import Array, Floats, Indices
+from snplearn.core.arrays import Floats, Indices
 from snplearn.networks.batch import Best, require_finite
 from snplearn.networks.device import tensor
 from snplearn.networks.losses import LOSSES, PersonLoss
@@ -35,18 +35,17 @@ class Minibatch:
 
 
 def minibatches(
-    inputs: Array, trait: Trait, offset: Floats, people: Indices, size: int, device: torch.device
+    inputs: Tensor, trait: Trait, offset: Floats, people: Indices, size: int
 ) -> list[Minibatch]:
-    """Cut `people` into parts of `size`. They are the last axis of each array."""
-    exposed = trait.exposed(offset)
+    """Cut `people` into parts of `size`, on the inputs' device. They are the last axis of each array."""
+    values, shift = (
+        tensor(each).to(inputs.device) for each in (trait.values, trait.exposed(offset))
+    )
 
-    def one(part: Indices) -> Minibatch:
-        own, values, shift = (
-            tensor(array.take(part, -1)).to(device) for array in (inputs, trait.values, exposed)
-        )
-        return Minibatch(own, values, shift, LOSSES[trait.family])
+    def one(part: Tensor) -> Minibatch:
+        return Minibatch(inputs[..., part], values[part], shift[part], LOSSES[trait.family])
 
-    return list(map(one, np.split(people, range(size, len(people), size))))
+    return list(map(one, torch.tensor(people, device=inputs.device).split(size)))
 
 
 def train(

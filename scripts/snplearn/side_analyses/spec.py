@@ -35,6 +35,7 @@ class SideAnalysis[Own: Section]:
     title: str
     needs: str  # what the report asks for when the table is empty
     needs_cases: bool = False
+    gpu: bool = False  # heeds the config's `device`
     code: Callable[[], Analysis[Own]]
     figure: Callable[[], Drawing]
     methods: Callable[[Own], Sequence[str]] = lambda _: []  # those whose settings it uses

@@ -31,6 +31,19 @@ def method_code(name: str) -> list[Path]:
     return _computing(PACKAGE / "methods" / name)
 
 
+def imports_of(script: str) -> list[str]:
+    """The library's modules that scripts/`script`.py names."""
+    return list(map(_module, _read(ROOT / "scripts" / f"{script}.py")[1]))
+
+
+def method_modules(name: str) -> list[str]:
+    return list(map(_module, method_code(name)))
+
+
+def _module(path: Path) -> str:
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+
 def analysis_code(name: str) -> list[Path]:
     return _computing(PACKAGE / "side_analyses" / name)
 

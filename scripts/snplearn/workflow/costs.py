@@ -9,6 +9,7 @@ from snplearn.workflow.setup import Setup
 
 START_SECONDS = 1.5
 START_MB = 500
+CUDA_MB = 2000  # of the host's memory, for its libraries
 MB_PER_MILLION_VARIANTS = 450  # their names and places
 
 
@@ -29,12 +30,18 @@ def method_cost(setup: Setup, name: str) -> Cost:
     for each in [*map(config.instance, plan.members(config, name)), method]:
         if isinstance(each.settings, Selecting):
             work = work._replace(top=each.settings.top)
-    return _with_start(method.spec.cost(work, method.settings), setup.size)
+    cost = _with_start(method.spec.cost(work, method.settings), setup.size)
+    return _with_gpu(cost) if method.spec.gpu and config.device == "cuda" else cost
 
 
 def analysis_cost(setup: Setup, name: str) -> Cost:
     work = Workload(setup.size, setup.config.splits.most)
-    return _with_start(SIDE_ANALYSES[name].cost(work, setup.config.section(name)), setup.size)
+    cost = _with_start(SIDE_ANALYSES[name].cost(work, setup.config.section(name)), setup.size)
+    return _with_gpu(cost) if SIDE_ANALYSES[name].gpu and setup.config.device == "cuda" else cost
+
+
+def _with_gpu(cost: Cost) -> Cost:
+    return cost._replace(megabytes=cost.megabytes + CUDA_MB, gpus=1)
 
 
 def _with_start(work: Cost, size: Size) -> Cost:

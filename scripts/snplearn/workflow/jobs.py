@@ -22,6 +22,7 @@ SHORT_SECONDS = 5
 class Request(NamedTuple):
     megabytes: int
     minutes: int
+    gpus: int
 
 
 def request(cost: Cost, jobs: int = 1) -> Request:
@@ -29,6 +30,7 @@ def request(cost: Cost, jobs: int = 1) -> Request:
     return Request(
         math.ceil(MEMORY_MARGIN * cost.megabytes),
         math.ceil(LEAST_MINUTES + TIME_MARGIN * cost.seconds / 60 / jobs),
+        cost.gpus,
     )
 
 

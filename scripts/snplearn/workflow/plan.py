@@ -252,7 +252,7 @@ def side_task(config: Config, analysis: str) -> SideTask:
         chosen,
         config.seed,
         config.build,
-        config.device,
+        config.device if SIDE_ANALYSES[analysis].gpu else "cpu",
         code_of("side_analysis", *files),
     )
 

@@ -40,7 +40,9 @@ def fit(view: View, settings: CnnSettings) -> Fitted:
     def batches(part: Group) -> list[Minibatch]:
         inputs = scale * encode(view.genotypes_of(part, places).exact(), coding, channels)
         offset, people = view.baseline(part), np.arange(len(part))
-        return minibatches(inputs[None], part.trait, offset, people, settings.batch, device)
+        return minibatches(
+            tensor(inputs[None]).to(device), part.trait, offset, people, settings.batch
+        )
 
     training = batches(view.fit.take(view.random("people").permutation(len(view.fit))))
     validation = batches(view.validation)

@@ -5,6 +5,8 @@ Each adds rows of `step`, `start`, `turn` and `score` to `view.scanned`.
 
 import math
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -77,14 +79,14 @@ class Genome:
 
 
 def scan(view: View, settings: SwatSettings, step: int, shard: Shard = EVERYTHING) -> pd.DataFrame:
-    """One pass. A shard takes whole batches, so that sharding cannot change even the rounding."""
+    """One pass. A shard takes whole batches of a CPU, whatever its device, so that no window is lost."""
     genome = Genome(view, settings)
     trainer = WindowTrainer(view, Cnn(settings.channels, genome.width, settings.sizes), settings)
-    batches = [
-        (turn, starts[span])
-        for turn, starts in genome.to_train(view.scanned, step).items()
-        for span in spans(len(starts), trainer.batch)
-    ]
+    units = _batches(genome.to_train(view.scanned, step), trainer.cpu_batch)
+    own = {
+        turn: np.concatenate([starts for _, starts in each])
+        for turn, each in groupby(units[shard.share_of(len(units))], itemgetter(0))
+    }
 
     def measure(batch: tuple[int, Indices]) -> Floats:
         turn, starts = batch
@@ -94,10 +96,18 @@ def scan(view: View, settings: SwatSettings, step: int, shard: Shard = EVERYTHIN
     label = f"SWAT, split {view.split}, pass {step} of {len(STEPS)}"
     rows = [
         np.zeros((0, 4)),
-        *parallel(measure, batches[shard.share_of(len(batches))], view.threads, label),
+        *parallel(measure, _batches(own, trainer.batch), view.threads, label),
     ]
     table = pd.DataFrame(np.concatenate(rows), columns=["step", "start", "turn", "score"])
     return table.astype(dict.fromkeys(["step", "start", "turn"], int))
+
+
+def _batches(by_turn: dict[int, Indices], size: int) -> list[tuple[int, Indices]]:
+    return [
+        (turn, starts[span])
+        for turn, starts in by_turn.items()
+        for span in spans(len(starts), size)
+    ]
 
 
 def with_scan(view: View, settings: SwatSettings) -> View:

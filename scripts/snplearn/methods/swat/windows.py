@@ -1,14 +1,16 @@
 """Windows of neighbouring variants, each measured by a small network of its own."""
 
 import numpy as np
+import torch
 from scipy.special import softmax
 
 from snplearn.core.arrays import MISSING, Array, Floats, Indices
+from snplearn.core.parallel import spans
 from snplearn.core.seeds import stream
 from snplearn.methods.swat.settings import SwatSettings
 from snplearn.methods.view import View
 from snplearn.networks.adam import minibatches, outputs_of, train
-from snplearn.networks.device import torch_device
+from snplearn.networks.device import tensor, torch_device
 from snplearn.networks.inputs import code_chi2, emphasis, encode
 from snplearn.networks.sequence import SequenceNetwork
 from snplearn.stats.coding import Coding
@@ -34,8 +36,11 @@ class WindowTrainer:
         self._genotypes, self.trait = view.genotypes.for_people(part.people), part.trait
         self.offset = view.baseline(part)
         self.starts = [network.start(stream(*self._key, "start", turn)) for turn in range(FOLDS)]
-        windows, calls = BATCH_LIMITS[self._device.type]
-        self.batch = int(np.clip(calls // (network.variants * len(order)), 1, windows))
+        batches = {
+            name: int(np.clip(calls // (network.variants * len(order)), 1, windows))
+            for name, (windows, calls) in BATCH_LIMITS.items()
+        }
+        self.cpu_batch, self.batch = batches["cpu"], batches[self._device.type]
 
     def folds(self, turn: int) -> tuple[Indices, Indices, Indices]:
         """Who trains, who stops the training and who measures, in one turn of the folds."""
@@ -66,10 +71,12 @@ class WindowTrainer:
 
     def measure(self, windows: Indices, turn: int) -> dict[str, Floats]:
         """Each window's `gain` in log-loss over the covariates alone, and its `accuracy`."""
-        inputs, people = self.inputs(windows, turn), self.folds(turn)
+        # A GPU's batch is put together there, so that it needs no more of the host's memory.
+        pieces = (self.inputs(windows[span], turn) for span in spans(len(windows), self.cpu_batch))
+        inputs = torch.cat([tensor(piece).to(self._device) for piece in pieces])
         fit, validation, test = (
-            minibatches(inputs, self.trait, self.offset, part, self._settings.batch, self._device)
-            for part in people
+            minibatches(inputs, self.trait, self.offset, part, self._settings.batch)
+            for part in self.folds(turn)
         )
         weights = train(
             self.network,

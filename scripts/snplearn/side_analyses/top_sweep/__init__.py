@@ -27,6 +27,7 @@ ANALYSIS = SideAnalysis(
     settings=TopSweepSettings,
     title="How many variants should a model use?",
     needs="ranked variants",
+    gpu=True,
     code=_code,
     figure=_figure,
     methods=lambda settings: settings.models,

@@ -21,6 +21,7 @@ ANALYSIS = SideAnalysis(
     settings=WindowStudySettings,
     title="Which network, on how wide a window?",
     needs="common variants",
+    gpu=True,
     code=_code,
     figure=_figure,
     methods=lambda _: ["swat"],
