@@ -82,7 +82,7 @@ class Quantitative(Trait):
         terms = covariates.shape[1] + 1
         if is_normal_given(self.values, covariates):
             scaled = self._scaled(
-                float(self.values.mean()), residuals(self.values, covariates).std() + 1e-300
+                float(self.values.mean()), float(residuals(self.values, covariates).std()) + 1e-300
             )
             return replace(scaled, noise=None, fitted=terms)
         scores = normalised(self.values, covariates, self.lots)

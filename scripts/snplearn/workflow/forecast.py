@@ -27,7 +27,7 @@ def forecast(setup: Setup) -> str:
     ]
     for stage, each in stages.items():
         if each:
-            seconds, memory, disk = zip(*each, strict=True)
+            seconds, memory, disk, _ = zip(*each, strict=True)
             cells = _duration(sum(seconds)), _space(max(memory)), _space(sum(disk))
             lines.append(f"  {stage:14}" + "".join(f"{cell:>10}" for cell in cells))
     return "\n".join(lines) + "\n"
