@@ -23,8 +23,9 @@ from snplearn.genotypes.sites import standard_chromosome
 from snplearn.genotypes.store import Store
 from snplearn.simulate.design import Design
 from snplearn.simulate.study import simulate
+from snplearn.simulate.writers import write_bed
 from snplearn.workflow.size import size_of
-from support import program, public_data
+from support import program, public_data, random_calls, spaced_variants
 
 HEADER = (
     "##fileformat=VCFv4.2\n##contig=<ID=chr1>\n"
@@ -408,3 +409,15 @@ def test_conformance_files_are_read_rightly_or_refused(verdict, tmp_path):
         assert_matches_pysam(store, path)
         read += 1
     assert read >= 10
+
+
+@given(st.integers(1, 19), st.lists(st.booleans(), min_size=1, max_size=9).filter(any))
+def test_a_bed_is_copied_call_for_call_whatever_its_width_and_skipped_rows(people, is_kept):
+    calls = random_calls(np.random.default_rng(people), len(is_kept), people, missing=0.2)
+    sites = spaced_variants(len(calls)).assign(pos=lambda table: table["pos"].where(is_kept, -1))
+    with TemporaryDirectory() as name:
+        write_bed(
+            bed := Path(name) / "in.bed", [f"p{each}" for each in range(people)], [(sites, calls)]
+        )
+        compress(bed, pgen := Path(name) / "out.pgen", build="other")
+        np.testing.assert_array_equal(Store([pgen]).genotypes().exact(), calls[is_kept])

@@ -350,3 +350,20 @@ def test_dosages_clumping_replication_and_held_out_cohorts_run_together(tmp_path
     assert study.table("metrics_by_group.tsv").query("grouping == 'cohort'").groupby("split")[
         "group"
     ].nunique().tolist() == [1, 1, 1]
+
+
+def test_with_cuda_each_job_that_trains_on_it_asks_for_a_gpu(tmp_path):
+    config = simulated_config(
+        Design(people=300, variants=200),
+        tmp_path,
+        device="cuda",
+        scores=["netsnp", "swat"],
+        studies=["qq", "window_study"],
+    )
+    jobs = Workflow(tmp_path, config).attempt("--dry-run").stdout.split("\n\n")
+    asking = {
+        re.search(r"(?:model|explainer|ranker|analysis)=(\w+)", job)[1]
+        for job in jobs
+        if "gpu=1" in job
+    }
+    assert asking == {"mlp", "xgboost", "netsnp", "swat", "window_study"}

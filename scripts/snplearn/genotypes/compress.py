@@ -145,8 +145,8 @@ def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> Non
     samples = len(source.samples)
     if not len(rows):  # pgenlib writes no empty file
         path.write_bytes(struct.pack("<3sIIB", b"\x6c\x1b\x10", 0, samples, 0))
-    elif source.write_every_row and len(rows) == len(source.sites):
-        source.write_every_row(path)
+    elif source.copy and source.copy(rows, path):
+        return
     elif not _write_rows(source, rows, path, pool, dosages=False):
         _write_rows(source, rows, path, pool, dosages=True)
 

@@ -42,4 +42,4 @@ def with_haploids_doubled(source: Source, build: str) -> Source:
         values = source.read(rows)
         return np.where(values > 0, np.minimum(values * factors[kinds[rows]], 2), values)
 
-    return replace(source, read=read, write_every_row=None) if kinds.any() else source
+    return replace(source, read=read, copy=None) if kinds.any() else source

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,11 @@ from snplearn.core.arrays import Array, Indices
 from snplearn.core.errors import InputError
 from snplearn.core.files import open_bytes
 from snplearn.genotypes.files import companions, pgen_index
+from snplearn.genotypes.formats.bed import MAGIC, copy_rows
 from snplearn.genotypes.formats.pgen import PgenFile
 from snplearn.genotypes.formats.source import Source, check_samples
 from snplearn.genotypes.sites import SITE_COLUMNS, read_sites, require_positions, split_alts
 
-_BED_MAGIC = b"\x6c\x1b\x01"
 _FAM_COLUMNS = ["FID", "IID", "PAT", "MAT", "SEX"]
 _BIM_COLUMNS = ["chrom", "id", "cm", "pos", "alt", "ref"]
 
@@ -76,7 +77,7 @@ def open_plink(path: Path) -> Source:
     sites = split_alts(read_records(variant_file)[SITE_COLUMNS])
     record, allele = sites["record"].to_numpy(), sites["allele"].to_numpy()
     records = int(record.max(initial=-1)) + 1
-    if path.suffix.lower() == ".bed":
+    if is_bed := path.suffix.lower() == ".bed":
         _check_bed(path, len(samples), records)
     else:
         require_variant_count(path, records)
@@ -91,7 +92,8 @@ def open_plink(path: Path) -> Source:
             values[chosen] = genotypes.read_exact(record[rows[chosen]], later)
         return values
 
-    return Source(samples, sites, read, genotypes.has_dosages, read_start(path)[0])
+    copy = partial(copy_rows, path, len(samples)) if is_bed and offsets is None else None
+    return Source(samples, sites, read, genotypes.has_dosages, read_start(path)[0], copy)
 
 
 def may_hold_dosages(path: Path) -> bool:
@@ -130,11 +132,11 @@ def _header(path: Path) -> bytes:
 
 
 def _check_bed(path: Path, samples: int, variants: int) -> None:
-    if not _header(path).startswith(_BED_MAGIC):
+    if not _header(path).startswith(MAGIC):
         raise InputError(
             f"{path} is not a variant-major PLINK .bed. Make it again with plink --make-bed."
         )
-    size, expected = path.stat().st_size, len(_BED_MAGIC) + variants * ((samples + 3) // 4)
+    size, expected = path.stat().st_size, len(MAGIC) + variants * ((samples + 3) // 4)
     if size != expected:
         raise InputError(
             f"{path} has {size:,} bytes, but {samples:,} samples in its .fam and {variants:,} "

@@ -20,7 +20,8 @@ class Source:
     read: Callable[[Indices], Array]  # rows of `sites` -> (rows, samples), MISSING for missing
     has_dosages: bool  # whether `read` gives floats
     meta: str = ""  # the ## lines
-    write_every_row: Callable[[Path], None] | None = None  # to a .pgen, faster than by `read`
+    # Writes rows to a .pgen faster than by `read`, or returns False.
+    copy: Callable[[Indices, Path], bool] | None = None
 
 
 def no_samples() -> pd.DataFrame:

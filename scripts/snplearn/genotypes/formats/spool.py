@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from snplearn.core.arrays import Array
+from snplearn.core.arrays import Array, Indices
 from snplearn.genotypes.formats.pgen import PgenChain, PgenFile, PgenWriter
 
 BLOCK_VARIANTS = 1 << 16
@@ -48,8 +48,10 @@ class Spool:
         layout = (self._samples, BLOCK_VARIANTS, np.arange(self._samples), self.dosages)
         return PgenChain([PgenFile(path, *layout) for path in self._paths])
 
-    def join(self, target: Path) -> None:
-        """Write every appended row to one file, after `finish`."""
+    def join(self, rows: Indices, target: Path) -> bool:
+        """After `finish`, write the `rows` to one file, if they are all that were appended."""
+        if len(rows) < self._rows:
+            return False
         counts = np.diff(np.r_[0 : self._rows : BLOCK_VARIANTS, self._rows])
         indexes, starts, sizes = zip(
             *map(_block_index, self._paths, counts, strict=True), strict=True
@@ -64,6 +66,7 @@ class Spool:
             for path, start, size in zip(self._paths, starts, sizes, strict=True):
                 file.write(np.memmap(path, mode="r")[start : start + size].data)
                 path.unlink()
+        return True
 
     def _next_file(self) -> PgenWriter:
         self._paths.append(self._folder / f"{len(self._paths)}.pgen")
