@@ -300,11 +300,9 @@ def step_request(step, shared_by=1):
 
 
 def method_request(wildcard):
-    def request(wildcards):
-        trait, name = of(wildcards), wildcards[wildcard]
-        return jobs.request(costs.method_cost(trait, name), jobs.method_job_count(trait, name))
-
-    return growing(request)
+    return growing(
+        lambda wildcards: jobs.method_request(of(wildcards), wildcards[wildcard], bool(wildcards.get("step")))
+    )
 
 
 def analysis_request():

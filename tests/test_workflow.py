@@ -360,10 +360,12 @@ def test_with_cuda_each_job_that_trains_on_it_asks_for_a_gpu(tmp_path):
         scores=["netsnp", "swat"],
         studies=["qq", "window_study"],
     )
-    jobs = Workflow(tmp_path, config).attempt("--dry-run").stdout.split("\n\n")
-    asking = {
-        re.search(r"(?:model|explainer|ranker|analysis)=(\w+)", job)[1]
-        for job in jobs
-        if "gpu=1" in job
+    said = Workflow(tmp_path, config).attempt("--dry-run").stdout
+    jobs = re.findall(r"log: logs/(\w+/\w+).*\n(?: .*\n)*? +resources:.*gpu=1", said)
+    assert set(jobs) == {
+        "fit/mlp",
+        "fit/xgboost",
+        "explain/netsnp",
+        "scan/swat",
+        "studies/window_study",
     }
-    assert asking == {"mlp", "xgboost", "netsnp", "swat", "window_study"}

@@ -47,6 +47,12 @@ def method_job_count(setup: Setup, name: str) -> int:
     return min(wanted, plan.splits_of(setup.config, name) + plan.has_final(setup.config, name))
 
 
+def method_request(setup: Setup, name: str, is_pass: bool) -> Request:
+    """A method with passes trains in those alone."""
+    wanted = request(method_cost(setup, name), method_job_count(setup, name))
+    return wanted._replace(gpus=0) if _passes(setup, name) and not is_pass else wanted
+
+
 def threads_for(cost: Cost) -> int:
     """A job that is mostly start-up takes one core, so that others start beside it."""
     return THREADS if cost.seconds > SHORT_SECONDS else 1
