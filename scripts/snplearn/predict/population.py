@@ -148,7 +148,7 @@ def _finest_means(models: list[SavedModel], people: int) -> pd.DataFrame:
 def _parts(model: SavedModel) -> Iterator[tuple[pd.Index, Floats, Floats | None]]:
     """The variants, means and any effects of a model, of its members, and of its outside score."""
     names, weights = pd.Index(model.variants, dtype="str"), model.weights
-    for key in sorted(key for key in weights if key.rpartition("/")[2] == "mean"):
+    for key in sorted(key for key in weights if key.split("/weights/")[-1] == "mean"):
         own = names if key == "mean" else names[weights[key.replace("/weights/mean", "/variants")]]
         yield own, weights[key], weights.get(key.removesuffix("mean") + "effects")
     if model.outside:
