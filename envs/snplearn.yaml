@@ -25,7 +25,7 @@ dependencies:
       - pyarrow>=27
       - pydantic>=2.10
       - pysam>=0.23
-      - python-calamine>=0.6
+      - python-calamine>=0.12
       - pyyaml>=6.0
       - safetensors>=0.5
       - scikit-learn>=1.6

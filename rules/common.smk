@@ -49,13 +49,13 @@ onstart:
     limiter = workflow.scheduler.job_rate_limiter
     if limiter and limiter.max_jobs / limiter.timespan >= 100:
         workflow.scheduler.job_rate_limiter = None
+    for note in setup.notes:
+        logger.warning(f"{note} It is left out.")
+    or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)
     if not (IS_MODULE or workflow.non_local_exec):
         from snplearn.workflow.forking import fork_jobs
 
         fork_jobs(list(workflow.dag.needrun_jobs()))
-    for note in setup.notes:
-        logger.warning(f"{note} It is left out.")
-    or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)
 
 
 onsuccess:

@@ -41,7 +41,7 @@ def learnt(workflow):
     found = {
         str(path.relative_to(workflow.results)): path.read_bytes()
         for path in paths
-        if path.stem not in ("final", "controls", "manifest", "pgs_catalog.txt")
+        if path.stem not in ("final", "controls", "sampled", "manifest", "pgs_catalog.txt")
     }
     for path in [
         *workflow.results.glob("work/rankings/**/*.units"),

@@ -50,9 +50,7 @@ def test_half_of_the_variants_leave_every_model_s_mean_risk(demo, cohort, tmp_pa
     )
     models = both.groupby("model")
     assert len(models) == 10
-    ratio = (
-        models["probability_at_prevalence_y"].mean() / models["probability_at_prevalence_x"].mean()
-    )
+    ratio = models["probability_y"].mean() / models["probability_x"].mean()
     np.testing.assert_allclose(ratio, 1, atol=0.1)
     np.testing.assert_allclose(models["percentile_y"].median(), 54, atol=8)
     own = less["overlap"].query("snp_set == 'all'").set_index("model")
@@ -132,9 +130,8 @@ def test_made_up_people_have_the_study_s_frequencies_ld_and_ancestry(rng):
 def test_equal_risk_in_two_ancestries_is_scored_equally_and_import_settings_travel(tmp_path, rng):
     frequency = rng.uniform(0.2, 0.8, (600, 1)) + rng.choice([-0.15, 0.15], (600, 1)) * [-1, 1]
     effects = np.zeros(600)
-    effects[::20] = 0.35 * np.sign(
-        np.diff(frequency)[::20, 0]
-    )  # all commoner in the second ancestry
+    # Three in five raise risk by the allele that is commoner in the second ancestry.
+    effects[::20] = 0.35 * np.sign(np.diff(frequency)[::20, 0]) * np.resize([1, 1, 1, -1, -1], 30)
     variants, group = spaced_variants(600, chromosomes=20), (np.arange(7000) % 3 == 0) * 1
     calls = rng.binomial(2, frequency[:, group]).astype(np.int8)
     status = rng.random(7000) < expit(effects @ (calls - 2 * frequency[:, group]) - 1)
@@ -163,7 +160,7 @@ def test_equal_risk_in_two_ancestries_is_scored_equally_and_import_settings_trav
         table = without(
             run, (variants, ids[3000:], calls[:, 3000:]), absent, tmp_path, prevalence=status.mean()
         )["predictions"]
-        assert table.groupby(group[3000:])["score"].mean().diff().iloc[1] > 0.5
+        assert table.groupby(group[3000:])["score"].mean().diff().iloc[1] > 0.3
         np.testing.assert_allclose(
             table.groupby(group[3000:])["probability_at_prevalence"].mean(), status.mean(), rtol=0.1
         )

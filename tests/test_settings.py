@@ -68,6 +68,7 @@ GIVEN = {
     "predict.build": ["GRCh38", None],
     "family_risk.pedigree": ["family.tsv", None],
     "family_risk.subject": ["me", None],
+    "family_risk.score_ratio": [1.2, 1.5],
     "window_study.region": ["1:1-90000000"] * 2,
     "top_sweep.models": [["logistic", "forest"]] * 2,
     "gennet.batch": [[256]] * 2,

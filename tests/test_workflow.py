@@ -155,7 +155,14 @@ def test_saved_models_of_other_kinds_score_people_as_the_study_did(demo, name, c
     )
     np.testing.assert_allclose(both["score_x"], both["score_y"], rtol=1e-5, atol=1e-5)
     scored = read(tmp_path / "predictions.tsv")
-    assert list(scored)[3:] == ["score", *columns, "percentile", "outside_ancestry"]
+    assert list(scored)[3:] == [
+        "score",
+        *columns,
+        "percentile",
+        "score_calibrated",
+        "outside_ancestry",
+        "reason",
+    ]
     assert scored["percentile"].median() == pytest.approx(50, abs=6)
     assert is_written_by_a_command(tmp_path / "predictions_by_split.tsv.gz")
 

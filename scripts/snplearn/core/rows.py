@@ -135,7 +135,7 @@ def _worksheets(path: Path) -> Iterator[Worksheet]:
                     )
         book = CalamineWorkbook.from_path(path)
         for name in book.sheet_names:
-            yield Worksheet(book.get_sheet_by_name(name))
+            yield Worksheet(book.get_sheet_by_name(name, load_merged_cells=False))
     except (BadZipFile, CalamineError) as error:
         raise InputError(
             f"{path} is no Excel workbook that can be read ({error}). Save it again as .xlsx."

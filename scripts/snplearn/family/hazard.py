@@ -1,6 +1,5 @@
 """The hazard of onset: a baseline by age and sex, times APOE's ratio, times exp of a polygenic value."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -64,14 +63,16 @@ class Hazard:
         return logs
 
     def attenuation(self, of_odds: bool) -> float:
-        """A study's log hazard or odds ratio beside APOE, over the effect between otherwise equal people."""
-        link: Callable[[Floats], Floats] = (
-            (lambda well: np.log(1 / well - 1)) if of_odds else (lambda well: np.log(-np.log(well)))
-        )
-        low, high = self._survival(
-            np.log(self.cumulative(np.array(USUAL_AGE))).mean() + np.array([-0.1, 0.1])
-        )
-        return float(np.average((link(high) - link(low)) / 0.2, weights=self.prior * (1 - low)))
+        """A study's log ratio over the effect between otherwise equal people.
+
+        A hazard ratio is taken to be beside APOE, and an odds ratio to be without it.
+        """
+        usual = np.log(self.cumulative(np.array(USUAL_AGE))).mean()
+        well = self._survival(usual + np.array([-0.1, 0.1]))
+        if of_odds:
+            return float(np.diff(np.log(1 / (well @ self.prior) - 1))[0] / 0.2)
+        slopes = np.diff(np.log(-np.log(well)), axis=0)[0] / 0.2
+        return float(np.average(slopes, weights=self.prior * (1 - well[0])))
 
     def _survival(self, log_cumulative: Floats) -> Floats:
         """(..., genotypes)."""

@@ -62,10 +62,13 @@ class Reference:
             strength = 1 / (len(markers) * (weights**2).T @ (mean * (1 - mean / 2)))
             pcs = pcs[:, : min(np.sum(strength > CLEAR_PC * overfit / pcs.shape[1]), MOST_PCS)]
         for (model, snp_set), rows in sampled.groupby(["model", "snp_set"]):
-            separation = arrays[f"controls/{model}/{snp_set}"].var() * has_cases
-            arrays[f"ancestry/{model}/{snp_set}"] = _by_ancestry(
-                rows, pcs[rows["person"]], separation
+            name, own = f"{model}/{snp_set}", pcs[rows["person"]]
+            controls_of = arrays[f"controls/{name}"]
+            arrays[f"ancestry/{name}"] = slopes = _by_ancestry(
+                rows, own, controls_of.var() * has_cases
             )
+            # The sampled people's ancestry is not quite the average.
+            arrays[f"controls/{name}"] = controls_of - own.mean(axis=0) @ slopes[0]
         return reference, pcs
 
     def save(self, folder: Path) -> None:

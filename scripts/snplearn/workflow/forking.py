@@ -37,7 +37,11 @@ def fork_jobs(jobs: list[Any]) -> None:
     forkserver.set_forkserver_preload(
         ["snplearn.workflow.forked", "__main__", __name__, *_modules(jobs)]
     )
-    Thread(target=_start_server, daemon=True).start()
+    try:
+        forkserver.ensure_running()
+    except OSError:  # it needs a temporary folder for its socket
+        return
+    Thread(target=_await_server, daemon=True).start()
     atexit.register(_stop_server)
     PythonScript.execute_script = _execute
 
@@ -52,7 +56,7 @@ def _modules(jobs: list[Any]) -> list[str]:
     ]
 
 
-def _start_server() -> None:
+def _await_server() -> None:
     with suppress(OSError, EOFError):
         _fork(int)
         _ready.set()
