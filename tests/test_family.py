@@ -345,3 +345,11 @@ def test_the_command_on_excel_and_the_target_on_text_agree(tmp_path):
 def test_e2_must_be_inherited_too():
     with pytest.raises(InputError, match="'dad', 'subject' cannot be inherited"):
         risk_of(EXAMPLE.replace("64 NA", "64 22").replace("45 NA", "45 33"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_lone_sign_outside_ascii_is_read_as_written(tmp_path, encoding):
+    (tmp_path / "family.csv").write_text(
+        "person,affected,age,polygenic\nme,0,50,\u22120.5\n", encoding
+    )
+    assert read_pedigree(tmp_path / "family.csv").people["polygenic"][0] == -0.5

@@ -52,10 +52,9 @@ def encoding_of(path: Path) -> str:
         parts = iter(lambda: b"".join(file.readlines(1 << 16)), b"")
         sample = next((part for part in parts if not part.isascii()), b"")
     whole = sample + b"\n" * (len(sample) % 2)  # UTF-16 has two bytes to a line end
-    found = from_bytes(
-        whole, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    return found.encoding if found else "utf_8"
+    found = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    # Its best guess can take UTF-8 for Windows-1252, which any bytes fit.
+    return min((each.encoding for each in found), key=_ENCODINGS.index, default="utf_8")
 
 
 @contextmanager
