@@ -25,10 +25,15 @@ def features(genotypes: Genotypes) -> Array:
     return np.ascontiguousarray(genotypes.dosages().T)
 
 
-def training_matrix(
-    values: Array, labels: Floats, threads: int, like: Any = None
-) -> xgboost.QuantileDMatrix:
-    return xgboost.QuantileDMatrix(values, labels, max_bin=BINS, nthread=threads, ref=like)
+def training_matrix(view: View, values: Array, labels: Floats) -> xgboost.QuantileDMatrix:
+    """Calls are cut halfway between them, which spares the search for quantiles and suits dosages later."""
+    cuts = np.tile(np.float32([[0], [0.5], [1.5]]), values.shape[1])
+    like = (
+        None
+        if view.genotypes.reader.has_dosages
+        else xgboost.QuantileDMatrix(cuts, max_bin=BINS, nthread=1)
+    )
+    return xgboost.QuantileDMatrix(values, labels, max_bin=BINS, nthread=view.threads, ref=like)
 
 
 def parameters(view: View, *item: str | int, **chosen: Any) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
     used = np.argsort(-importance, kind="stable")[: np.count_nonzero(importance)]
 
     def refit(columns: Array, *item: str | int) -> xgboost.Booster:
-        training = trees.training_matrix(columns, residual, view.threads)
+        training = trees.training_matrix(view, columns, residual)
         return xgboost.train(
             trees.parameters(view, *item, **tuned), training, booster.num_boosted_rounds()
         )

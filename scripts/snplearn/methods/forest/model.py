@@ -24,7 +24,7 @@ def fit(view: View, settings: ForestSettings) -> Fitted:
         "reg_lambda": 0,
     }
     values = trees.features(view.genotypes_of(view.fit))
-    training = trees.training_matrix(values, view.null.residual(view.fit), view.threads)
+    training = trees.training_matrix(view, values, view.null.residual(view.fit))
     booster = xgboost.train(trees.parameters(view, **chosen), training, num_boost_round=1)
     gains = booster.get_score(importance_type="total_gain")
     importance = np.array([gains.get(f"f{column}", 0.0) for column in range(values.shape[1])])

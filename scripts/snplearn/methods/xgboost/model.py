@@ -24,17 +24,18 @@ def fit(view: View, settings: XgboostSettings) -> Fitted:
     values, residual = trees.features(view.genotypes_of(view.fit)), view.null.residual(view.fit)
     if view.lessons:
         draw, rounds = _middle(view.lessons.choices)
-        training = trees.training_matrix(values, residual, view.threads)
+        training = trees.training_matrix(view, values, residual)
         booster = xgboost.train(trees.parameters(view, **draw), training, rounds)
         return trees.fitted(view, booster, np.zeros(len(view.places)), draw)
-    checking = (
+    # XGBoost predicts 40 times as fast from this as from quantiles.
+    validation = xgboost.DMatrix(
         trees.features(view.genotypes_of(view.validation)),
         view.null.residual(view.validation),
+        nthread=view.threads,
     )
 
     def trials(rows: Any, draws: list[dict[str, Any]]) -> list[Trial]:
-        training = trees.training_matrix(values[rows], residual[rows], view.threads)
-        validation = trees.training_matrix(*checking, view.threads, like=training)
+        training = trees.training_matrix(view, values[rows], residual[rows])
         return [Trial(view, draw, training, validation, settings) for draw in draws]
 
     whole = len(values) <= TUNING_PEOPLE
