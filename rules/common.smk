@@ -301,7 +301,9 @@ def step_request(step, shared_by=1):
 
 def method_request(wildcard):
     return growing(
-        lambda wildcards: jobs.method_request(of(wildcards), wildcards[wildcard], bool(wildcards.get("step")))
+        lambda wildcards: jobs.method_request(
+            of(wildcards), wildcards[wildcard], bool(wildcards.get("step"))
+        )
     )
 
 

@@ -51,6 +51,7 @@ rule write_report:
         f"{LOGS}/write_report.log",
     conda:
         ENVIRONMENT
+    threads: lambda wildcards: jobs.report_threads(setup)
     resources:
         **step_request("report"),
     params:

@@ -20,7 +20,7 @@ results = Results(
     vars(inputs), Path(output.report).parent, params.settings, load_participants(inputs), *facts
 )
 report = Path(output.report)
-page, summary = build_report(results, Path(output.figures))
+page, summary = build_report(results, Path(output.figures), snakemake.threads)
 report.write_text(page, encoding="utf-8")
 summary.save(output.summary)
 if not params.settings.is_one_of_several:

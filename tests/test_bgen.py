@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,8 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snplearn.core.errors import InputError
+from snplearn.genotypes.formats.dosage_pgen import encode, write_records
+from snplearn.genotypes.formats.pgen import PgenFile, PgenWriter
 from snplearn.workflow.size import size_of
-from support import public_data, random_calls
+from support import program, public_data, random_calls
 from test_import import imported
 
 
@@ -120,3 +123,30 @@ def test_a_damaged_file_is_read_or_refused_and_a_cut_one_refused(tmp_path, rng):
         path.write_bytes(whole[:end] + b"\xff" + whole[end + 1 :])
         with suppress(InputError):
             assert imported(path, tmp_path).genotypes().calls().shape[1] == 4
+
+
+@pytest.mark.parametrize(
+    ("variants", "people"),
+    [(40, 1), (40, 7), (40, 255), (40, 256), (40, 3001), (12, 70_000), (66_000, 9)],
+)
+def test_our_dosage_records_are_read_as_those_of_pgenlib(tmp_path, rng, variants, people):
+    shape, shares = (variants, people), rng.choice([0, 0.002, 0.04, 0.12, 0.5, 1], (3, variants, 1))
+    values = rng.integers(1, 3, shape) * (rng.random(shape) < shares[0])
+    values = np.where(rng.random(shape) < shares[1], rng.uniform(0, 2, shape), values)
+    values = np.where(rng.random(shape) < shares[2] / 4, -9, values).astype(np.float32)
+    ours, theirs = tmp_path / "ours.pgen", tmp_path / "theirs.pgen"
+    write_records(ours, people, variants, map(encode, np.array_split(values, 3)))
+    PgenWriter(theirs, people, variants, dosages=True).append(values)
+    for columns, as_dosages in product([np.arange(people), np.arange(0, people, 3)], [True, False]):
+        found, expected = (
+            PgenFile(path, people, variants, columns, as_dosages).read_exact(
+                np.arange(variants)[::-1]
+            )
+            for path in (ours, theirs)
+        )
+        np.testing.assert_array_equal(found, expected)
+    (tmp_path / "ours.psam").write_text("#IID\n" + "".join(f"p{each}\n" for each in range(people)))
+    (tmp_path / "ours.pvar").write_text(
+        "#CHROM\tPOS\tID\tREF\tALT\n" + "1\t1\t.\tA\tC\n" * variants
+    )
+    program("plink2", "--pfile", tmp_path / "ours", "--validate", "--out", tmp_path / "check")

@@ -5,8 +5,9 @@ import pandas as pd
 from bgen import BgenWriter
 
 from benchmarks.bench_outside import SEEDS, new_people
+from benchmarks.bench_scale import step_costs
 from benchmarks.outside_cohorts import real_ld, realistic
-from benchmarks.timing import BENCH, THREADS, cost, plink, step, versus
+from benchmarks.timing import BENCH, THREADS, plink, step, versus
 from snplearn.genotypes.formats.plink import open_plink
 from snplearn.predict.run import NewFiles, score_files
 from snplearn.predict.settings import PredictSettings
@@ -88,11 +89,9 @@ def bench_wide_table():
                 )
                 + "\n"
             )
-    seconds, megabytes = min(
-        cost(*Workflow(folder, config).command("check", "--forceall")) for _ in range(2)
-    )
-    yield "seconds", seconds
-    yield "MB", round(megabytes)
+    workflow = Workflow(folder, config)
+    yield "seconds", step(workflow, "check", "check_inputs").seconds
+    yield "MB", step_costs(workflow).at["check_inputs", "megabytes"]
 
 
 def bench_absent_half():

@@ -11,6 +11,7 @@ from snplearn.annotation.settings import KEYWORDS, REGION, SnpFilter
 from snplearn.core.arrays import Flags, Floats, Indices
 from snplearn.core.errors import InputError, examples
 from snplearn.core.files import read_text
+from snplearn.core.tables import is_in
 from snplearn.genotypes.sites import plain_names, standard_chromosome, standard_chromosomes
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -62,7 +63,10 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> pd.Series[bool]:
         return _in_regions(variants, regions)
     listed = {word.strip('"') for word in re.split(r"[\s,;]+", text)} - {"", "."}
     names = plain_names(pd.Series([_standard_name(word, build) for word in listed], dtype="str"))
-    found = plain_names(variants["variant"]).isin(names) | variants["id"].isin(listed)
+    found = pd.Series(
+        is_in(plain_names(variants["variant"]), names) | is_in(variants["id"], list(listed)),
+        variants.index,
+    )
     for region in filter(REGION.fullmatch, listed):
         found |= in_region(variants, region, build)
     return found

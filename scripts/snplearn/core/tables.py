@@ -1,6 +1,6 @@
 """The tab-separated tables that snplearn writes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from isal import igzip
 from pyarrow import csv
+
+from snplearn.core.arrays import Flags
 
 # Columns that hold users' text, which must come back as written even if it is "007" or "NA".
 TEXT_COLUMNS = [
@@ -113,3 +115,10 @@ def stacked(tables: Mapping[Any, pd.DataFrame], column: str) -> pd.DataFrame:
     """Concatenate the tables, with each one's key in a new first `column`."""
     joined = pd.concat(tables, names=[column, None])
     return joined.reset_index(column).reset_index(drop=True)
+
+
+def is_in(names: pd.Series[str] | pd.Index, others: Collection[str]) -> Flags:
+    """As `isin`, which takes seconds for a million `others`, since it converts them one by one."""
+    own, listed = (pa.array(pd.array(each, "str"), pa.large_string()) for each in (names, others))
+    found: Flags = pc.is_in(own, listed).to_numpy(zero_copy_only=False)
+    return found

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.arrays import Flags
+from snplearn.core.tables import is_in
 from snplearn.genotypes.sites import parse_names, plain_names, variant_names
 
 # With at most this share of exceptions, a file keeps to one strand, or to the genome's REF.
@@ -70,7 +71,7 @@ def match_alleles(wanted: pd.Series[str], listed: pd.Series[str]) -> pd.DataFram
                 seek(is_snp | (not flip), "one allele in everyone", allele, no_alt, flip=flip)
     if (absent := table["outcome"] == "absent").any():
         places = listed.str.replace(r":[^:]*:[^:]*$", "", regex=True)
-        at_place = (own["chrom"] + ":" + own["pos"]).isin(places)
+        at_place = is_in(own["chrom"] + ":" + own["pos"], places)
         table.loc[absent & at_place, "outcome"] = "other alleles at that position"
     return table.assign(matched=table["row"] >= 0)
 

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from snplearn.core.arrays import Array
+from snplearn.core.arrays import Array, Indices
 from snplearn.core.errors import InputError
 from snplearn.core.parallel import Pool, progress, spans
 from snplearn.core.tables import write_table
@@ -26,6 +26,7 @@ from snplearn.genotypes.files import (
     is_plink,
     is_store,
 )
+from snplearn.genotypes.formats.dosage_pgen import encode, write_records
 from snplearn.genotypes.formats.pgen import PgenWriter
 from snplearn.genotypes.formats.plink import open_plink
 from snplearn.genotypes.formats.source import Source
@@ -145,29 +146,27 @@ def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> Non
     samples = len(source.samples)
     if not len(rows):  # pgenlib writes no empty file
         path.write_bytes(struct.pack("<3sIIB", b"\x6c\x1b\x10", 0, samples, 0))
-    elif source.copy and source.copy(rows, path):
         return
-    elif not _write_rows(source, rows, path, pool, dosages=False):
-        _write_rows(source, rows, path, pool, dosages=True)
+    if source.copy and source.copy(rows, path):
+        return
+    size = BLOCK_CALLS // samples // (1 + 7 * source.has_dosages)
+    blocks = [rows[span] for span in spans(len(rows), size)]
+    if not _write_calls(source, blocks, path, pool):
+        records = pool.stream(lambda block: encode(source.read(block)), blocks)
+        write_records(
+            path, samples, len(rows), progress("storing", iterable=records, total=len(blocks))
+        )
 
 
-def _write_rows(source: Source, rows: np.ndarray, path: Path, pool: Pool, dosages: bool) -> bool:
+def _write_calls(source: Source, blocks: list[Indices], path: Path, pool: Pool) -> bool:
     """Calls are smaller and faster, so they are tried first. False if a dosage is no whole call."""
 
-    def read(block: np.ndarray) -> Array | None:
+    def read(block: Indices) -> Array | None:
         values = source.read(block)
-        if dosages or not source.has_dosages:
-            return values
-        calls = values.astype(np.int8)
-        return calls if np.array_equal(calls, values) else None
+        calls = values.astype(np.int8, copy=False)
+        return calls if calls is values or np.array_equal(calls, values) else None
 
-    writer = PgenWriter(path, len(source.samples), len(rows), dosages)
-    blocks = [
-        rows[span]
-        for span in spans(
-            len(rows), BLOCK_CALLS // len(source.samples) // (1 + 7 * source.has_dosages)
-        )
-    ]
+    writer = PgenWriter(path, len(source.samples), sum(map(len, blocks)), dosages=False)
     try:
         for values in progress("storing", iterable=pool.stream(read, blocks), total=len(blocks)):
             if values is None:

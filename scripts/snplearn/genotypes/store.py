@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.errors import InputError, examples
-from snplearn.core.tables import read_table
+from snplearn.core.tables import is_in, read_table
 from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK
 from snplearn.genotypes.formats.pgen import PgenChain, PgenFile
 from snplearn.genotypes.formats.plink import (
@@ -58,7 +58,7 @@ class Store:
     def genotypes(self, samples: Iterable[str] | None = None) -> Genotypes:
         """All rows of `samples`, in that order. By default, everyone."""
         wanted = self.samples if samples is None else pd.Index(samples)
-        if not (known := wanted.isin(self.samples)).all():
+        if not (known := is_in(wanted, self.samples)).all():
             raise InputError(f"{self.paths[0]} lacks the samples {examples(wanted[~known])}.")
         chain = PgenChain(
             [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from snplearn.core.errors import InputError
+from snplearn.core.tables import is_in
 from snplearn.genotypes.apoe import REGION, build_by_markers
 from snplearn.genotypes.builds import build_of_contigs, how_to_agree
 from snplearn.genotypes.files import companions, is_bgen, is_plink
@@ -46,7 +47,7 @@ def list_samples(paths: Sequence[Path], build: str) -> pd.DataFrame:
             and chrom
             and standard_chromosome(chrom, build) not in NOT_AUTOSOMES
         ):
-            everyone.loc[~everyone["sample"].isin(samples["sample"]), "absent_from"] = str(path)
+            everyone.loc[~is_in(everyone["sample"], samples["sample"]), "absent_from"] = str(path)
     return everyone
 
 

@@ -27,7 +27,7 @@ def features(genotypes: Genotypes) -> Array:
 
 def training_matrix(view: View, values: Array, labels: Floats) -> xgboost.QuantileDMatrix:
     """Calls are cut halfway between them, which spares the search for quantiles and suits dosages later."""
-    cuts = np.tile(np.float32([[0], [0.5], [1.5]]), values.shape[1])
+    cuts = np.tile(np.array([[0], [0.5], [1.5]], np.float32), values.shape[1])
     like = (
         None
         if view.genotypes.reader.has_dosages

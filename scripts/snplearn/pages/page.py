@@ -5,6 +5,8 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,9 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.axes import Axes
 
+from snplearn.core.parallel import EVERYTHING, Shard
 from snplearn.core.paths import RESOURCES
-from snplearn.pages.style import PALETTE, saved_figure
+from snplearn.pages.style import PALETTE, saved_figure, styled_figure
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +26,13 @@ MOST_ROWS = 500
 @dataclass
 class Page:
     figures: Path
+    share: Shard = EVERYTHING  # of the figures, which it saves
     findings: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     sections: list[dict[str, Any]] = field(default_factory=list)
 
     _colours: dict[str, str] = field(default_factory=dict)
+    _turns: Iterator[int] = field(default_factory=count)
 
     def section(self, title: str) -> None:
         self.sections.append({"title": title, "blocks": []})
@@ -90,11 +95,12 @@ class Page:
         self, name: str, caption: str, source: str, panels: int = 1, **layout: Any
     ) -> Iterator[list[Axes]]:
         """Yield the axes, then save figures/`name` and add it to the page."""
+        is_own = next(self._turns) % self.share.total == self.share.number - 1
+        opened = partial(saved_figure, self.figures / name) if is_own else styled_figure
         with self.surviving(f"The figure {name}"):
-            with saved_figure(self.figures / name, max(panels, 1), **layout) as axes:
+            with opened(max(panels, 1), **layout) as axes:
                 yield axes
-            image = base64.b64encode((self.figures / f"{name}.png").read_bytes()).decode()
-            self._add("figure", name=name, image=image, caption=caption, source=source)
+            self._add("figure", name=name, caption=caption, source=source)
 
     @contextmanager
     def surviving(self, part: str) -> Iterator[None]:
@@ -104,13 +110,24 @@ class Page:
         except OSError:
             raise
         except Exception:
-            text = f"{part} could not be drawn. No table is affected, and the report's log has the cause."
-            log.warning(text)
+            log.warning(self._lacks(part))
             log.debug("The cause:", exc_info=True)
-            self.cautions.append(text)
+
+    def _lacks(self, part: str) -> str:
+        self.cautions.append(
+            f"{part} could not be drawn. No table is affected, and the report's log has the cause."
+        )
+        return self.cautions[-1]
 
     def render(self, title: str, home: str | None = None) -> str:
         """`home` is the address of the page that compares the traits."""
+        for section in self.sections:
+            for block in [each for each in section["blocks"] if each["kind"] == "figure"]:
+                if (path := self.figures / f"{block['name']}.png").exists():
+                    block["image"] = base64.b64encode(path.read_bytes()).decode()
+                else:
+                    section["blocks"].remove(block)
+                    self._lacks(f"The figure {block['name']}")
         templates = Environment(
             loader=FileSystemLoader(RESOURCES / "report"),
             autoescape=True,

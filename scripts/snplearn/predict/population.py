@@ -13,6 +13,7 @@ from scipy.special import logit
 from snplearn.core.arrays import MISSING, Array, Calls, Flags, Floats, Indices
 from snplearn.core.parallel import parallel, spans
 from snplearn.core.seeds import stream
+from snplearn.core.tables import is_in
 from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import rs_numbers
@@ -77,7 +78,7 @@ class Population:
         """`genotypes` has a row for each of `variants`. The `markers` are listed for their rsIDs."""
         finest = _finest_means(models, len(pcs))
         places = np.flatnonzero(
-            variants["variant"].isin(finest.index) | variants["variant"].isin(markers)
+            is_in(variants["variant"], finest.index) | is_in(variants["variant"], markers)
         )
         names = pd.Index(variants["variant"].iloc[places])
         people = evenly(len(pcs), PEOPLE_FOR_LD)

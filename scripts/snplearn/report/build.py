@@ -1,9 +1,13 @@
 """Put the report together."""
 
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
+from snplearn.core.parallel import Shard
 from snplearn.pages.page import Page
 from snplearn.report.agreement import describe_agreement
 from snplearn.report.biology import describe_biology
@@ -46,14 +50,34 @@ SECTIONS = [
 ]
 
 
-def build_report(results: Results, figures: Path) -> tuple[str, TraitSummary]:
-    """Save the figures, and return the page and its gist."""
-    page = Page(figures)
+def build_report(results: Results, figures: Path, threads: int) -> tuple[str, TraitSummary]:
+    """Save the figures, and return the page and its gist.
+
+    Saving takes most of the time, and holds the GIL. So each of a few processes saves its share.
+    """
+    total = threads if sys.platform == "linux" else 1
+    with ProcessPoolExecutor(max(total - 1, 1), get_context("fork")) as pool:
+        others = [
+            pool.submit(_save_share, results, figures, Shard(number, total))
+            for number in range(2, total + 1)
+        ]
+        page = _written(results, figures, Shard(1, total))
+        for each in others:
+            each.result()
+    home = "../../report.html" if results.config.is_one_of_several else None
+    return page.render(results.config.title, home), _summary(page, results)
+
+
+def _written(results: Results, figures: Path, share: Shard) -> Page:
+    page = Page(figures, share)
     for describe in SECTIONS:
         with page.surviving(f"The part on {describe.__name__.removeprefix('describe_')}"):
             describe(page, results)
-    home = "../../report.html" if results.config.is_one_of_several else None
-    return page.render(results.config.title, home), _summary(page, results)
+    return page
+
+
+def _save_share(results: Results, figures: Path, share: Shard) -> None:
+    _written(results, figures, share)
 
 
 def _summary(page: Page, results: Results) -> TraitSummary:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from snplearn.core.errors import InputError, examples
+from snplearn.core.tables import is_in
 from snplearn.genotypes.formats.source import require_in_every_file
 from snplearn.samples.id_lists import read_ids
 from snplearn.samples.settings import SampleLists
@@ -21,7 +22,7 @@ def match_samples(
     `reason` says why a person is left out, and is missing for those who go on to QC.
     """
     typed, listed = pd.Index(genotyped["sample"]), pd.Index(phenotypes.ids)
-    if not typed.isin(listed).any():
+    if not is_in(typed, listed).any():
         raise InputError(
             f"No ID in {phenotypes.sheet.path} matches a genotyped sample. The table has "
             f"{examples(listed, 3)}; the genotypes have {examples(typed, 3)}. "
@@ -34,7 +35,7 @@ def match_samples(
     if sex is None:
         sex = genotyped["sex"].set_axis(typed).where(lambda codes: codes.isin(["1", "2"]))
     samples["sex"] = _name_sexes(sex).reindex(samples.index)
-    samples.loc[~samples.index.isin(listed), "reason"] = "no phenotypes"
+    samples.loc[~is_in(samples.index, listed), "reason"] = "no phenotypes"
     if lists and lists.keep:
         samples.loc[~samples.index.isin(read_ids(lists.keep, genotyped)), "reason"] = (
             "not in samples.keep"
@@ -43,7 +44,7 @@ def match_samples(
         samples.loc[samples.index.isin(read_ids(lists.remove, genotyped)), "reason"] = (
             "in samples.remove"
         )
-    samples.loc[~samples.index.isin(typed), "reason"] = NOT_GENOTYPED
+    samples.loc[~is_in(samples.index, typed), "reason"] = NOT_GENOTYPED
     samples = samples.rename_axis("sample").reset_index()
     require_in_every_file(
         genotyped[samples["reason"].isna().to_numpy()[: len(genotyped)]].reindex(
@@ -57,7 +58,7 @@ def match_samples(
 def _refuse_mangled_ids(genotyped: pd.Index, listed: pd.Index, phenotypes: SampleSheet) -> None:
     """Given the IDs with no match. A spreadsheet drops leading zeros, which would drop people."""
     zeroless = pd.Series(genotyped, genotyped.str.lstrip("0"))
-    for sample in listed[listed.isin(zeroless.index) & listed.str.isdigit()]:
+    for sample in listed[is_in(listed, zeroless.index) & listed.str.isdigit()]:
         raise phenotypes.fault_at(
             phenotypes.ids == sample,
             f"the ID {sample!r} is not genotyped, but {zeroless[[sample]].iloc[0]!r} is. If a "

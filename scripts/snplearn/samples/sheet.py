@@ -9,6 +9,7 @@ import pandas as pd
 from snplearn.core.cells import as_numbers, is_among, is_missing, unlisted_codes
 from snplearn.core.errors import InputError, examples
 from snplearn.core.sheets import read_sheet
+from snplearn.core.tables import is_in
 from snplearn.samples.settings import SheetSettings
 from snplearn.samples.visits import Visits
 
@@ -47,7 +48,7 @@ class SampleSheet:
                 self.sheet.column("FID", "phenotypes.id") + "_" + ids,
                 pd.Index(genotyped),
             )
-            ids = joined if known.isin(joined).sum() > known.isin(ids).sum() else ids
+            ids = joined if is_in(known, joined).sum() > is_in(known, ids).sum() else ids
         self.visits = Visits(
             self.sheet, ids, settings.visit.order if settings.visit else None, settings.missing
         )

@@ -107,7 +107,7 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
                 30 + 400 * used + billions, 1000 + 2000 * used + 500 * millions, 1000 * used
             )
         case "report":
-            return Cost(8 + 4 * millions, 400 * millions, 10)
+            return Cost(8 + 4 * millions, 600 + 400 * max(millions, 3 * min(millions, 1)), 10)
         case "find_loci":
             return Cost(
                 (2 + plan.discovery_splits(config)) * (0.5 + 0.3 * thousands),

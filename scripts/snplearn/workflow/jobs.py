@@ -62,6 +62,11 @@ def method_threads(setup: Setup, name: str) -> int:
     return threads_for(method_cost(setup, name))
 
 
+def report_threads(setup: Setup) -> int:
+    """Each is a process that reads the tables, which for many variants would take too much memory."""
+    return 3 if setup.size.variants < 1_000_000 else 1
+
+
 def shards(count: int) -> list[str]:
     """Name each shard as in 2of3, so that a new count makes new jobs."""
     return [f"{number}of{count}" for number in range(1, count + 1)]

@@ -16,6 +16,7 @@ from snplearn.core.paths import ROOT
 from snplearn.discovery.genes import GeneSearch
 from snplearn.discovery.search import Search
 from snplearn.genotypes.compress import compress
+from snplearn.genotypes.formats.dosage_pgen import encode
 from snplearn.genotypes.store import Store
 from snplearn.genotypes.survey import list_samples
 from snplearn.methods.registry import METHODS
@@ -47,6 +48,7 @@ def warm_up(folder: Path) -> None:
     vcf, pgen, build = folder / "tiny.vcf.gz", folder / "tiny.pgen", config.build
     simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0, outside_people=1000), vcf)
     compress(vcf, pgen, build=build)
+    encode(np.zeros((1, 1), np.float32))
     (dosages := folder / "dosages.vcf").write_text(_DOSAGES)
     compress(dosages, folder / "dosages.pgen", build=build)
     store = Store([pgen])

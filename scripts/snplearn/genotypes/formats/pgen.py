@@ -14,6 +14,8 @@ import pgenlib
 from snplearn.core.arrays import MISSING, Array, Indices
 from snplearn.core.errors import InputError
 
+BLOCK_VARIANTS = 1 << 16  # that share one part of a file's index
+
 
 @dataclass
 class PgenFile:

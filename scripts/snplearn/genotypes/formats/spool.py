@@ -10,9 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from snplearn.core.arrays import Array, Indices
-from snplearn.genotypes.formats.pgen import PgenChain, PgenFile, PgenWriter
-
-BLOCK_VARIANTS = 1 << 16
+from snplearn.genotypes.formats.pgen import BLOCK_VARIANTS, PgenChain, PgenFile, PgenWriter
 
 # Magic and mode, variants, samples, record format, and where the first block's records start.
 _HEADER = struct.Struct("<3sIIBQ")
