@@ -8,12 +8,4 @@ latency-wait: 60
 keep-going: true
 # default-resources:
 #   slurm_account: my_account
-#   slurm_partition: my_partition
-
-# With `device: cuda` or `auto`, these jobs can use a GPU.
-# set-resources:
-#   scan_variants:
-#     gpu: 1
-#     slurm_partition: my_gpu_partition
-#   fit_model:
-#     gpu: 1 if wildcards.model in ("cnn", "xgboost", "forest") else 0
+#   slurm_partition: my_partition # with `device: cuda`, perhaps "my_partition,my_gpu_partition"

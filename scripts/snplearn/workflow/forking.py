@@ -24,15 +24,15 @@ from snplearn.workflow.task import Task
 FEWEST_JOBS = 6
 
 _ready = Event()
-_polling = (
-    Lock()
-)  # starting a process polls the others, and two threads must not read one exit code
+# Starting a process polls the others, and two threads must not read one exit code.
+_polling = Lock()
 _start_afresh = PythonScript.execute_script
 
 
 def fork_jobs(jobs: list[Any]) -> None:
-    # macOS's own libraries do not survive a fork.
-    if sys.platform != "linux" or len(jobs) < FEWEST_JOBS:
+    # macOS's own libraries do not survive a fork. Another program that calls Snakemake would be run again.
+    is_safe = sys.platform == "linux" and "snakemake" in Path(sys.argv[0]).parts[-2:]
+    if not is_safe or len(jobs) < FEWEST_JOBS:
         return
     forkserver.set_forkserver_preload(
         ["snplearn.workflow.forked", "__main__", __name__, *_modules(jobs)]
