@@ -70,11 +70,12 @@ def overlap_table(
             f"{_account(table.loc[table['share'].idxmax()])} The least is {least:.0%} (predict.min_overlap). "
             + _likely_cause(own, cohort, build)
         )
-    for _, row in table[~scored | (table["share"] < WORTH_SAYING)].iterrows():
-        log.warning(
-            _account(row)
-            + (" Its risks are those of what is left." if row["scored"] else " It is not scored.")
-        )
+    for _, row in table[~scored].iterrows():
+        log.warning(f"{_account(row)} It is not scored.")
+    for _, reduced in table[scored & (table["share"] < WORTH_SAYING)].groupby("snp_set"):
+        others = f" overlap.tsv has {len(reduced) - 1} more such models." * (len(reduced) > 1)
+        least_found = reduced.loc[reduced["share"].idxmin()]
+        log.warning(f"{_account(least_found)} Its risks are those of what is left.{others}")
     if table["most_missed"].astype("str").str.contains("APOE").any():
         log.warning(
             "Lab-typed APOE can fill that in: name its column as predict.phenotypes.apoe, or with --apoe."

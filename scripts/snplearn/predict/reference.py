@@ -123,7 +123,7 @@ class Reference:
         percentiles: Floats = 100 * ndtr(
             np.mean(normal, axis=0) / np.sqrt(agreement + (1 - agreement) / len(scores))
         )
-        return percentiles
+        return percentiles.round(6)
 
     def place(self, markers: Genotypes, found: Flags, threads: int) -> tuple[Floats, Floats, Array]:
         """Each person's PCs, their variance per marker that the PCs leave, and their number of calls."""
