@@ -14,8 +14,11 @@ from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
 from snplearn.methods.saved import SavedModel
 from snplearn.predict.population import Population
+from snplearn.predict.reduction import Reduction
+from snplearn.predict.reference import Reference
 from snplearn.simulate.writers import write_bed
 from snplearn.stats.roc import auc
+from snplearn.traits.roles import FINAL
 from support import Workflow, random_calls, read, snplearn, spaced_variants
 from test_predict import scored
 
@@ -242,3 +245,14 @@ def test_risk_by_age_joins_the_score_apoe_and_family(tmp_path, rng):
     ratios = read(tmp_path / "out/risk_by_age.tsv")["risk"] / table["risk"]
     assert (ratios[table["sample"] == "p3002"] > 1.1).all()
     np.testing.assert_allclose(ratios[table["sample"] != "p3002"], 1, rtol=1e-4)
+
+
+def test_a_small_shift_for_ancestry_leaves_equal_genotypes_at_one_percentile():
+    controls = np.repeat([-0.4, 0.35, 1.1], [150, 46, 4])
+    arrays = {"controls/one/all": controls[None], "ancestry/one/all": np.array([[0.03], [-0.04]])}
+    reference, model = (
+        Reference([], arrays),
+        SavedModel("one", "stepwise", "all", FINAL, "other", [], {}),
+    )
+    scores = reference.levelled(model, Reduction(), np.full(3, -0.4), np.array([[-1.5], [0], [2]]))
+    assert reference.percentiles(model, [controls], scores[None]).tolist() == [37.5] * 3

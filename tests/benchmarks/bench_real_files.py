@@ -95,7 +95,7 @@ def bench_wide_table():
 
 
 def bench_absent_half():
-    """New people's mean risk over that with every variant, and controls' 10th and 90th percentiles."""
+    """Mean risk over the truth, where a tenth are cases; and controls' 10th and 90th percentiles."""
     for folder in (realistic(SEEDS[0]), realistic(SEEDS[1]), real_ld(SEEDS[0])):
         is_real = "real_ld" in str(folder)
         config = {
@@ -109,11 +109,8 @@ def bench_absent_half():
         }
         models = Workflow(folder / "default", config).run("results/models").results / "models"
         source, is_case = open_plink(folder / "new.bed"), new_people(folder)[1]
-        rows, chance, found = (
-            np.arange(len(source.sites)),
-            np.random.default_rng(1).random(len(source.sites)),
-            {},
-        )
+        rows = np.arange(len(source.sites))
+        chance = np.random.default_rng(1).random(len(rows))
         for name, kept in {
             "all": rows,
             "one half": rows[chance < 0.5],
@@ -127,7 +124,10 @@ def bench_absent_half():
             )
             files = NewFiles([folder / "half.bed"], PredictSettings())
             table = score_files(files, models, folder, THREADS)["predictions"]
-            found[name] = table.groupby("model")["probability_at_prevalence"].mean()
+            by_status = table.groupby(["model", np.resize(is_case, len(table))])[
+                "probability_at_prevalence"
+            ]
+            ratio = by_status.mean().unstack() @ [0.9, 0.1] / 0.1
             ends = (
                 table[np.resize(~is_case, len(table))]
                 .groupby("model")["percentile"]
@@ -135,7 +135,7 @@ def bench_absent_half():
                 .unstack()
             )
             shown = (
-                f"{model} {found[name][model] / found['all'][model]:.3f} ({low:.0f}, {high:.0f})"
+                f"{model} {ratio[model]:.3f} ({low:.0f}, {high:.0f})"
                 for model, low, high in ends.itertuples()
             )
             yield f"{folder.parent.name} {folder.name}, {name}", ", ".join(shown)

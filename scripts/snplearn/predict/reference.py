@@ -90,13 +90,14 @@ class Reference:
         quantiles: Floats = self.arrays[f"controls/{model.model}/{model.snp_set}"][_row(model)]
         return quantiles
 
+    def _ancestry(self, model: SavedModel) -> Floats:
+        return self.arrays.get(f"ancestry/{model.model}/{model.snp_set}", np.zeros((2, 0)))
+
     def levelled(
         self, model: SavedModel, reduction: Reduction, score: Floats, pcs: Floats
     ) -> Floats:
         """The reduced model's score, as if each person had the study's average ancestry."""
-        centre, spread = self.arrays.get(
-            f"ancestry/{model.model}/{model.snp_set}", np.zeros((2, 0))
-        )
+        centre, spread = self._ancestry(model)
         pcs = pcs[:, : len(centre)]
         tilt = reduction.tilt if len(reduction.tilt) == len(centre) else 0
         score = reduction.intercept + reduction.slope * (score - pcs @ (centre + tilt))
@@ -112,8 +113,11 @@ class Reference:
         A mean over splits varies less than one split's score, by how little the splits agree.
         """
         name, normal = f"{model.model}/{model.snp_set}", []
+        centre, spread = np.linalg.norm(self._ancestry(model), axis=1)
         for controls, own in zip(quantiles, scores, strict=True):
-            tie = 1e-5 * min(np.ptp(controls) or 1, 1)  # ties count half
+            # Ties count half, and a small shift for ancestry must not break them.
+            tie = 1e-5 * min(np.ptp(controls) or 1, 1)
+            tie += min(4 * (centre + spread * controls.std()), controls.std() / 4)
             below = np.searchsorted(controls, own - tie) + np.searchsorted(
                 controls, own + tie, "right"
             )
