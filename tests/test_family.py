@@ -353,3 +353,18 @@ def test_a_lone_sign_outside_ascii_is_read_as_written(tmp_path, encoding):
         "person,affected,age,polygenic\nme,0,50,\u22120.5\n", encoding
     )
     assert read_pedigree(tmp_path / "family.csv").people["polygenic"][0] == -0.5
+
+
+def test_the_correction_for_a_score_stays_bounded_in_a_huge_family_with_extreme_records(rng):
+    for _ in range(12):
+        cells = simulate_families(rng, [(-1, -1)] * 2 + [(0, 1)] * 28)[0].drop(
+            columns=["apoe", "polygenic"]
+        )
+        is_ill = rng.random(30) < 0.4
+        ages = np.where(is_ill, rng.integers(40, 62, 30), rng.integers(85, 105, 30))
+        cells = cells.assign(affected=(is_ill * 1).astype(str), age=ages.astype(str))
+        without, scored = (
+            Inheritance(parsed(each), SETTINGS).blind_risks(np.full(30, 85.0))[0]
+            for each in (cells, cells.assign(polygenic=[""] * 29 + ["0"]))
+        )
+        np.testing.assert_allclose(scored, without, atol=0.12)

@@ -36,14 +36,19 @@ def e4_factors(pedigree: Pedigree, chances: Floats, records: Floats, genotypes: 
 def polygenic_factors(
     pedigree: Pedigree, chances: Floats, records: Floats, correlation: Floats
 ) -> Floats:
-    evidence = _as_normal(chances * records) - _as_normal(chances)
+    before, after = _as_normal(chances), _as_normal(chances * records)
+    # A doubted record can widen a belief. Many would leave no normal, so each only moves the mean.
+    evidence = after * np.maximum(before[:, 1:] / after[:, 1:], 1) - before
     pull, precision = evidence.T
     covariance = np.linalg.solve(np.eye(len(pull)) + correlation * precision, correlation)
     exact = np.c_[covariance @ pull, np.ones(len(pull))] / covariance.diagonal()[:, None] - evidence
     rough = propagate(
         np.exp(evidence @ _TERMS)[:, None], pedigree.parents, NORMAL[None], np.ones((1, 1, 1)), GRID
     )
-    factors: Floats = np.exp((exact - _as_normal(rough)) @ _TERMS)
+    simple = _as_normal(rough)
+    # Where the simpler problem's answer is standard deviations away from the real one, it says nothing.
+    strayed = (simple[:, :1] / simple[:, 1:] - before[:, :1] / before[:, 1:]) ** 2 * before[:, 1:]
+    factors: Floats = np.exp((exact - simple) * np.exp(-(strayed**2)) @ _TERMS)
     return factors[:, None]
 
 
