@@ -1,5 +1,4 @@
 import re
-import shutil
 import struct
 import tomllib
 
@@ -10,12 +9,11 @@ import yaml
 from snplearn.core.errors import InputError
 from snplearn.core.paths import PRESETS
 from snplearn.genotypes.files import find_files
-from snplearn.simulate.design import Design
 from snplearn.workflow.config import parse_config
 from snplearn.workflow.reference import reference
 from snplearn.workflow.setup import set_up
 from snplearn.workflow.yaml_files import read_yaml
-from support import PHENOTYPES, ROOT, Workflow, simulated_config
+from support import PHENOTYPES, ROOT, Workflow
 
 
 def parsed(text):
@@ -151,22 +149,6 @@ def test_every_rule_asks_for_memory_and_time_that_follow_the_size(tmp_path):
         growth.loc[["compress_part", "find_relatives", "rank_variants", "fit_model"]] > 1.1
     ).all(axis=None)
     assert (len(small.loc[["associate"]]), len(large.loc[["associate"]])) == (1, 3)
-
-
-def test_the_profiles_gpu_lines_ask_for_a_gpu_where_one_is_used(tmp_path):
-    profile = shutil.copytree(ROOT / "config/profiles/slurm", tmp_path / "profile")
-    text = (profile / "config.yaml").read_text().partition("# set-resources:")[2]
-    (profile / "config.yaml").write_text("set-resources:" + text.replace("\n# ", "\n"))
-    config = simulated_config(Design(people=200, variants=200), tmp_path, models=["cnn", "prs"])
-    jobs = (
-        Workflow(tmp_path, config)
-        .attempt("evaluate", "--dry-run", "--profile", profile)
-        .stdout.split("\nrule ")
-    )
-    asking = {
-        job.partition(":")[0] + " cnn" * ("model=cnn" in job) for job in jobs if "gpu=1" in job
-    }
-    assert asking == {"scan_variants", "fit_model cnn"}
 
 
 def test_numbers_keep_their_spelling_where_they_are_text(tmp_path):

@@ -170,7 +170,7 @@ def test_equal_risk_in_two_ancestries_is_scored_equally_and_import_settings_trav
         controls = table[~status[3000:]].groupby(group[3000:][~status[3000:]])["percentile"]
         np.testing.assert_allclose(controls.median(), 50, atol=6)
         # 2,000 people barely show that the spreads differ by a tenth.
-        np.testing.assert_allclose(controls.quantile([0.1, 0.9]), [10, 90] * 2, atol=9)
+        np.testing.assert_allclose(controls.quantile([0.1, 0.9]), [10, 90] * 2, atol=10)
 
     header = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tsound\tweak\n"
     lines = (

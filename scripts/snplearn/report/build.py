@@ -1,7 +1,6 @@
 """Put the report together."""
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -56,14 +55,20 @@ def build_report(results: Results, figures: Path, threads: int) -> tuple[str, Tr
     Saving takes most of the time, and holds the GIL. So each of a few processes saves its share.
     """
     total = threads if sys.platform == "linux" else 1
-    with ProcessPoolExecutor(max(total - 1, 1), get_context("fork")) as pool:
-        others = [
-            pool.submit(_save_share, results, figures, Shard(number, total))
-            for number in range(2, total + 1)
-        ]
-        page = _written(results, figures, Shard(1, total))
-        for each in others:
-            each.result()
+    own, *others = (Shard(number, total) for number in range(1, total + 1))
+    helpers = {
+        share: get_context("fork").Process(
+            target=_save_share, args=(results, figures, share), daemon=True
+        )
+        for share in others
+    }
+    for helper in helpers.values():
+        helper.start()
+    page = _written(results, figures, own)
+    for share, helper in helpers.items():
+        helper.join()
+        if helper.exitcode:  # done again here, it gives its error
+            _written(results, figures, share)
     home = "../../report.html" if results.config.is_one_of_several else None
     return page.render(results.config.title, home), _summary(page, results)
 
@@ -77,7 +82,10 @@ def _written(results: Results, figures: Path, share: Shard) -> Page:
 
 
 def _save_share(results: Results, figures: Path, share: Shard) -> None:
-    _written(results, figures, share)
+    try:
+        _written(results, figures, share)
+    except OSError:
+        sys.exit(1)
 
 
 def _summary(page: Page, results: Results) -> TraitSummary:
