@@ -1,5 +1,6 @@
 """The sets of variants that are tested together: one for each gene, mask and frequency limit."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class VariantSets(NamedTuple):
                 1
             ]
         ]
-        return list(map(slice, starts, [*starts[1:], len(self.table)], strict=True))
+        return [slice(*ends) for ends in pairwise([*starts, len(self.table)])]
 
 
 def selected(mask: Mask, effects: pd.DataFrame) -> Flags:

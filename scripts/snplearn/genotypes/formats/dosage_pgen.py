@@ -16,9 +16,8 @@ from snplearn.core.parallel import spans
 from snplearn.genotypes.formats.pgen import BLOCK_VARIANTS
 
 ONE_COPY = 16384
-CALLED_WITHIN = (
-    1638  # a tenth of a copy, as in plink2; further from a whole number there is no call
-)
+# A tenth of a copy, as in plink2. Further from a whole number there is no call.
+CALLED_WITHIN = 1638
 _NO_CALL, _GROUP = 3, 64
 _LISTED_CALLS, _LISTED_DOSAGES, _FLAGGED_DOSAGES = 4, 0x20, 0x60  # bits of a record's type
 _WIDE_INDEX = 0x47  # a byte for each type and four for each length; REF is known
