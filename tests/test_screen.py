@@ -42,8 +42,8 @@ def test_the_bit_scan_matches_brute_force(variants, people, anchors):
         for a, b in combinations(range(variants), 2)
         if (a in rows or b in rows) and b >= a + 2
     }
-    first, second, found = PairScan(Genotypes.in_memory(calls), is_case, 2).best(
-        rows, np.arange(variants) + 2, 30
+    first, second, found = PairScan(Genotypes.in_memory(calls), is_case, rows, 2).best(
+        np.arange(variants) + 2, 30
     )
     np.testing.assert_allclose(found, sorted(expected.values(), reverse=True)[:30], rtol=1e-3)
     np.testing.assert_allclose(

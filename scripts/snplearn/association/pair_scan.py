@@ -3,63 +3,86 @@
 import numpy as np
 from numba import njit
 
-from snplearn.core.arrays import Array, Calls, Flags, Floats, Indices
+from snplearn.core.arrays import MISSING, Array, Calls, Flags, Floats, Indices
 from snplearn.core.parallel import parallel, spans
-from snplearn.core.simd import popcount
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.stats.bits import HET, HOM_ALT, pack
+from snplearn.stats.bit_columns import (
+    COLUMNS,
+    GROUP,
+    RowLists,
+    as_bits,
+    column_group,
+    count_columns,
+    empty_tiles,
+    row_lists,
+)
+from snplearn.stats.bits import GroupCounter
 
-TILE = 64  # partners at a time: their bits stay in the cache, and fill whole vectors
-ROWS_PER_TASK = 256
+TILE = COLUMNS // 2  # variants, with a column for each of their two rarer genotypes
 
 
 class PairScan:
-    """The interaction statistic T of every pair, with no covariates and about 4 degrees of freedom.
+    """The interaction statistic T of pairs, with no covariates and about 4 degrees of freedom.
 
     Each genotype is coded by dosage and by dominance. T sums, over the four products of codes,
     the squared score over its own variance. A missing call counts as the commoner homozygote.
     """
 
-    def __init__(self, genotypes: Genotypes, is_case: Flags, threads: int) -> None:
-        self._threads, self._variants = threads, len(genotypes)
-        cases, controls = np.flatnonzero(is_case), np.flatnonzero(~is_case)
-        self._case_words, self._case_share = -(-len(cases) // 64), float(is_case.mean())
-        tiles = -(-len(genotypes) // TILE)
-        words = self._case_words + -(-len(controls) // 64)
-        self._bits = np.zeros((tiles, words, 2, TILE), np.uint64)
-        self._margins = np.zeros((tiles, 2, 3, TILE), np.float32)  # cases and controls by genotype
-        self._codes = np.zeros((tiles, 2, 3, TILE), np.float32)
+    def __init__(
+        self, genotypes: Genotypes, is_case: Flags, anchors: Indices, threads: int
+    ) -> None:
+        self._threads, self._is_case, self._anchors = threads, is_case, len(anchors)
+        counter = GroupCounter(np.array([is_case, ~is_case]))
+        counts = np.concatenate(
+            list(genotypes.scan(lambda span: counter.count(genotypes.calls(span)), threads))
+        )
+        counts, missing_as = _with_missing_filled(counts, counter.sizes)
+        totals = counts.sum(axis=2)
+        # A variant meets those after it, at a cost that follows its own carriers.
+        anchors = anchors[np.argsort(-totals[anchors].max(axis=1), kind="stable")]
+        self._order = np.r_[anchors, np.setdiff1d(np.arange(len(genotypes)), anchors)]
+        by_count = np.argsort(-totals, axis=1, kind="stable").astype(np.int8)
+        tiles = spans(len(genotypes), TILE)
+        self._bits = empty_tiles(len(tiles), len(is_case))
+        # Cases and controls by genotype, and each genotype's two codes. The commonest is first.
+        self._margins, self._codes = np.zeros((2, len(tiles), 2, 3, TILE), np.float32)
 
         def fill(tile: int) -> None:
-            calls = _by_minor_allele(genotypes.calls(slice(tile * TILE, (tile + 1) * TILE)))
-            planes = [
-                pack(calls.take(people, axis=1))[:, [HET, HOM_ALT]] for people in (cases, controls)
-            ]
-            carriers = np.array([np.bitwise_count(plane).sum(axis=2).T for plane in planes], float)
-            rest = [[len(cases)], [len(controls)]] - carriers.sum(axis=1)
-            margins = np.concatenate([rest[:, None], carriers], axis=1)
-            self._bits[tile, ..., : len(calls)] = np.concatenate(planes, axis=2).T
-            self._margins[tile, ..., : len(calls)] = margins
-            self._codes[tile, ..., : len(calls)] = _cell_codes(margins.sum(axis=0))
+            rows = self._order[tiles[tile]]
+            calls, kinds = genotypes.calls(rows), by_count[rows]
+            calls += (calls < 0) * (missing_as[rows, None] - MISSING)
+            flags = np.zeros((2, TILE, len(is_case)), bool)
+            for rank in (1, 2):
+                np.equal(calls, kinds[:, rank, None], out=flags[rank - 1, : len(rows)])
+            self._bits[tile, :-1] = as_bits(flags.reshape(COLUMNS, -1).T)
+            for target, values in (
+                (self._margins, counts[rows].T),
+                (self._codes, _cell_codes(totals[rows].T)),
+            ):
+                target[tile, ..., : len(rows)] = np.take_along_axis(values, kinds.T[None], axis=1)
 
-        list(parallel(fill, range(tiles), threads))
+        list(parallel(fill, range(len(tiles)), threads))
 
-    def best(
-        self, rows: Indices, clear_from: Indices, keep: int
-    ) -> tuple[Indices, Indices, Floats]:
-        """The `keep` best pairs of one of `rows` with any other variant: both members, and T.
+    def best(self, clear_from: Indices, keep: int) -> tuple[Indices, Indices, Floats]:
+        """The `keep` best pairs of an anchor with any other variant: both members, and T.
 
         A pair is skipped if its later member comes before `clear_from` of its earlier one.
         """
-        scanned = np.zeros(self._variants, bool)
-        scanned[rows] = True
         floor, found = [0.0], np.zeros((0, 3))
+        is_control = ~self._is_case[:, None] * np.uint8(2)
 
         def scan(span: slice) -> Floats:
-            arrays = self._bits, self._margins, self._codes, self._case_words, self._case_share
-            return _scan(*arrays, rows[span], scanned, clear_from, floor[0], keep)
+            tile, group = self._bits[span.start // TILE], span.start % TILE // GROUP
+            kind = column_group(tile, group) + 2 * column_group(tile, group + TILE // GROUP)
+            marks = np.ascontiguousarray(
+                (kind + is_control * (kind > 0))[:, : span.stop - span.start]
+            )
+            arrays = self._bits, self._margins, self._codes, self._order, clear_from
+            return _scan(
+                *arrays, row_lists(marks, 4), span.start, self._is_case.mean(), floor[0], keep
+            )
 
-        for pairs in parallel(scan, spans(len(rows), ROWS_PER_TASK), self._threads, "pairs"):
+        for pairs in parallel(scan, spans(self._anchors, GROUP), self._threads, "pairs"):
             found = np.concatenate([found, pairs])
             if len(found) > keep:
                 floor[0] = np.partition(found[:, 2], -keep)[-keep]
@@ -68,10 +91,13 @@ class PairScan:
         return found[:, 0].astype(np.int64), found[:, 1].astype(np.int64), found[:, 2]
 
 
-def _by_minor_allele(calls: Calls) -> Calls:
-    turned = (calls == 2).sum(axis=1, dtype=np.int32) > (calls == 0).sum(axis=1, dtype=np.int32)
-    calls[turned] = np.where(calls[turned] < 0, calls[turned], 2 - calls[turned])
-    return calls
+def _with_missing_filled(counts: Array, sizes: Indices) -> tuple[Array, Calls]:
+    """From a GroupCounter's counts: (variants, call, group) counts, and the call that missing ones take."""
+    het, hom_alt, missing = counts.transpose(1, 0, 2)
+    hom_ref = sizes - counts.sum(axis=1)
+    to_alt = (hom_alt.sum(axis=1) > hom_ref.sum(axis=1))[:, None]
+    filled = np.stack([hom_ref + missing * ~to_alt, het, hom_alt + missing * to_alt], axis=1)
+    return filled, 2 * to_alt[:, 0].astype(np.int8)
 
 
 def _cell_codes(counts: Floats) -> Floats:
@@ -87,47 +113,35 @@ def _scan(
     bits: Array,
     margins: Array,
     codes: Array,
-    case_words: int,
-    case_share: float,
-    rows: Indices,
-    scanned: Flags,
+    order: Indices,
     clear_from: Indices,
+    carriers: RowLists,
+    start: int,
+    case_share: float,
     floor: float,
     keep: int,
 ) -> Floats:
+    """The variants from `start`, whose `carriers` are listed, each with all that follow it."""
     found, count = np.empty((2 * keep + TILE, 3)), 0
-    own = np.empty((len(rows), bits.shape[1], 2), np.uint64)
-    for index, row in enumerate(rows):
-        for word in range(bits.shape[1]):
-            for kind in range(2):
-                own[index, word, kind] = bits[row // TILE, word, kind, row % TILE]
-    cells, statistic = np.empty((2, 4, TILE), np.int64), np.empty(TILE, np.float32)
-    for tile in range(len(bits)):
-        start, stop = tile * TILE, min((tile + 1) * TILE, len(scanned))
-        all_scanned = scanned[start:stop].all()
-        for index, row in enumerate(rows):
-            if all_scanned and stop <= row:
-                continue  # those pairs are met from their other member
-            _count(own[index, :case_words], bits[tile, :case_words], cells[0])
-            _count(own[index, case_words:], bits[tile, case_words:], cells[1])
-            here, lane = row // TILE, row % TILE
+    cells = np.empty((len(carriers.starts) - 1, COLUMNS), np.float32)
+    statistic = np.empty(TILE, np.float32)
+    here = start // TILE
+    for tile in range(here, len(bits)):
+        count_columns(bits[tile], carriers, cells)
+        for index, own in enumerate(cells.reshape(-1, 2, 4, TILE)):
+            row = start + index
+            own_margins, own_codes = margins[here, :, :, row % TILE], codes[here, :, :, row % TILE]
             _statistic(
-                cells,
-                margins[here],
-                codes[here],
-                lane,
-                margins[tile],
-                codes[tile],
-                case_share,
-                statistic,
+                own, own_margins, own_codes, margins[tile], codes[tile], case_share, statistic
             )
-            for other in range(start, stop):
-                if statistic[other - start] >= floor:
-                    first, second = min(row, other), max(row, other)
-                    if second >= clear_from[first] and not (other < row and scanned[other]):
+            for other in range(max(tile * TILE, row + 1), min((tile + 1) * TILE, len(order))):
+                value = statistic[np.uint64(other - tile * TILE)]
+                if value >= floor:
+                    first, second = min(order[row], order[other]), max(order[row], order[other])
+                    if second >= clear_from[first]:
                         found[count, 0] = first
                         found[count, 1] = second
-                        found[count, 2] = statistic[other - start]
+                        found[count, 2] = value
                         count += 1
             if count >= 2 * keep:
                 count, floor = _keep_best(found[:count], keep)
@@ -148,56 +162,83 @@ def _keep_best(found: Floats, keep: int) -> tuple[int, float]:
     return count, floor
 
 
-@njit(cache=True)
-def _count(own: Array, partners: Array, cells: Array) -> None:
-    """The four cells in which both variants carry the minor allele. Margins give the rest."""
-    total = cells.reshape(-1)
-    total[:] = 0
-    flat = partners.reshape(-1)
-    for word in range(len(own)):
-        het, hom, both = own[word, 0], own[word, 1], flat[word * 2 * TILE :]
-        for lane in range(2 * TILE):
-            total[lane] += popcount(het & both[lane])
-            total[2 * TILE + lane] += popcount(hom & both[lane])
-
-
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _statistic(
     cells: Array,
     own_margins: Array,
     own_codes: Array,
-    own: int,
     margins: Array,
     codes: Array,
     case_share: float,
     statistic: Array,
 ) -> None:
-    f = np.float32
-    residual = (f(1) - f(case_share), -f(case_share))
-    score, variance = np.empty((3, TILE), f), np.empty((3, TILE), f)
-    statistic[:] = 0
-    for code in range(2):
-        u0, u1, u2 = own_codes[code, 0, own], own_codes[code, 1, own], own_codes[code, 2, own]
-        score[:], variance[:] = 0, 0
-        # Sum over this variant's genotypes, for each genotype of the partner.
-        for group in range(2):
-            r, n1, n2 = residual[group], own_margins[group, 1, own], own_margins[group, 2, own]
-            for lane in range(TILE):
-                n11, n12 = f(cells[group, 0, lane]), f(cells[group, 1, lane])
-                n21, n22 = f(cells[group, 2, lane]), f(cells[group, 3, lane])
-                hets, homs = (n1 - n11 - n12, n11, n12), (n2 - n21 - n22, n21, n22)
-                for genotype in range(3):
-                    het, hom = hets[genotype], homs[genotype]
-                    rest = margins[group, genotype, lane] - het - hom
-                    score[genotype, lane] += r * (u0 * rest + u1 * het + u2 * hom)
-                    variance[genotype, lane] += (
-                        r * r * (u0 * u0 * rest + u1 * u1 * het + u2 * u2 * hom)
-                    )
-        for other in range(2):
-            for lane in range(TILE):
-                total, spread = f(0), f(1e-12)
-                for genotype in range(3):
-                    v = codes[other, genotype, lane]
-                    total += v * score[genotype, lane]
-                    spread += v * v * variance[genotype, lane]
-                statistic[lane] += total * total / spread
+    """`cells` are the four in which neither variant has its commonest genotype. Margins give the rest."""
+    case, control = np.float32(1 - case_share), np.float32(-case_share)
+    own_cases, own_controls = _three(own_margins[0]), _three(own_margins[1])
+    additive, dominance = _three(own_codes[0]), _three(own_codes[1])
+    for lane in range(TILE):
+        cases = _table(cells, 0, own_cases, margins, lane)
+        controls = _table(cells, 1, own_controls, margins, lane)
+        sums, squares = (
+            _mixed(cases, case, controls, control),
+            _mixed(cases, case * case, controls, control * control),
+        )
+        first = codes[0, 0, lane], codes[0, 1, lane], codes[0, 2, lane]
+        second = codes[1, 0, lane], codes[1, 1, lane], codes[1, 2, lane]
+        statistic[lane] = (
+            _chi2(additive, first, sums, squares)
+            + _chi2(additive, second, sums, squares)
+            + _chi2(dominance, first, sums, squares)
+            + _chi2(dominance, second, sums, squares)
+        )
+
+
+# Tuples stay in registers, so the loop above is vectorised.
+Three = tuple[float, float, float]
+Table = tuple[Three, Three, Three]  # by the partner's genotype, and then the variant's own
+
+
+@njit(cache=True, inline="always")
+def _three(values: Array) -> Three:
+    return values[0], values[1], values[2]
+
+
+@njit(cache=True, inline="always")
+def _table(cells: Array, group: int, own: Three, margins: Array, lane: int) -> Table:
+    n11, n12, n21, n22 = (
+        cells[group, 0, lane],
+        cells[group, 1, lane],
+        cells[group, 2, lane],
+        cells[group, 3, lane],
+    )
+    n10, n20 = own[1] - n11 - n12, own[2] - n21 - n22
+    return (
+        (margins[group, 0, lane] - n10 - n20, n10, n20),
+        (margins[group, 1, lane] - n11 - n21, n11, n21),
+        (margins[group, 2, lane] - n12 - n22, n12, n22),
+    )
+
+
+@njit(cache=True, inline="always")
+def _mixed(one: Table, a: float, other: Table, b: float) -> Table:
+    def row(x: Three, y: Three) -> Three:
+        return a * x[0] + b * y[0], a * x[1] + b * y[1], a * x[2] + b * y[2]
+
+    return row(one[0], other[0]), row(one[1], other[1]), row(one[2], other[2])
+
+
+@njit(cache=True, inline="always")
+def _chi2(u: Three, v: Three, sums: Table, squares: Table) -> float:
+    score = _form(u, v, sums)
+    squared = (u[0] * u[0], u[1] * u[1], u[2] * u[2]), (v[0] * v[0], v[1] * v[1], v[2] * v[2])
+    return score * score / (_form(squared[0], squared[1], squares) + np.float32(1e-12))
+
+
+@njit(cache=True, inline="always")
+def _form(u: Three, v: Three, table: Table) -> float:
+    return _dot(v, (_dot(u, table[0]), _dot(u, table[1]), _dot(u, table[2])))
+
+
+@njit(cache=True, inline="always")
+def _dot(x: Three, y: Three) -> float:
+    return x[0] * y[0] + x[1] * y[1] + x[2] * y[2]

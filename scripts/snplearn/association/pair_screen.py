@@ -60,9 +60,8 @@ def _shortlist(
     found = []
     for span in spans(max(len(others), 1), group):
         rows = np.sort(np.r_[anchors, others[span]])
-        first, second, statistic = PairScan(genotypes.take(rows), is_case, threads).best(
-            np.searchsorted(rows, anchors), first_clear_of(variants.iloc[rows]), keep
-        )
+        scan = PairScan(genotypes.take(rows), is_case, np.searchsorted(rows, anchors), threads)
+        first, second, statistic = scan.best(first_clear_of(variants.iloc[rows]), keep)
         found.append((rows[np.c_[first, second]], statistic))
     pairs, statistics = map(np.concatenate, zip(*found, strict=True))
     pairs, earliest = np.unique(pairs, axis=0, return_index=True)  # two anchors meet in every group
