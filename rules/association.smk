@@ -41,7 +41,7 @@ rule associate:
         ENVIRONMENT
     threads: THREADS
     resources:
-        **step_request("associate", len(GWAS_SHARDS)),
+        **step_request("associate"),
     params:
         **tracked("associate", build=settings.build),
     script:

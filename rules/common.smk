@@ -288,15 +288,13 @@ def growing(request):
     )
 
 
-def step_request(step, shared_by=1):
-    return growing(
-        lambda wildcards: jobs.request(
-            costs.step_cost(
-                of(wildcards) if wildcards.get("trait") else setup, step, wildcards.get("part")
-            ),
-            shared_by,
-        )
-    )
+def step_request(step):
+    def request(wildcards):
+        own = of(wildcards) if wildcards.get("trait") else setup
+        shared_by = int(wildcards.get("shard", "1of1").split("of")[1])
+        return jobs.request(costs.step_cost(own, step, wildcards.get("part")), shared_by)
+
+    return growing(request)
 
 
 def method_request(wildcard):

@@ -3,6 +3,10 @@ rule screen_everyone:
         **STUDY,
         design=DESIGN,
         snp_set=f"{WORK}/snp_sets/{{snp_set}}.npy",
+        final_people=FINAL_PEOPLE,
+        ranking=lambda wildcards: jobs.ranking_folders(
+            of(wildcards), ["screen"], [wildcards.snp_set]
+        ),
     output:
         dominance=f"{OWN}/screens/{{snp_set}}/dominance.npy",
         pairs=f"{OWN}/screens/{{snp_set}}/pairs.npy",

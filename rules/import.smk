@@ -50,8 +50,28 @@ rule check_inputs:
         "../scripts/check.py"
 
 
+rule encode_share:
+    input:
+        genotypes=lambda wildcards: brought(setup.parts[wildcards.part]),
+        chains=STUDY_CHAINS,
+    output:
+        folder=temp(directory(f"{WORK}/shares/{{part}}/{{shard}}")),
+    log:
+        "logs/compress/{part}/{shard}.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **step_request("compress"),
+    params:
+        **tracked("encode_share", build=settings.build, masks=settings.masks),
+    script:
+        "../scripts/encode_share.py"
+
+
 rule compress_part:
     input:
+        shares=lambda wildcards: jobs.import_shares(setup, wildcards.part),
         genotypes=lambda wildcards: brought(setup.parts[wildcards.part]),
         chains=STUDY_CHAINS,
     output:
@@ -61,12 +81,15 @@ rule compress_part:
         "logs/compress/{part}.log",
     conda:
         ENVIRONMENT
-    threads: THREADS
+    threads: lambda wildcards: jobs.import_threads(setup, wildcards.part)
     resources:
         **step_request("compress"),
     params:
         **tracked(
-            "compress", build=settings.build, masks=settings.masks, is_shard=len(setup.parts) > 1
+            "compress",
+            build=settings.build,
+            masks=settings.masks,
+            is_one_of_several=len(setup.parts) > 1,
         ),
     script:
         "../scripts/compress.py"

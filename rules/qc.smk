@@ -27,8 +27,40 @@ rule match_samples:
         "../scripts/match_samples.py"
 
 
+def count_folders(step):
+    return [f"{WORK}/qc/counts/{step}/{shard}" for shard in jobs.step_shards(setup, "filter_calls")]
+
+
+CALL_SETTINGS = dict(
+    build=settings.build, qc=settings.qc.only(CallSettings), order=list(setup.parts)
+)
+
+
+rule count_calls:
+    input:
+        store=STORE,
+        store_tables=STORE_TABLES,
+        samples=f"{WORK}/qc/matched.parquet",
+        first_pass=lambda wildcards: only_if(wildcards.step == "2", count_folders(1)),
+    output:
+        folder=directory(f"{WORK}/qc/counts/{{step}}/{{shard}}"),
+    log:
+        "logs/count_calls/{step}_{shard}.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **step_request("filter_calls"),
+    params:
+        **tracked("count_calls", **CALL_SETTINGS),
+    script:
+        "../scripts/count_calls.py"
+
+
 rule filter_calls:
     input:
+        first_pass=count_folders(1),
+        second_pass=count_folders(2),
         store=STORE,
         store_tables=STORE_TABLES,
         samples=f"{WORK}/qc/matched.parquet",
@@ -48,19 +80,34 @@ rule filter_calls:
     resources:
         **step_request("filter_calls"),
     params:
-        **tracked(
-            "filter_calls",
-            build=settings.build,
-            qc=settings.qc.only(CallSettings),
-            clump=settings.clump,
-            order=list(setup.parts),
-        ),
+        **tracked("filter_calls", clump=settings.clump, **CALL_SETTINGS),
     script:
         "../scripts/filter_calls.py"
 
 
+rule search_kinship:
+    input:
+        store=STORE,
+        samples=f"{WORK}/qc/called.parquet",
+        markers=MARKERS,
+    output:
+        pairs=f"{WORK}/qc/pairs/{{shard}}.npy",
+    log:
+        "logs/search_kinship/{shard}.log",
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **step_request("find_relatives"),
+    params:
+        **tracked("search_kinship", max_kinship=settings.splits.max_kinship),
+    script:
+        "../scripts/search_kinship.py"
+
+
 rule find_relatives:
     input:
+        pairs=[f"{WORK}/qc/pairs/{each}.npy" for each in jobs.step_shards(setup, "find_relatives")],
         store=STORE,
         samples=f"{WORK}/qc/called.parquet",
         markers=MARKERS,

@@ -13,5 +13,6 @@ compress(
     threads=threads,
     settings=params.masks,
     chains=read_chains(inputs.chains, params.build),
-    is_shard=params.is_shard,
+    is_one_of_several=params.is_one_of_several,
+    shares=list(map(Path, inputs.shares)),
 )

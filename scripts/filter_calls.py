@@ -4,17 +4,20 @@ from snplearn.workflow.step import start_step
 from snplearn.core.tables import write_table
 from snplearn.genotypes.lifting import read_chains
 from snplearn.genotypes.store import Store
+from snplearn.samples.call_counts import CallCounts
 from snplearn.samples.clumping import clump
 from snplearn.samples.losses import selective_typing, variants_lost, warn_of
 from snplearn.samples.markers import choose_markers
-from snplearn.samples.qc import filter_calls
+from snplearn.samples.qc import CallFilter
 
 inputs = start_step(snakemake)
 params, output, threads = snakemake.params, snakemake.output, snakemake.threads
 store = Store(inputs.store)
-store.verify()
-qc = filter_calls(
-    store, pd.read_parquet(inputs.samples), build=params.build, settings=params.qc, threads=threads
+if not inputs.first_pass:
+    store.verify()
+passes = map(CallCounts.load, (inputs.first_pass, inputs.second_pass))
+qc = CallFilter(store, params.build, params.qc, threads).apply(
+    pd.read_parquet(inputs.samples), *passes
 )
 variants = qc.kept_variants(params.build)
 genotypes = store.genotypes(qc.samples.loc[qc.samples["reason"].isna(), "sample"].sort_values())

@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 from snplearn.core.errors import InputError
 from snplearn.genotypes.formats.dosage_pgen import encode, write_records
 from snplearn.genotypes.formats.pgen import PgenFile, PgenWriter
+from snplearn.genotypes.store import Store
 from snplearn.workflow.size import size_of
-from support import program, public_data, random_calls
+from support import Workflow, program, public_data, random_calls
 from test_import import imported
 
 
@@ -150,3 +151,21 @@ def test_our_dosage_records_are_read_as_those_of_pgenlib(tmp_path, rng, variants
         "#CHROM\tPOS\tID\tREF\tALT\n" + "1\t1\t.\tA\tC\n" * variants
     )
     program("plink2", "--pfile", tmp_path / "ours", "--validate", "--out", tmp_path / "check")
+
+
+@pytest.mark.parametrize(("variants", "spread"), [(41, 0), (41, 0.3), (2, 0)])
+def test_jobs_can_share_an_import(tmp_path, rng, variants, spread):
+    calls = random_calls(rng, variants, 90, (0.01, 0.5))
+    with BgenWriter(path := tmp_path / "in.bgen", 90, [f"s{n}" for n in range(90)]) as file:
+        for pos, row in enumerate(calls, 1):
+            chances = (1 - spread) * np.eye(3)[row] + spread / 3
+            file.add_variant("", f"rs{pos}", "1", pos, ["A", "C"], chances)
+    config = {"genotypes": "in.bgen", "jobs": {"minutes": 0.001, "most": 3}}
+    cut = Workflow(tmp_path, config).run("compress")
+    assert (tmp_path / "logs/compress/in/3of3.log").exists()
+    found, expected = Store([cut.results / "genotypes/in.pgen"]), imported(path, tmp_path)
+    assert found.genotypes().reader.has_dosages == bool(spread)
+    np.testing.assert_array_equal(found.genotypes().exact(), expected.genotypes().exact())
+    program(
+        "plink2", "--pfile", cut.results / "genotypes/in", "--validate", "--out", tmp_path / "x"
+    )

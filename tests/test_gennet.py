@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 import torch
 
 from snplearn.annotation.genes import annotate, read_genes
 from snplearn.annotation.ontology import Ontology, read_ontology
+from snplearn.core import scratch
 from snplearn.genotypes.formats.plink import read_records
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.gennet_paths import explainer as gennet_paths
@@ -15,12 +17,14 @@ from snplearn.stats.coding import centred
 from support import DEFAULTS, draw_status, public_data, random_calls, view_of, with_members
 
 
-def test_the_packed_layer_equals_a_dense_masked_one(rng):
+@pytest.mark.parametrize("in_memory", [0, 1 << 30])
+def test_the_packed_layer_equals_a_dense_masked_one(rng, monkeypatch, in_memory):
+    monkeypatch.setattr(scratch, "KEPT_IN_MEMORY", in_memory)
     calls, order = random_calls(rng, 30, 300, missing=0.05), rng.permutation(300)
     gene_of, (mean, weights) = rng.integers(7, size=30), rng.random((2, 30), np.float32)
     inputs, mask = centred(calls, mean)[:, order], np.arange(7)[:, None] == gene_of
     chunks = pack_chunks(Genotypes.in_memory(calls), order, threads=2)
-    sums = np.hstack([gene_sums(chunk, gene_of, mean, weights, 7) for chunk in chunks])
+    sums = np.hstack([gene_sums(chunks[each], gene_of, mean, weights, 7) for each in (0, 1)])
     np.testing.assert_allclose(sums[:, :300], (mask * weights) @ inputs, atol=1e-5)
     upstream = rng.random((7, 256), np.float32)
     expected = (mask * (upstream @ inputs[:, :256].T)).sum(axis=0)

@@ -134,7 +134,9 @@ def test_other_known_builds_are_refused(tmp_path, build, length):
 def shards(folder, **texts):
     for name, text in texts.items():
         (folder / f"{name}.vcf").write_text(text)
-        compress(folder / f"{name}.vcf", folder / f"{name}.pgen", build="GRCh38", is_shard=True)
+        compress(
+            folder / f"{name}.vcf", folder / f"{name}.pgen", build="GRCh38", is_one_of_several=True
+        )
     return list_samples([folder / f"{name}.vcf" for name in texts], "GRCh38"), Store(
         [folder / f"{name}.pgen" for name in texts]
     )

@@ -16,7 +16,7 @@ from snplearn.genotypes.sites import variant_names
 from snplearn.genotypes.store import Store
 from snplearn.predict.run import NewFiles, score_files
 from snplearn.predict.settings import PredictSettings
-from snplearn.samples.qc import filter_calls
+from snplearn.samples.qc import CallFilter
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed, write_vcf
 from support import DEFAULTS, Workflow, program, public_data, read, simulated_config, snplearn
@@ -168,9 +168,7 @@ def test_every_form_gives_the_same_calls_after_qc_and_the_same_scores(
         run.study(),
         pd.read_parquet(run.results / "work/qc/matched.parquet"),
     )
-    kept = filter_calls(
-        store, people, build="GRCh38", settings=DEFAULTS.qc, threads=1
-    ).kept_variants("GRCh38")
+    kept = CallFilter(store, "GRCh38", DEFAULTS.qc, 1).apply(people).kept_variants("GRCh38")
     assert kept["variant"].tolist() == clean.variants["variant"].tolist()
     np.testing.assert_array_equal(
         store.genotypes(clean.participants.samples["sample"]).calls(kept["row"].to_numpy()),

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gibbs import gibbs_effects
-from snplearn.association import standardised
 from snplearn.association.mixture_regression import MixtureRegression, Prior, update_block
 from snplearn.association.standardised import Standardised
+from snplearn.core import scratch
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.ensemble import model as ensemble
@@ -37,7 +37,7 @@ def test_one_update_gives_the_known_value():
 
 @pytest.mark.parametrize("in_memory", [0, 1 << 30])
 def test_one_normal_prior_gives_ridge_regression_with_covariates(rng, monkeypatch, in_memory):
-    monkeypatch.setattr(standardised, "KEPT_IN_MEMORY", in_memory)
+    monkeypatch.setattr(scratch, "KEPT_IN_MEMORY", in_memory)
     calls = random_calls(rng, 150, 500)
     covariates = (calls[:20].sum(axis=0) + rng.normal(size=500))[:, None]
     trait = calls[:30].sum(axis=0) + rng.normal(0, 4, 500)

@@ -12,7 +12,7 @@ from snplearn.genotypes.store import Store
 from snplearn.samples.ancestry import fit_components
 from snplearn.samples.kinship import related_pairs
 from snplearn.samples.markers import choose_markers
-from snplearn.samples.qc import filter_calls
+from snplearn.samples.qc import CallFilter
 from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
 from snplearn.traits.participants import sample_table
@@ -39,9 +39,7 @@ def run_qc(folder, calls, variants, build="GRCh38", **settings):
     write_bed(folder / "in.bed", people["sample"].tolist(), [(variants, calls)])
     compress(folder / "in.bed", folder / "store.pgen", build=build)
     store = Store([folder / "store.pgen"])
-    return filter_calls(
-        store, people, build=build, settings=changed(DEFAULTS.qc, **settings), threads=2
-    )
+    return CallFilter(store, build, changed(DEFAULTS.qc, **settings), 2).apply(people)
 
 
 def test_each_filter_gives_its_reason(tmp_path, rng):

@@ -9,7 +9,7 @@ import pytest
 from snplearn.core.errors import InputError
 from snplearn.genotypes import apoe
 from snplearn.genotypes.store import Store
-from snplearn.samples.qc import filter_calls
+from snplearn.samples.qc import CallFilter
 from snplearn.samples.sex import mismatched, x_inbreeding
 from snplearn.simulate.design import Design
 from snplearn.simulate.writers import write_bed
@@ -104,9 +104,7 @@ def test_sex_is_adjusted_for_whenever_x_is_studied():
 def test_the_imputation_filter_keeps_what_bcftools_keeps(tmp_path, min_r2, kept):
     store = imported(public_data("vcf_callers/minimac4.dose.vcf.gz"), tmp_path)
     people = people_table(94).assign(sample=store.samples)
-    qc = filter_calls(
-        store, people, build="GRCh37", settings=changed(DEFAULTS.qc, min_r2=min_r2), threads=1
-    )
+    qc = CallFilter(store, "GRCh37", changed(DEFAULTS.qc, min_r2=min_r2), 1).apply(people)
     assert qc.variants["reason"].fillna("kept").value_counts().to_dict() == {
         "kept": kept,
         "low imputation r2": 1813 - kept,

@@ -6,13 +6,21 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import stats
 from scipy.special import logsumexp
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from snplearn.stats.bit_columns import (
+    COLUMNS,
+    as_bits,
+    column_group,
+    count_columns,
+    empty_tiles,
+    row_lists,
+)
 from snplearn.stats.bits import GroupCounter
 from snplearn.stats.exact import fisher_neg_log10_p, hardy_weinberg_p, log_factorials
 from snplearn.stats.linear import independent_columns, residuals, with_intercept
@@ -122,3 +130,16 @@ def test_collinear_columns_are_found_at_any_scale(rng):
     values = rng.normal(size=100)
     expected = sm.OLS(values, with_intercept(age)).fit().resid
     np.testing.assert_allclose(residuals(values, columns[:, [0, 3, 4]]), expected, atol=1e-9)
+
+
+@given(st.sampled_from([1, 63, 300, 5000, 70_000]), st.sampled_from([0.0, 0.1, 1.0]))
+@settings(max_examples=12)
+def test_bit_sliced_counters_count_as_a_sum_does(rows, density):
+    rng = np.random.default_rng(rows)
+    flags, marks = rng.random((rows, COLUMNS), np.float32) < 0.99, rng.random((rows, 2)) < density
+    (tile,) = empty_tiles(1, rows)
+    tile[:-1] = as_bits(flags)
+    counts = np.empty((2, COLUMNS), np.float32)
+    count_columns(tile, row_lists(marks.astype(np.uint8), 1), counts)
+    np.testing.assert_array_equal(counts, [flags[each].sum(axis=0) for each in marks.T])
+    np.testing.assert_array_equal(column_group(tile, 3), flags[:, 192:256])

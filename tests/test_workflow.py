@@ -305,6 +305,7 @@ def test_cutting_work_into_more_jobs_changes_no_table(tmp_path):
         "scores": [],
         "splits": {"count": 2},
         "screen": {"pair_budget": 100_000},
+        "qc": {"call_rate": 0.9966},  # which drops some people, so that QC counts twice
     }
     config = simulated_config(design, tmp_path, **settings)
     whole = Workflow(tmp_path, config).run("rank", "gwas", "evaluate", "discover")
@@ -313,12 +314,16 @@ def test_cutting_work_into_more_jobs_changes_no_table(tmp_path):
         "association/fisher_top.tsv",
         "metrics.tsv",
         "discovery/nominees.tsv.gz",
+        "qc/samples.tsv",
+        "qc/variants.tsv.gz",
+        "qc/kinship.tsv",
     ]
     expected = list(map(whole.table, names))
     cut = Workflow(tmp_path, config | {"jobs": {"minutes": 0.001, "most": 2}}).run(
         "rank", "gwas", "evaluate", "discover"
     )
-    assert (cut.results / "work/rankings/gwas/_every/2of2").exists()
+    for share in ("rankings/gwas/_every/2of2", "qc/counts/2/2of2/missed.npy", "qc/pairs/2of2.npy"):
+        assert (cut.results / "work" / share).exists()
     for name, table in zip(names, expected, strict=True):
         pd.testing.assert_frame_equal(cut.table(name), table)
 

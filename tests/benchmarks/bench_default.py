@@ -1,6 +1,7 @@
-"""The default run from nothing, against the last release on the same libraries."""
+"""The default run from nothing, against the last release on the same libraries, but for its own XGBoost."""
 
 import os
+import re
 import shutil
 import sys
 from unittest.mock import patch
@@ -19,6 +20,18 @@ def released():
     if not folder.exists():
         program("git", "-C", ROOT, "archive", RELEASE, "--output", archive := f"{folder}.tar")
         shutil.unpack_archive(archive, folder)
+        # It meets a slow path in later XGBoosts, which would flatter the comparison.
+        pinned = re.search(r"xgboost-cpu==\S+", (folder / "constraints.txt").read_text())[0]
+        cost(
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--no-deps",
+            "--target",
+            folder / "scripts",
+            pinned,
+        )
         with patch.dict(os.environ, PYTHONPATH=str(folder / "scripts")):
             cost(sys.executable, "-m", "snplearn.workflow.warm_up")
     return folder

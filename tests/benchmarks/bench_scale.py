@@ -71,12 +71,14 @@ def bench_paper_swat():
     yield from whole_run(paper_config("swat", splits={"count": 1}))
 
 
+def real_annotation():
+    patterns = {"genes": "genes.*38*", "ontology": "*.obo*", "gene_terms": "*.gaf*"}
+    return {key: str(next(public_data("annotation").glob(each))) for key, each in patterns.items()}
+
+
 def bench_paper_eadb():
     """The eadb preset on 41,686 x 215,193, one split, with the real genes and ontology."""
-    folder = public_data("annotation")
-    patterns = {"genes": "genes.*38*", "ontology": "*.obo*", "gene_terms": "*.gaf*"}
-    annotation = {key: str(next(folder.glob(pattern))) for key, pattern in patterns.items()}
-    yield from whole_run(paper_config("eadb", splits={"count": 1}, annotation=annotation))
+    yield from whole_run(paper_config("eadb", splits={"count": 1}, annotation=real_annotation()))
 
 
 BASE = Design(people=1500, variants=5000)

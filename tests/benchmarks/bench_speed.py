@@ -131,21 +131,6 @@ def bench_fisher():
     yield "largest relative gap to scipy", np.abs(10 ** -top["neg_log10_p"] / expected - 1).max()
 
 
-def bench_qc():
-    """QC, kinship and PCs of the 11,000 x 200,000 cohort, against the same jobs in plink2."""
-    workflow = exome()
-    ours = step(workflow, "qc", "filter_calls")
-    store = ["--pfile", workflow.results / "genotypes" / "genotypes"]
-    common = [*store, "--maf", 0.05]
-    jobs = [
-        [*store, "--missing", "--hardy", "--freq"],
-        [*common, "--make-king-table", "--king-table-filter", 0.0884],
-        [*common, "--indep-pairwise", 256, 1, 0.2],
-        [*store, "--extract", BENCH / "plink.prune.in", "--pca", 10, "approx"],
-    ]
-    yield from versus(ours, sum(plink("plink2", *job, repeats=1).seconds for job in jobs), "plink2")
-
-
 def bench_demo(folder=BENCH / "demo"):
     """The demo from nothing, and again with nothing to do."""
     demo = Workflow(folder)

@@ -77,10 +77,9 @@ class PairScan:
             marks = np.ascontiguousarray(
                 (kind + is_control * (kind > 0))[:, : span.stop - span.start]
             )
+            carriers, share = row_lists(marks, 4), self._is_case.mean()
             arrays = self._bits, self._margins, self._codes, self._order, clear_from
-            return _scan(
-                *arrays, row_lists(marks, 4), span.start, self._is_case.mean(), floor[0], keep
-            )
+            return _scan(*arrays, carriers, span.start, share, floor[0], keep)
 
         for pairs in parallel(scan, spans(self._anchors, GROUP), self._threads, "pairs"):
             found = np.concatenate([found, pairs])
@@ -125,23 +124,27 @@ def _scan(
     found, count = np.empty((2 * keep + TILE, 3)), 0
     cells = np.empty((len(carriers.starts) - 1, COLUMNS), np.float32)
     statistic = np.empty(TILE, np.float32)
-    here = start // TILE
+    by_variant, here = cells.reshape(-1, 2, 4, TILE), start // TILE
     for tile in range(here, len(bits)):
         count_columns(bits[tile], carriers, cells)
-        for index, own in enumerate(cells.reshape(-1, 2, 4, TILE)):
-            row = start + index
+        for row in range(start, start + len(by_variant)):
             own_margins, own_codes = margins[here, :, :, row % TILE], codes[here, :, :, row % TILE]
             _statistic(
-                own, own_margins, own_codes, margins[tile], codes[tile], case_share, statistic
+                by_variant[row - start],
+                own_margins,
+                own_codes,
+                margins[tile],
+                codes[tile],
+                case_share,
+                statistic,
             )
-            for other in range(max(tile * TILE, row + 1), min((tile + 1) * TILE, len(order))):
-                value = statistic[np.uint64(other - tile * TILE)]
-                if value >= floor:
+            for lane in np.flatnonzero(statistic >= floor):
+                other = tile * TILE + lane
+                if row < other < len(order):
                     first, second = min(order[row], order[other]), max(order[row], order[other])
                     if second >= clear_from[first]:
-                        found[count, 0] = first
-                        found[count, 1] = second
-                        found[count, 2] = value
+                        found[count, 0], found[count, 1] = first, second
+                        found[count, 2] = statistic[lane]
                         count += 1
             if count >= 2 * keep:
                 count, floor = _keep_best(found[:count], keep)
@@ -173,7 +176,7 @@ def _statistic(
     statistic: Array,
 ) -> None:
     """`cells` are the four in which neither variant has its commonest genotype. Margins give the rest."""
-    case, control = np.float32(1 - case_share), np.float32(-case_share)
+    case, control = np.array([1 - case_share, -case_share], np.float32)
     own_cases, own_controls = _three(own_margins[0]), _three(own_margins[1])
     additive, dominance = _three(own_codes[0]), _three(own_codes[1])
     for lane in range(TILE):
@@ -228,7 +231,7 @@ def _mixed(one: Table, a: float, other: Table, b: float) -> Table:
 
 
 @njit(cache=True, inline="always")
-def _chi2(u: Three, v: Three, sums: Table, squares: Table) -> float:
+def _chi2(u: Three, v: Three, sums: Table, squares: Table) -> float | np.float32:
     score = _form(u, v, sums)
     squared = (u[0] * u[0], u[1] * u[1], u[2] * u[2]), (v[0] * v[0], v[1] * v[1], v[2] * v[2])
     return score * score / (_form(squared[0], squared[1], squares) + np.float32(1e-12))

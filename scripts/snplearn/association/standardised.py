@@ -7,6 +7,7 @@ import numpy as np
 
 from snplearn.core.arrays import Array, Floats
 from snplearn.core.parallel import Pool, spans
+from snplearn.core.scratch import Scratch
 from snplearn.core.simd import LANES
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.stats.byte_products import Bytes, add_scores, as_bytes, in_lanes, products
@@ -15,7 +16,6 @@ from snplearn.stats.linear import orthonormal_basis
 
 BLOCK = 32  # variants whose products with each other are kept
 RUN = 512  # variants that are read at a time
-KEPT_IN_MEMORY = 1 << 30  # bytes; a larger study is read again for each pass
 
 
 class Run(NamedTuple):
@@ -39,12 +39,11 @@ class Standardised:
         self._genotypes, self.pool = genotypes, pool
         self.basis = orthonormal_basis(covariates).astype(np.float32)
         self.freedom = len(self.basis) - self.basis.shape[1]
-        size = len(genotypes) * genotypes.sample_count / (1 if genotypes.reader.has_dosages else 4)
-        self._kept: list[Bytes] = []
-        self._runs: list[Run] = []
-        for run, coded in pool.stream(self._prepare, spans(len(genotypes), RUN)):
-            self._runs.append(run)
-            self._kept += [coded] * (size <= KEPT_IN_MEMORY)
+        self._per_byte = 1 if genotypes.reader.has_dosages else 4
+        self._codes = Scratch(
+            BLOCK * -(-len(genotypes) // BLOCK) // self._per_byte, genotypes.sample_count
+        )
+        self._runs = list(pool.stream(self._prepare, spans(len(genotypes), RUN)))
         self.mean, self.scale, self.squares = (
             np.concatenate(parts)[: len(genotypes)]
             for parts in zip(
@@ -56,15 +55,13 @@ class Standardised:
     def __len__(self) -> int:
         return len(self._genotypes)
 
-    def _read(self, span: slice) -> Array:
+    def _prepare(self, span: slice) -> Run:
         values = self._genotypes.exact(span)
-        return (
-            np.pad(values, ((0, -len(values) % BLOCK), (0, 0))) if len(values) % BLOCK else values
-        )
-
-    def _prepare(self, span: slice) -> tuple[Run, Bytes]:
-        values = self._read(span)
+        if len(values) % BLOCK:
+            values = np.pad(values, ((0, -len(values) % BLOCK), (0, 0)))
         mean, coded = mean_dosage(values), as_bytes(values)
+        self._codes.write(coded.codes, span.start // self._per_byte)
+        self._meaning = coded.meaning
         blocks = (centred(values[block], mean[block]) for block in spans(len(values), BLOCK))
         grams = np.array([block @ block.T for block in blocks])
         spread = np.sqrt(grams.diagonal(0, 1, 2) / values.shape[1])
@@ -72,11 +69,17 @@ class Standardised:
         on_covariates = _times(coded, mean, self.basis)
         by_block = on_covariates.reshape(*scale.shape, -1)
         grams = (grams - by_block @ by_block.mT) * scale[:, None] * scale[..., None]
-        return Run(span, mean, scale.ravel(), on_covariates * scale.reshape(-1, 1), grams), coded
+        return Run(span, mean, scale.ravel(), on_covariates * scale.reshape(-1, 1), grams)
 
     def runs(self) -> Iterator[tuple[Run, Bytes]]:
-        read = self.pool.stream(lambda run: as_bytes(self._read(run.span)), self._runs)
-        return zip(self._runs, self._kept or read, strict=True)
+        for run in self._runs:
+            start = run.span.start // self._per_byte
+            yield (
+                run,
+                Bytes(
+                    self._codes.rows(start, start + len(run.mean) // self._per_byte), self._meaning
+                ),
+            )
 
     def project(self, columns: Array) -> Array:
         """What the covariates leave of (people, k) columns."""

@@ -41,6 +41,11 @@ class Cost(NamedTuple):
     gpus: int = 0
 
 
+def scratch_megabytes(billion_calls: float) -> float:
+    """The disk that packed calls take while a job runs, if they are too many to hold."""
+    return 250 * billion_calls * (billion_calls > 4)
+
+
 def light_cost(work: Workload, _settings: object = None) -> Cost:
     chosen = work.million_chosen_calls
     return Cost(work.splits * (0.1 + chosen), 300 + 40 * chosen)

@@ -19,8 +19,13 @@ class Screened(NamedTuple):
 
 
 def screen_everyone(
-    study: Study, places: Indices, settings: ScreenSettings, threads: int
+    study: Study,
+    places: Indices,
+    settings: ScreenSettings,
+    threads: int,
+    pairs: Indices | None = None,
 ) -> Screened:
+    """`pairs` are those of a screen of everyone that has been made already."""
     everyone = study.participants.everyone.for_tests()
     common = common_among(study.variants, places, settings.min_maf)
     dominance = np.zeros(len(study.variants))
@@ -29,6 +34,8 @@ def screen_everyone(
     genotypes, residual = study.genotypes.take(common), NullModel(everyone).residual(everyone)
     scans = single_scans(genotypes, residual, threads)
     dominance[common] = scans.chi2[:, 1]
+    if pairs is not None:
+        return Screened(dominance, pairs)
     pairs, _ = best_pairs(
         genotypes,
         study.variants.iloc[common],

@@ -3,10 +3,10 @@
 import logging
 import re
 import shutil
-import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from pyarrow import csv
 
 from snplearn.core.arrays import Array, Indices
 from snplearn.core.errors import InputError
-from snplearn.core.parallel import Pool, progress, spans
+from snplearn.core.parallel import Pool, Shard, progress, spans
 from snplearn.core.tables import write_table
 from snplearn.genotypes.files import (
     SKIPPED_SUFFIX,
@@ -26,8 +26,14 @@ from snplearn.genotypes.files import (
     is_plink,
     is_store,
 )
-from snplearn.genotypes.formats.dosage_pgen import encode, write_records
-from snplearn.genotypes.formats.pgen import PgenWriter
+from snplearn.genotypes.formats.dosage_pgen import (
+    Records,
+    encode,
+    join_shares,
+    save_share,
+    write_records,
+)
+from snplearn.genotypes.formats.pgen import HEADER, VARIABLE_WIDTH, PgenWriter
 from snplearn.genotypes.formats.plink import open_plink
 from snplearn.genotypes.formats.source import Source
 from snplearn.genotypes.imputation import imputation_quality
@@ -50,27 +56,59 @@ def compress(
     threads: int = 1,
     settings: ImportSettings | None = None,
     chains: Sequence[Chain] = (),
-    is_shard: bool = False,
+    is_one_of_several: bool = False,
+    shares: Sequence[Path] = (),
 ) -> None:
-    """Import one genotype file as `pgen` and the files beside it. One shard of several may be empty."""
-    require_build([path], build, chains)
+    """Import one genotype file as `pgen` and the files beside it. One of several may be empty.
+
+    `shares` hold its genotypes, if other jobs have encoded them.
+    """
     with scratch_folder(pgen.with_suffix(".spool")) as scratch, Pool(threads) as pool:
-        source = open_source(path, scratch, pool, settings or ImportSettings(), build)
-        if chains and (chain := chain_from(chains, shown_build(source) or build)):
-            log.info(f"{path.name} is lifted from {chain.source} to {build}.")
-            source = replace(
-                source,
-                sites=chain.lifted(plain_sites(source.sites, build)),
-                meta=_without_contigs(source.meta),
-            )
-        sites = standardise(source.sites, build)
-        if not is_shard:
+        source = _standard_source(path, scratch, pool, settings or ImportSettings(), build, chains)
+        sites = source.sites
+        if not is_one_of_several:
             _require_genotypes(path, source, sites["skipped"])
-        write_store(replace(source, sites=sites), pgen, build, threads)
+        if shares:
+            source = replace(source, copy=partial(join_shares, shares, len(source.samples)))
+        write_store(source, pgen, build, threads)
     log.info(
         f"{path.name}: stored {sites['skipped'].isna().sum():,} variants of {len(source.samples):,} samples "
         f"and skipped {sites['skipped'].count():,} alleles."
     )
+
+
+def encode_share(
+    path: Path,
+    target: Path,
+    shard: Shard,
+    *,
+    build: str,
+    threads: int,
+    settings: ImportSettings,
+    chains: Sequence[Chain],
+) -> None:
+    """One job's share of the variants of a BGEN or .pgen."""
+    with Pool(threads) as pool:
+        source = _standard_source(path, target.parent, pool, settings, build, chains)
+        rows = np.flatnonzero(source.sites["skipped"].isna())
+        save_share(target, _encoded(source, rows[shard.share_of(len(rows))], pool))
+
+
+def _standard_source(
+    path: Path,
+    scratch: Path,
+    pool: Pool,
+    settings: ImportSettings,
+    build: str,
+    chains: Sequence[Chain],
+) -> Source:
+    require_build([path], build, chains)
+    source = open_source(path, scratch, pool, settings, build)
+    if chains and (chain := chain_from(chains, shown_build(source) or build)):
+        log.info(f"{path.name} is lifted from {chain.source} to {build}.")
+        lifted = chain.lifted(plain_sites(source.sites, build))
+        source = replace(source, sites=lifted, meta=_without_contigs(source.meta))
+    return replace(source, sites=standardise(source.sites, build))
 
 
 def _without_contigs(meta: str) -> str:
@@ -145,17 +183,24 @@ def write_store(source: Source, pgen: Path, build: str, threads: int = 1) -> Non
 def _write_pgen(source: Source, rows: np.ndarray, path: Path, pool: Pool) -> None:
     samples = len(source.samples)
     if not len(rows):  # pgenlib writes no empty file
-        path.write_bytes(struct.pack("<3sIIB", b"\x6c\x1b\x10", 0, samples, 0))
-        return
-    if source.copy and source.copy(rows, path):
-        return
-    size = BLOCK_CALLS // samples // (1 + 7 * source.has_dosages)
-    blocks = [rows[span] for span in spans(len(rows), size)]
-    if not _write_calls(source, blocks, path, pool):
-        records = pool.stream(lambda block: encode(source.read(block)), blocks)
-        write_records(
-            path, samples, len(rows), progress("storing", iterable=records, total=len(blocks))
-        )
+        path.write_bytes(HEADER.pack(VARIABLE_WIDTH, 0, samples, 0))
+    elif not (source.copy and source.copy(rows, path)) and not _write_calls(
+        source, _blocks(source, rows), path, pool
+    ):
+        write_records(path, samples, len(rows), _encoded(source, rows, pool))
+
+
+def _blocks(source: Source, rows: Indices) -> list[Indices]:
+    size = BLOCK_CALLS // len(source.samples) // (1 + 7 * source.has_dosages)
+    return [rows[span] for span in spans(len(rows), size)]
+
+
+def _encoded(source: Source, rows: Indices, pool: Pool) -> Iterable[Records]:
+    blocks = _blocks(source, rows)
+    records = pool.stream(
+        lambda block: encode(source.read(block).astype(np.float32, copy=False)), blocks
+    )
+    return progress("storing", iterable=records, total=len(blocks))
 
 
 def _write_calls(source: Source, blocks: list[Indices], path: Path, pool: Pool) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.errors import InputError, examples
+from snplearn.core.parallel import EVERYTHING, Shard
 from snplearn.core.tables import is_in, read_table
 from snplearn.genotypes.files import SKIPPED_SUFFIX, STORE_MARK
 from snplearn.genotypes.formats.pgen import PgenChain, PgenFile
@@ -50,9 +51,9 @@ class Store:
         first, *others = self._parts.values()
         self.samples = first.append([each for each in others if not each.equals(first)]).unique()
 
-    def verify(self) -> None:
+    def verify(self, shard: Shard = EVERYTHING) -> None:
         """Check every byte. Opening a store only samples its large files."""
-        for path in self.paths:
+        for path in self.paths[shard.share_of(len(self.paths))]:
             verify(path, quick=False)
 
     def genotypes(self, samples: Iterable[str] | None = None) -> Genotypes:

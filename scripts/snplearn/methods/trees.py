@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import xgboost
+from scipy.sparse import csr_array
 
 from snplearn.association.units import Ranking
 from snplearn.core.arrays import Array, Floats, Weights
@@ -25,7 +26,9 @@ def features(genotypes: Genotypes) -> Array:
     return np.ascontiguousarray(genotypes.dosages().T)
 
 
-def training_matrix(view: View, values: Array, labels: Floats) -> xgboost.QuantileDMatrix:
+def training_matrix(
+    view: View, values: Array | csr_array, labels: Floats
+) -> xgboost.QuantileDMatrix:
     """Calls are cut halfway between them, which spares the search for quantiles and suits dosages later."""
     cuts = np.tile(np.array([[0], [0.5], [1.5]], np.float32), values.shape[1])
     like = (
@@ -60,7 +63,9 @@ def _device(setting: str) -> str:
     return torch_device(setting).type
 
 
-def shap_values(booster: xgboost.Booster, values: Array, interactions: bool = False) -> Array:
+def shap_values(
+    booster: xgboost.Booster, values: Array | csr_array, interactions: bool = False
+) -> Array:
     """Per person, each variant's share of the output and then the bias. They sum to the output."""
     matrix = xgboost.DMatrix(values, nthread=1)
     return booster.predict(matrix, pred_contribs=not interactions, pred_interactions=interactions)

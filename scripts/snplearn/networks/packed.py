@@ -4,20 +4,29 @@ import numpy as np
 from numba import njit
 
 from snplearn.core.arrays import Array, Floats, Indices
+from snplearn.core.parallel import parallel, spans
+from snplearn.core.scratch import Scratch
 from snplearn.genotypes.matrix import Genotypes
 
 CHUNK = 256  # people
 _BYTES = CHUNK // 4
 _NO_CALL = 3
+_WRITTEN_AT_ONCE = 1024  # variants
 
 
-def pack_chunks(genotypes: Genotypes, order: Indices, threads: int) -> Array:
+def pack_chunks(genotypes: Genotypes, order: Indices, threads: int) -> Scratch:
     """(chunks, variants, bytes) of the people in `order`. The last chunk is filled with no calls."""
-    packed = np.empty((-(-len(order) // CHUNK), len(genotypes), _BYTES), np.uint8)
-    for _ in genotypes.scan(
-        lambda span: _pack(genotypes.calls(span), order, span.start, packed), threads
-    ):
-        pass
+    packed = Scratch(-(-len(order) // CHUNK), len(genotypes), _BYTES)
+
+    def pack(span: slice) -> None:
+        own = genotypes.take(span)
+        block = np.empty((len(packed), len(own), _BYTES), np.uint8)
+        for part in spans(len(own), own.block):
+            _pack(own.calls(part), order, part.start, block)
+        for chunk, values in enumerate(block):
+            packed.write(values, chunk, span.start)
+
+    list(parallel(pack, spans(len(genotypes), _WRITTEN_AT_ONCE), threads))
     return packed
 
 

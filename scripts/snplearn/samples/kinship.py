@@ -95,7 +95,8 @@ def related_pairs(
 
     def search(start: int) -> Array:
         own, group = tiles[start // COLUMNS], start % COLUMNS // GROUP
-        marks = sum((kind + 1) * column_group(own[kind], group) for kind in range(3))
+        het, hom, lost = (column_group(each, group) for each in own)
+        marks = het + 2 * hom + 3 * lost
         return _pairs_above(tiles, totals, row_lists(marks, 3), start, cutoff, bits, threshold)
 
     starts = range(0, genotypes.sample_count, GROUP)[shard.number - 1 :: shard.total]
@@ -116,8 +117,7 @@ def _bits_by_marker(
     def fill(span: slice) -> Array:
         calls = panel.calls(span)
         flags = np.zeros((3, len(calls), count * COLUMNS), bool)
-        for kind, wanted in enumerate((1, rare[span], MISSING)):
-            np.equal(calls, wanted, out=flags[kind, :, : calls.shape[1]])
+        flags[..., : calls.shape[1]] = calls == 1, calls == rare[span], calls == MISSING
         tiles[:, :, span] = as_bits(flags.reshape(3, -1, count, COLUMNS)).transpose(2, 0, 1, 3)
         return flags.sum(axis=1, dtype=np.uint16)
 

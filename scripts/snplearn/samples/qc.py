@@ -1,17 +1,17 @@
 """The filters on people's and variants' calls."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numba import njit
-from scipy.special import bdtrc
 
-from snplearn.core.arrays import Array, Calls, Flags
+from snplearn.core.arrays import Flags
 from snplearn.core.errors import InputError
+from snplearn.core.parallel import Shard
 from snplearn.genotypes import apoe
 from snplearn.genotypes.imputation import passes_filter
-from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.matrix import EVERY
 from snplearn.genotypes.sites import (
     in_genome_order,
     is_autosomal,
@@ -19,12 +19,13 @@ from snplearn.genotypes.sites import (
     variant_names,
 )
 from snplearn.genotypes.store import Store
+from snplearn.samples.call_counts import CallCounts, count_calls
 from snplearn.samples.facts import QcFacts
 from snplearn.samples.heterozygosity import autosomal_inbreeding, contaminated
 from snplearn.samples.matching import count_reasons, require_anyone
 from snplearn.samples.settings import CallSettings
 from snplearn.samples.sex import mismatched, x_inbreeding
-from snplearn.stats.bits import NO_CALL, GroupCounter
+from snplearn.stats.bits import NO_CALL
 from snplearn.stats.exact import hardy_weinberg_p
 
 # People are judged on variants called in this share of everyone, so that a failed variant,
@@ -37,8 +38,6 @@ FEWEST_MISSED = 10  # calls; fewer say little of a sample, unless they are half 
 SMALL_PANEL = 1000
 SELECTIVE_PEOPLE, SELECTIVE_VARIANTS = 0.1, 0.25
 SELECTIVE_CALL_RATE = 0.1
-SMALLEST_COHORT = 20
-COHORT_CALL_RATE_P = 1e-3
 
 
 @dataclass(frozen=True)
@@ -59,79 +58,135 @@ class CallQc:
         return table[["variant", "kept", "reason", "id", "call_rate", "frequency", "hwe_p", "r2"]]
 
 
-def filter_calls(
-    store: Store, samples: pd.DataFrame, *, build: str, settings: CallSettings, threads: int
-) -> CallQc:
-    """Drop badly called people, then judge the variants on those who are left."""
-    samples, variants = samples.copy(), store.variants.copy()
-    markers = apoe.checked_markers(variants, build)
-    everyone = store.genotypes()
-    copies = apoe.marker_copies(markers, everyone.dosages(markers.index.to_numpy()))
-    names = pd.Series(apoe.name_genotypes(copies), index=store.samples, dtype="str")
-    samples["apoe"] = samples["sample"].map(names)
-    samples["e4"] = samples["sample"].map(pd.Series(copies[0], store.samples))
+@dataclass(frozen=True)
+class CallFilter:
+    """Drops badly called people, then judges the variants on those who are left. Each takes a pass."""
 
-    passed = passes_filter(variants["filter"]) | (not settings.pass_only)
-    judging = (passed & (variants["chrom"] != "Y")).to_numpy()
-    studied = samples[samples["reason"].isna()]
-    store.require_autosomes_of(studied["sample"])
-    genotypes, automatic = store.genotypes(studied["sample"]), settings.call_rate == "auto"
-    limit = USUAL_CALL_RATE if settings.call_rate == "auto" else settings.call_rate
+    store: Store
+    build: str
+    settings: CallSettings
+    threads: int = 1
 
-    def judged(counts: _Counts) -> pd.DataFrame:
-        table = variants.join(_statistics(variants, counts, len(studied), settings))
-        return table.assign(reason=_reasons(table, passed, limit, settings))
+    def apply(
+        self,
+        samples: pd.DataFrame,
+        first: CallCounts | None = None,
+        second: CallCounts | None = None,
+    ) -> CallQc:
+        """Other jobs may have made the passes."""
+        markers = apoe.checked_markers(self.store.variants, self.build)
+        first = first or self.count(samples)
+        judged, facts = self._judge_people(self._with_apoe(samples, markers), first)
+        counts = second or (self.count(judged) if _lost_anyone(samples, judged) else first)
+        variants = self._judge_variants(judged, counts, facts.call_rate)
+        variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
+        if variants["reason"].notna().all():
+            raise InputError(
+                f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
+            )
+        # Of repeats, the one that is kept takes the plain name, wherever it stood in the files.
+        if (repeated := variants.duplicated(["chrom", "pos", "ref", "alt"], keep=False)).any():
+            copies = variants[repeated].sort_values("reason", na_position="first", kind="stable")
+            variants.loc[repeated, "variant"] = unique_names(variant_names(copies))
+        return CallQc(judged, variants, facts)
 
-    counts, missed, tried = _count(genotypes, studied, judging, limit, threads)
-    low = (tried - missed) / tried < limit
-    if automatic:
-        low &= missed >= min(FEWEST_MISSED, tried / 2)
-    if selective := automatic and _is_selective(low, judged(counts)["call_rate"][judging]):
-        limit = SELECTIVE_CALL_RATE
-        counts, missed, tried = _count(genotypes, studied, judging, limit, threads)
-        low = (tried - missed) / tried < limit
-    samples["call_rate"] = pd.Series((tried - missed) / tried, index=studied.index)
-    samples.loc[studied.index[low], "reason"] = "low call rate"
-    require_anyone(samples, "the filter on people's call rate (qc.call_rate)")
+    def count_share(
+        self, samples: pd.DataFrame, shard: Shard, first: CallCounts | None
+    ) -> CallCounts | None:
+        """A job's share of the first pass or, given that, of the second. None if it has nothing to count."""
+        judged = self._judge_people(samples, first)[0] if first else samples
+        rows = shard.share_of(len(self.store.variants))
+        is_needed = rows.start < rows.stop and (not first or _lost_anyone(samples, judged))
+        return self.count(judged, rows=rows) if is_needed else None
 
-    table = judged(counts)
-    usable = table[table["reason"].isna()]
-    samples["inbreeding"] = pd.Series(autosomal_inbreeding(genotypes, usable), index=studied.index)
-    samples["x_inbreeding"] = pd.Series(x_inbreeding(genotypes, usable, build), index=studied.index)
-    if settings.heterozygosity_check:
-        mixed = contaminated(samples["inbreeding"].where(samples["reason"].isna()))
-        samples.loc[mixed, "reason"] = "too many heterozygotes"
-    left = samples[samples["reason"].isna()]
-    wrong_sex = mismatched(left["sex"], left["x_inbreeding"]) if settings.sex_check else None
-    if wrong_sex is not None:
-        samples.loc[left.index[wrong_sex], "reason"] = "sex mismatch"
-    if samples["reason"].isna().sum() < len(studied):
-        studied = samples[samples["reason"].isna()]
-        table = judged(
-            _count(store.genotypes(studied["sample"]), studied, judging, limit, threads)[0]
+    def count(
+        self, samples: pd.DataFrame, call_rate: float | None = None, rows: slice = EVERY
+    ) -> CallCounts:
+        studied = _studied(samples)
+        self.store.require_autosomes_of(studied["sample"])
+        genotypes = self.store.genotypes(studied["sample"]).take(rows)
+        floor = min(JUDGING_CALL_RATE, call_rate or self._call_rate)
+        return count_calls(genotypes, studied, self._usable[rows], floor, self.threads)
+
+    @property
+    def _call_rate(self) -> float:
+        return USUAL_CALL_RATE if self.settings.call_rate == "auto" else self.settings.call_rate
+
+    @cached_property
+    def _passed(self) -> pd.Series[bool]:
+        return passes_filter(self.store.variants["filter"]) | (not self.settings.pass_only)
+
+    @cached_property
+    def _usable(self) -> Flags:
+        return (self._passed & (self.store.variants["chrom"] != "Y")).to_numpy()
+
+    def _with_apoe(self, samples: pd.DataFrame, markers: pd.DataFrame) -> pd.DataFrame:
+        copies = apoe.marker_copies(
+            markers, self.store.genotypes().dosages(markers.index.to_numpy())
         )
-    variants = table
-    variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
-    if variants["reason"].notna().all():
-        raise InputError(
-            f"QC leaves no variant: {count_reasons(variants['reason'])}. Loosen that `qc` setting."
+        names = pd.Series(apoe.name_genotypes(copies), index=self.store.samples, dtype="str")
+        e4 = pd.Series(copies[0], self.store.samples)
+        return samples.assign(apoe=samples["sample"].map(names), e4=samples["sample"].map(e4))
+
+    def _judge_people(
+        self, samples: pd.DataFrame, counts: CallCounts
+    ) -> tuple[pd.DataFrame, QcFacts]:
+        samples, studied, settings = samples.copy(), _studied(samples), self.settings
+        limit, automatic = self._call_rate, settings.call_rate == "auto"
+        table, tried = self._judge_variants(samples, counts, limit), counts.tried
+        low = (tried - counts.missed) / tried < limit
+        if automatic:
+            low &= counts.missed >= min(FEWEST_MISSED, tried / 2)
+        if selective := automatic and _is_selective(low, table["call_rate"][self._usable]):
+            limit = SELECTIVE_CALL_RATE
+            counts = self.count(samples, limit)
+            table, tried = (
+                self._judge_variants(samples, counts, limit),
+                counts.tried,
+            )
+            low = (tried - counts.missed) / tried < limit
+        samples["call_rate"] = pd.Series((tried - counts.missed) / tried, index=studied.index)
+        samples.loc[studied.index[low], "reason"] = "low call rate"
+        require_anyone(samples, "the filter on people's call rate (qc.call_rate)")
+
+        genotypes, sound = self.store.genotypes(studied["sample"]), table[table["reason"].isna()]
+        samples["inbreeding"] = pd.Series(autosomal_inbreeding(genotypes, sound), studied.index)
+        samples["x_inbreeding"] = pd.Series(
+            x_inbreeding(genotypes, sound, self.build), studied.index
         )
-    # Of repeats, the one that is kept takes the plain name, wherever it stood in the files.
-    if (repeated := variants.duplicated(["chrom", "pos", "ref", "alt"], keep=False)).any():
-        copies = variants[repeated].sort_values("reason", na_position="first", kind="stable")
-        variants.loc[repeated, "variant"] = unique_names(variant_names(copies))
-    facts = QcFacts(
-        call_rate=limit,
-        fewest_missed=FEWEST_MISSED if automatic and tried * (1 - limit) < FEWEST_MISSED else 0,
-        selective=selective,
-        heterozygosity_checked=settings.heterozygosity_check
-        and bool(samples["inbreeding"].notna().any()),
-        sex_checked=wrong_sex is not None,
-        x_untested=bool(
-            (variants["chrom"] == "X").any() and not (studied["sex"] == "female").any()
-        ),
-    )
-    return CallQc(samples, variants, facts)
+        if settings.heterozygosity_check:
+            mixed = contaminated(samples["inbreeding"].where(samples["reason"].isna()))
+            samples.loc[mixed, "reason"] = "too many heterozygotes"
+        left = _studied(samples)
+        wrong_sex = mismatched(left["sex"], left["x_inbreeding"]) if settings.sex_check else None
+        if wrong_sex is not None:
+            samples.loc[left.index[wrong_sex], "reason"] = "sex mismatch"
+        return samples, QcFacts(
+            call_rate=limit,
+            fewest_missed=FEWEST_MISSED if automatic and tried * (1 - limit) < FEWEST_MISSED else 0,
+            selective=selective,
+            heterozygosity_checked=settings.heterozygosity_check
+            and bool(samples["inbreeding"].notna().any()),
+            sex_checked=wrong_sex is not None,
+            x_untested=bool(
+                (table["chrom"] == "X").any() and not (_studied(samples)["sex"] == "female").any()
+            ),
+        )
+
+    def _judge_variants(
+        self, samples: pd.DataFrame, counts: CallCounts, call_rate: float
+    ) -> pd.DataFrame:
+        variants = self.store.variants
+        table = variants.join(_statistics(variants, counts, _studied(samples), self.settings))
+        return table.assign(reason=_reasons(table, self._passed, call_rate, self.settings))
+
+
+def _studied(samples: pd.DataFrame) -> pd.DataFrame:
+    return samples[samples["reason"].isna()]
+
+
+def _lost_anyone(before: pd.DataFrame, after: pd.DataFrame) -> bool:
+    return after["reason"].count() > before["reason"].count()
 
 
 def _is_selective(low_people: Flags, variant_call_rates: pd.Series[float]) -> bool:
@@ -143,70 +198,14 @@ def _is_selective(low_people: Flags, variant_call_rates: pd.Series[float]) -> bo
     return len(variant_call_rates) <= SMALL_PANEL and bool(gutted)
 
 
-@dataclass(frozen=True)
-class _Counts:
-    everyone: Array  # (variants, 3)
-    females: Array
-    female_count: int
-    worst_cohort: Array  # the lowest call rate among cohorts whose loss is beyond chance
-
-
-def _count(
-    genotypes: Genotypes, samples: pd.DataFrame, judging: Flags, call_rate: float, threads: int
-) -> tuple[_Counts, Array, int]:
-    """Genotype counts per variant; each person's missed calls; and the variants that they are out of."""
-    floor = min(JUDGING_CALL_RATE, call_rate)
-    sizes = samples["cohort"].value_counts()
-    cohorts = sizes.index[sizes >= SMALLEST_COHORT] if len(sizes) > 1 else []
-    groups = [samples["sample"].notna(), samples["sex"] == "female"]
-    groups += [samples["cohort"] == cohort for cohort in cohorts]
-    counter = GroupCounter(np.array(groups, dtype=bool))
-
-    def count(span: slice) -> tuple[Array, Array, Array, int]:
-        calls = genotypes.calls(span)
-        counts = counter.count(calls)
-        lost = counts[:, NO_CALL]
-        used = judging[span] & (lost[:, 0] <= (1 - floor) * len(samples))
-        worst = _worst_cohort(lost[:, 2:], counter.sizes[2:], lost[:, 0] / len(samples))
-        return counts[:, :, :2].copy(), worst, _missing_per_person(calls, used), int(used.sum())
-
-    blocks, worst, missing, judged = [], [], np.zeros(len(samples)), 0
-    for counts, rates, lost, used in genotypes.scan(count, threads, "call rates"):
-        blocks.append(counts)
-        worst.append(rates)
-        missing += lost
-        judged += used
-    both = np.concatenate(blocks)
-    totals = _Counts(both[:, :, 0], both[:, :, 1], counter.sizes[1], np.concatenate(worst))
-    return totals, missing, max(judged, 1)
-
-
-def _worst_cohort(lost: Array, sizes: Array, overall_loss: Array) -> Array:
-    rates = (sizes - lost) / sizes
-    variant, cohort = np.nonzero(lost > np.maximum(2 * overall_loss[:, None] * sizes, 1))
-    chance = bdtrc(lost[variant, cohort] - 1, sizes[cohort], overall_loss[variant])
-    real = chance < COHORT_CALL_RATE_P
-    worst = np.ones(len(lost))
-    np.minimum.at(worst, variant[real], rates[variant[real], cohort[real]])
-    return worst
-
-
-@njit(cache=True, nogil=True)
-def _missing_per_person(calls: Calls, used: Flags) -> Array:
-    missing = np.zeros(calls.shape[1], np.int32)
-    for row in np.flatnonzero(used):
-        for person in range(calls.shape[1]):
-            missing[person] += calls[row, person] < 0
-    return missing
-
-
 def _statistics(
-    variants: pd.DataFrame, counts: _Counts, total: int, settings: CallSettings
+    variants: pd.DataFrame, counts: CallCounts, samples: pd.DataFrame, settings: CallSettings
 ) -> pd.DataFrame:
+    total, females = len(samples), (samples["sex"] == "female").sum()
     het, hom_alt, lost = counts.everyone.T.astype(np.int64)
     on_x = (variants["chrom"] == "X").to_numpy()
     tested = np.where(on_x[:, None], counts.females, counts.everyone).T.astype(np.int64, order="C")
-    called = np.where(on_x, counts.female_count, total) - tested[NO_CALL]
+    called = np.where(on_x, females, total) - tested[NO_CALL]
     hwe = hardy_weinberg_p(tested[0], tested[1], called, settings.hwe_test == "two_sided")
     diploid = (is_autosomal(variants).to_numpy() | on_x) & (called > 0)
     with np.errstate(invalid="ignore"):

@@ -1,12 +1,14 @@
 """Duplicates and relatives among the samples."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from snplearn.core.arrays import Array, Flags, Indices
+from snplearn.core.arrays import Array, Flags, Floats, Indices
+from snplearn.core.parallel import EVERYTHING, Shard
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.samples.ancestry import ancestry_outliers
 from snplearn.samples.facts import KinshipFacts
@@ -24,6 +26,25 @@ class Kinship:
     facts: KinshipFacts
 
 
+def search_pairs(
+    genotypes: Genotypes,
+    markers: pd.DataFrame,
+    max_kinship: float | str | None,
+    threads: int,
+    shard: Shard = EVERYTHING,
+) -> Floats:
+    """A shard's rows of first person, second person and kinship, down to first cousins at least."""
+    threshold, usual = (
+        kinship_threshold(markers, genotypes.sample_count, each)[0]
+        for each in (max_kinship, "auto")
+    )
+    if threshold is None:
+        return np.zeros((0, 3))
+    return np.column_stack(
+        related_pairs(genotypes, markers, min(threshold, usual or threshold), threads, shard)
+    )
+
+
 def find_relatives(
     genotypes: Genotypes,
     samples: pd.DataFrame,
@@ -31,18 +52,17 @@ def find_relatives(
     max_kinship: float | str | None,
     threads: int,
     drop_outliers: bool = False,
+    searched: Sequence[Floats] = (),
 ) -> Kinship:
     """Give duplicates, and any ancestry outliers, a `reason`.
 
-    `genotypes` holds the store's rows, for the samples that have no `reason` yet.
+    `genotypes` holds the store's rows, for the samples that have no `reason` yet. Other jobs
+    may have `searched` for the pairs.
     """
     samples, studied = samples.copy(), samples.index[samples["reason"].isna()]
     threshold, note = kinship_threshold(markers, len(studied), max_kinship)
-    first: Indices = np.zeros(0, np.int64)
-    second, kinship = first, np.zeros(0)
-    if threshold is not None:
-        lowest = min(threshold, kinship_threshold(markers, len(studied), "auto")[0] or threshold)
-        first, second, kinship = related_pairs(genotypes, markers, lowest, threads)
+    pairs = np.concatenate(searched or [search_pairs(genotypes, markers, max_kinship, threads)])
+    first, second, kinship = pairs[:, 0].astype(np.int64), pairs[:, 1].astype(np.int64), pairs[:, 2]
     names = np.sort(
         [samples["sample"][studied].to_numpy()[side] for side in (first, second)], axis=0
     )

@@ -57,7 +57,7 @@ def row_lists(marks: Array, kinds: int) -> RowLists:
     blank, columns = marks.shape
     own = np.zeros(blank + 64, np.uint8)
     rows = np.empty(np.count_nonzero(marks) + columns * kinds * BATCH, np.uint32)
-    starts, count, one = [0], np.uint64(0), np.uint64(1)
+    starts, count, one = [np.int64(0)], np.uint64(0), np.uint64(1)
     for column in range(columns):
         for row in range(blank):
             own[row] = marks[row, column]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from snplearn.core.arrays import MISSING, Array, Dosages, Floats, Indices, nearest_calls
+from snplearn.core.arrays import MISSING, Array, Dosages, Flags, Floats, Indices, nearest_calls
 from snplearn.stats.coarsening import coarse_means
 
 
@@ -80,9 +80,30 @@ class Coding(NamedTuple):
 
     def encode(self, values: Array) -> tuple[Dosages, Dosages]:
         """The additive and the dominance code."""
-        additive = centred(values, self.mean)
-        het = centred(_heterozygous(values), self.het_mean)
-        return additive, het - self.het_slope[:, None] * additive
+        return centred(values, self.mean), self.encode_as(values, np.ones(len(values), bool))
+
+    def encode_as(self, values: Array, is_dominance: Flags) -> Dosages:
+        """One code of each variant."""
+        return _coded(values, is_dominance, *np.array(self, np.float32))
+
+
+@njit(cache=True, nogil=True)
+def _coded(
+    values: Array, is_dominance: Flags, mean: Floats, het_mean: Floats, het_slope: Floats
+) -> Dosages:
+    result, f = centred(values, mean), np.float32
+    for variant in np.flatnonzero(is_dominance):
+        own, code, middle, slope = (
+            values[variant],
+            result[variant],
+            het_mean[variant],
+            het_slope[variant],
+        )
+        for person in range(len(own)):
+            value = f(own[person])
+            het = f(1) if f(0.5) < value < f(1.5) else f(0)
+            code[person] = het - middle - slope * code[person] if value >= 0 else f(0)
+    return result
 
 
 def _heterozygous(values: Array) -> Array:

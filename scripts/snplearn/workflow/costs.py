@@ -70,7 +70,7 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
             return Cost(0.5 * billions + 3 * millions + clumping, 100 * millions, 40 * millions)
         case "find_relatives":
             outliers = 1.8 * thousands * config.qc.drop_ancestry_outliers
-            return Cost(0.1 * thousands + 0.01 * thousands**2 + outliers, 30 * thousands)
+            return Cost(0.1 * thousands + 0.006 * thousands**2 + outliers, 30 * thousands)
         case "find_pcs":
             return Cost(0.6 * thousands, 200 + 3 * thousands)
         case "per_score":

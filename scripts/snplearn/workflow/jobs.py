@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snplearn.core.costs import Cost
 from snplearn.core.paths import WORK
 from snplearn.workflow import plan
-from snplearn.workflow.costs import method_cost
+from snplearn.workflow.costs import method_cost, step_cost
 from snplearn.workflow.setup import Setup
 
 # A cluster's node may be slower than the costs say, and ends a job that overruns.
@@ -70,6 +70,25 @@ def report_threads(setup: Setup) -> int:
 def shards(count: int) -> list[str]:
     """Name each shard as in 2of3, so that a new count makes new jobs."""
     return [f"{number}of{count}" for number in range(1, count + 1)]
+
+
+def step_shards(setup: Setup, step: str, part: str | None = None) -> list[str]:
+    """The jobs that do a step's long part for it. There are none if it is short enough to do that itself."""
+    count = job_count(setup, step_cost(setup, step, part))
+    return shards(count) if count > 1 else []
+
+
+def import_shares(setup: Setup, part: str) -> list[str]:
+    """A VCF or BCF can be read only from its start, and a .bed is copied as fast as shares are joined."""
+    is_cut = setup.parts[part].suffix.lower() in (".bgen", ".pgen")
+    return [
+        f"{WORK}/shares/{part}/{shard}" for shard in step_shards(setup, "compress", part) if is_cut
+    ]
+
+
+def import_threads(setup: Setup, part: str) -> int:
+    """Many small files go side by side."""
+    return threads_for(step_cost(setup, "compress", part)) if len(setup.parts) > 1 else THREADS
 
 
 def _passes(setup: Setup, name: str) -> int:

@@ -24,7 +24,7 @@ from snplearn.methods.running import run_ranker, views_of
 from snplearn.outside.weighing import weigh
 from snplearn.samples.markers import choose_markers
 from snplearn.samples.matching import match_samples
-from snplearn.samples.qc import filter_calls
+from snplearn.samples.qc import CallFilter
 from snplearn.samples.relatives import find_relatives
 from snplearn.samples.sheet import SampleSheet
 from snplearn.simulate.design import Design
@@ -55,13 +55,7 @@ def warm_up(folder: Path) -> None:
     sheet = SampleSheet(
         config.trait.sheet.model_copy(update={"file": str(folder / "phenotypes.tsv")})
     )
-    qc = filter_calls(
-        store,
-        match_samples(list_samples([vcf], build), sheet),
-        build=build,
-        settings=config.qc,
-        threads=1,
-    )
+    qc = CallFilter(store, build, config.qc).apply(match_samples(list_samples([vcf], build), sheet))
     variants = qc.kept_variants(build)
     kin = find_relatives(
         store.genotypes(),

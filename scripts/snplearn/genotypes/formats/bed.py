@@ -1,6 +1,5 @@
 """A PLINK 1 .bed as a fixed-width .pgen, which has the same layout and another code for each call."""
 
-import struct
 from pathlib import Path
 
 import numpy as np
@@ -8,16 +7,16 @@ from numba import njit
 
 from snplearn.core.arrays import Array, Indices
 from snplearn.core.parallel import spans
+from snplearn.genotypes.formats.pgen import FIXED_WIDTH, HEADER, REF_IS_KNOWN
 
 MAGIC = b"\x6c\x1b\x01"
-_FIXED_WIDTH, _REF_IS_KNOWN = b"\x6c\x1b\x02", 0x40
 _BYTES_AT_ONCE = 1 << 20
 
 
 def copy_rows(bed: Path, samples: int, rows: Indices, pgen: Path) -> bool:
     width = (samples + 3) // 4
     with open(bed, "rb") as source, open(pgen, "wb") as target:
-        target.write(struct.pack("<3sIIB", _FIXED_WIDTH, len(rows), samples, _REF_IS_KNOWN))
+        target.write(HEADER.pack(FIXED_WIDTH, len(rows), samples, REF_IS_KNOWN))
         for run in np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1):
             source.seek(len(MAGIC) + int(run[0]) * width)
             for span in spans(len(run), _BYTES_AT_ONCE // width):

@@ -18,6 +18,7 @@ from snplearn.core.arrays import Array, Indices
 from snplearn.core.errors import InputError, examples
 from snplearn.core.files import read_text
 from snplearn.genotypes.files import companions
+from snplearn.genotypes.formats.fields import little_endian
 from snplearn.genotypes.formats.probabilities import decode
 from snplearn.genotypes.formats.source import Source, check_samples
 from snplearn.genotypes.sites import read_sites, require_positions, split_alts
@@ -200,7 +201,7 @@ def _walk(data: Array, at: int, variants: int) -> tuple[int, Array, Array]:
         while field < fields:
             width = 2 if field < 3 else 4
             start = at + width
-            at = start + _integer(data, at, width)
+            at = start + little_endian(data, at, width)
             if at + 4 + 2 * (field == 2) > len(data):
                 return variant, places, text[:used]
             if used + at - start + 16 > len(text):
@@ -208,22 +209,18 @@ def _walk(data: Array, at: int, variants: int) -> tuple[int, Array, Array]:
             for each in range(start, at):
                 text[used], used = data[each], used + 1
             if field == 2:
-                pos, fields, at = _integer(data, at, 4), 3 + _integer(data, at + 4, 2), at + 6
+                pos, fields, at = (
+                    little_endian(data, at, 4),
+                    3 + little_endian(data, at + 4, 2),
+                    at + 6,
+                )
             field += 1
             text[used], used = ord(",") if 3 < field < fields else ord("\t"), used + 1
         for power in range(9, -1, -1):
             text[used], used = ord("0") + pos // 10**power % 10, used + 1
         text[used], used = ord("\n"), used + 1
-        places[variant] = at + 4, at + 4 + _integer(data, at, 4)
+        places[variant] = at + 4, at + 4 + little_endian(data, at, 4)
         at = places[variant, 1]
         if at > len(data) or fields < 4:
             return variant, places, text[:used]
     return variants, places, text[:used]
-
-
-@njit(cache=True, inline="always")
-def _integer(data: Array, at: int, width: int) -> int:
-    value = 0
-    for place in range(at, min(at + width, len(data))):
-        value += data[place] * (1 << 8 * (place - at))
-    return value

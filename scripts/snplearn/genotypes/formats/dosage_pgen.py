@@ -3,24 +3,30 @@
 pgenlib's writer holds the GIL, and took most of an import. Here threads encode the records.
 """
 
-import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from snplearn.core.arrays import Array
+from snplearn.core.arrays import Array, Indices, save_array
 from snplearn.core.parallel import spans
-from snplearn.genotypes.formats.pgen import BLOCK_VARIANTS
+from snplearn.genotypes.formats.pgen import (
+    BLOCK_VARIANTS,
+    HEADER,
+    REF_IS_KNOWN,
+    VARIABLE_WIDTH,
+    WIDE_TYPES,
+)
+from snplearn.genotypes.matrix import BLOCK_CALLS
 
 ONE_COPY = 16384
 # A tenth of a copy, as in plink2. Further from a whole number there is no call.
 CALLED_WITHIN = 1638
 _NO_CALL, _GROUP = 3, 64
 _LISTED_CALLS, _LISTED_DOSAGES, _FLAGGED_DOSAGES = 4, 0x20, 0x60  # bits of a record's type
-_WIDE_INDEX = 0x47  # a byte for each type and four for each length; REF is known
+_LONG_LENGTHS = 3  # of four bytes each
 
 
 class Records(NamedTuple):
@@ -29,14 +35,16 @@ class Records(NamedTuple):
     lengths: Array
 
 
-def write_records(path: Path, samples: int, variants: int, parts: Iterable[Records]) -> None:
-    header, blocks = (
-        struct.pack("<3sIIB", b"\x6c\x1b\x10", variants, samples, _WIDE_INDEX),
-        spans(variants, BLOCK_VARIANTS),
+def write_records(
+    path: Path, samples: int, variants: int, parts: Iterable[Records], has_dosages: bool = True
+) -> None:
+    header = HEADER.pack(
+        VARIABLE_WIDTH, variants, samples, REF_IS_KNOWN | WIDE_TYPES * has_dosages | _LONG_LENGTHS
     )
-    index = []
+    blocks, index = spans(variants, BLOCK_VARIANTS), []
+    type_bytes = variants if has_dosages else -(-variants // 2)
     with open(path, "wb") as file:
-        first = file.seek(len(header) + 8 * len(blocks) + 5 * variants)
+        first = file.seek(len(header) + 8 * len(blocks) + type_bytes + 4 * variants)
         for part in parts:
             file.write(part.data.data)
             index.append(part[1:])
@@ -45,7 +53,35 @@ def write_records(path: Path, samples: int, variants: int, parts: Iterable[Recor
         file.seek(0)
         file.write(header + starts[::BLOCK_VARIANTS].astype("<u8").tobytes())
         for block in blocks:
-            file.write(types[block].tobytes() + lengths[block].astype("<u4").tobytes())
+            own = types[block]
+            if not has_dosages:
+                own = own[::2] | np.append(own, np.uint8(0))[1::2] << 4
+            file.write(own.tobytes() + lengths[block].astype("<u4").tobytes())
+
+
+def save_share(folder: Path, parts: Iterable[Records]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    index = [np.zeros((2, 0), np.uint32)]
+    with open(folder / "records", "wb") as file:
+        for part in parts:
+            file.write(part.data.data)
+            index.append(np.array(part[1:]))
+    save_array(str(folder / "index.npy"), np.hstack(index))
+
+
+def join_shares(folders: Sequence[Path], samples: int, rows: Indices, path: Path) -> bool:
+    indexes = [np.load(folder / "index.npy") for folder in folders]
+
+    def parts() -> Iterator[Records]:
+        for folder, (types, lengths) in zip(folders, indexes, strict=True):
+            with open(folder / "records", "rb") as file:
+                for span in spans(len(types), BLOCK_CALLS // samples):
+                    data = np.fromfile(file, np.uint8, lengths[span].sum())
+                    yield Records(data, types[span].astype(np.uint8), lengths[span])
+
+    has_dosages = any((types & _LISTED_DOSAGES).any() for types, _ in indexes)
+    write_records(path, samples, len(rows), parts(), has_dosages)
+    return True
 
 
 @njit(cache=True, nogil=True)

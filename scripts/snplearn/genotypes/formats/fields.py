@@ -1,4 +1,4 @@
-"""The values within a VCF sample's field, for the numba scanner."""
+"""The values within a record, for the numba readers."""
 
 from enum import IntEnum
 
@@ -106,3 +106,18 @@ def number_at(text: Array, field: int, place: int) -> float:
     """The first number of a sample's value, or NaN."""
     at = subfield(text, field, place)
     return read_number(text, at)[0] if at >= 0 else np.nan
+
+
+@njit(cache=True, inline="always")
+def has_no_reads(depth: float, quality: float, reference_reads: float) -> bool:
+    """From DP, GQ and AD, or NaN. A block of reference calls may lose its depths, but not its quality."""
+    return depth == 0 or (np.isnan(depth) and not quality > 0 and reference_reads == 0)
+
+
+@njit(cache=True, inline="always")
+def little_endian(data: Array, at: int, width: int) -> int:
+    """An unsigned integer of a binary format. Bytes past the end count as 0."""
+    value = 0
+    for place in range(at, min(at + width, len(data))):
+        value += data[place] * (1 << 8 * (place - at))
+    return value

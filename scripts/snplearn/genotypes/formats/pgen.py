@@ -1,6 +1,7 @@
 """pgenlib behind a safe front: any sample order, several files, threads and checked writes."""
 
 import os
+import struct
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,6 +16,9 @@ from snplearn.core.arrays import MISSING, Array, Indices
 from snplearn.core.errors import InputError
 
 BLOCK_VARIANTS = 1 << 16  # that share one part of a file's index
+HEADER = struct.Struct("<3sIIB")  # magic and mode, variants, samples and the format of the index
+FIXED_WIDTH, VARIABLE_WIDTH = b"\x6c\x1b\x02", b"\x6c\x1b\x10"
+REF_IS_KNOWN, WIDE_TYPES = 0x40, 4  # bits of that format; only wide types can tell of dosages
 
 
 @dataclass

@@ -11,7 +11,7 @@ from snplearn.core.files import open_bytes
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.files import MAX_HEADER_BYTES, variant_file
 from snplearn.genotypes.formats import text
-from snplearn.genotypes.formats.vcf import bcf_as_text, is_bcf, open_bcf
+from snplearn.genotypes.formats.bcf import bcf_as_text, is_bcf, open_bcf
 from snplearn.genotypes.sites import read_sites
 
 BLOCK_BYTES = 1 << 23

@@ -22,6 +22,7 @@ from snplearn.genotypes.formats.fields import (
     ZERO,
     Fault,
     ends_value,
+    has_no_reads,
     number_at,
     read_call,
     read_integer,
@@ -320,11 +321,8 @@ def _mask_unread(
         at = subfield(text, field, dp)
         if at >= 0 and text[at] > ZERO:
             continue
-        reads = number_at(text, field, dp)
-        # A block of reference calls may have lost its depths, but keeps its quality.
-        if np.isnan(reads) and not number_at(text, field, gq) > 0:
-            reads = number_at(text, field, ad)
-        if reads != 0 or record[:, sample].any():
+        depth, quality = number_at(text, field, dp), number_at(text, field, gq)
+        if not has_no_reads(depth, quality, number_at(text, field, ad)) or record[:, sample].any():
             continue
         if (
             np.isnan(number_at(text, field, places.ds))

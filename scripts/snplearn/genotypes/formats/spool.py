@@ -4,21 +4,24 @@ Rows go into files of one PGEN block each. The format makes blocks self-containe
 joined under one new header without being decoded.
 """
 
-import struct
 from pathlib import Path
 
 import numpy as np
 
 from snplearn.core.arrays import Array, Indices
-from snplearn.genotypes.formats.pgen import BLOCK_VARIANTS, PgenChain, PgenFile, PgenWriter
-
-# Magic and mode, variants, samples, record format, and where the first block's records start.
-_HEADER = struct.Struct("<3sIIBQ")
+from snplearn.genotypes.formats.pgen import (
+    BLOCK_VARIANTS,
+    HEADER,
+    WIDE_TYPES,
+    PgenChain,
+    PgenFile,
+    PgenWriter,
+)
 
 
 class Spool:
     def __init__(self, folder: Path, samples: int, dosages: bool) -> None:
-        self._folder, self._samples, self.dosages = folder, samples, dosages
+        self.folder, self._samples, self.dosages = folder, samples, dosages
         self._paths: list[Path] = []
         self._writer = self._next_file()
         self._rows = 0
@@ -55,8 +58,8 @@ class Spool:
             *map(_block_index, self._paths, counts, strict=True), strict=True
         )
         with open(self._paths[0], "rb") as first:
-            magic, _, samples, record_format, _ = _HEADER.unpack(first.read(_HEADER.size))
-        header = _HEADER.pack(magic, self._rows, samples, record_format, 0)[:-8]
+            magic, _, samples, record_format = HEADER.unpack(first.read(HEADER.size))
+        header = HEADER.pack(magic, self._rows, samples, record_format)
         records_start = len(header) + 8 * len(counts) + sum(map(len, indexes))
         offsets = records_start + np.cumsum([0, *sizes[:-1]])
         with open(target, "wb") as file:
@@ -67,15 +70,16 @@ class Spool:
         return True
 
     def _next_file(self) -> PgenWriter:
-        self._paths.append(self._folder / f"{len(self._paths)}.pgen")
+        self._paths.append(self.folder / f"{len(self._paths)}.pgen")
         return PgenWriter(self._paths[-1], self._samples, BLOCK_VARIANTS, self.dosages)
 
 
 def _block_index(path: Path, count: int) -> tuple[bytes, int, int]:
     """The types and lengths of a file's first `count` records, their start and their size."""
     with open(path, "rb") as file:
-        *_, record_format, start = _HEADER.unpack(file.read(_HEADER.size))
-        type_bits, length_bytes = 8 if record_format & 4 else 4, (record_format & 3) + 1
+        record_format = HEADER.unpack(file.read(HEADER.size))[-1]
+        start = int.from_bytes(file.read(8), "little")
+        type_bits, length_bytes = 8 if record_format & WIDE_TYPES else 4, (record_format & 3) + 1
         types = bytearray(
             file.read(BLOCK_VARIANTS * type_bits // 8)[: (count * type_bits + 7) // 8]
         )

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pysam
 
 from snplearn.core.errors import InputError
 from snplearn.core.files import open_bytes
 from snplearn.core.parallel import Pool
 from snplearn.genotypes.files import MAX_HEADER_BYTES
 from snplearn.genotypes.formats import scanner, text
+from snplearn.genotypes.formats.bcf import bcf_as_text, is_bcf, open_bcf, read_calls
 from snplearn.genotypes.formats.fields import LINE_END, Fault
 from snplearn.genotypes.formats.scanner import Scan
 from snplearn.genotypes.formats.source import Source, check_samples, no_samples
@@ -73,9 +73,11 @@ def open_vcf(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) ->
         keep_info=not declared or not declared.isdisjoint(IMPUTATION_KEYS),
         prefer_dosages=settings.prefer_dosages,
     )
-    for dosages in (False, True):  # calls are faster, and serve until a record needs its dosages
+    # From the fastest way to the one that serves every file. Calls do until a record needs its dosages.
+    ways = [(_read_binary, False)] * is_bcf(path) + [(_scan_file, False), (_scan_file, True)]
+    for read, dosages in ways:
         with Spool(scratch, options.samples, dosages) as spool:
-            if (sites := _scan_file(path, header, options, spool, pool)) is not None:
+            if (sites := read(path, header, options, spool, pool)) is not None:
                 rows = spool.finish()
                 break
     records = read_sites(path, sites or b"", [*SITE_COLUMNS, "holds"])
@@ -87,9 +89,15 @@ def open_vcf(path: Path, scratch: Path, pool: Pool, settings: ImportSettings) ->
     return Source(samples, split_alts(records), rows.read_exact, dosages, header.meta, spool.join)
 
 
+def _read_binary(
+    path: Path, header: Header, options: scanner.Options, spool: Spool, pool: Pool
+) -> bytes | bytearray | None:
+    return read_calls(path, options, block_size(options.samples), spool, pool)
+
+
 def _scan_file(
     path: Path, header: Header, options: scanner.Options, spool: Spool, pool: Pool
-) -> bytearray | None:
+) -> bytes | bytearray | None:
     """Fill the spool. Returns the site columns, or None if it must be a spool of dosages."""
     size = block_size(options.samples)
     if is_bcf(path):
@@ -160,38 +168,3 @@ def _describe(scan: Scan, samples: list[str]) -> str:
         sample=samples[min(scan.detail, len(samples) - 1)],
     )
     return f"{problem}. Correct or remove it, or make the file again if it was cut short."
-
-
-def is_bcf(path: Path) -> bool:
-    with open_bytes(path) as file:
-        return file.read(3) == b"BCF"
-
-
-def open_bcf(path: Path, drop_samples: bool = False) -> pysam.VariantFile:
-    pysam.set_verbosity(0)
-    try:
-        return pysam.VariantFile(str(path), drop_samples=drop_samples)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{path} has a BCF header that cannot be read ({error}). "
-            "Check that the file is whole and that no sample is listed twice."
-        ) from error
-
-
-def bcf_as_text(path: Path, size: int, drop_samples: bool = False) -> Iterator[memoryview]:
-    block, records = bytearray(), 0
-    try:
-        with open_bcf(path, drop_samples) as file:
-            for record in file:
-                block += str(record).encode()
-                records += 1
-                if len(block) >= size:
-                    yield memoryview(bytes(block))
-                    block.clear()
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{path} is truncated or damaged at record {records + 1:,} ({error}). "
-            "Copy or make the file again."
-        ) from error
-    if block:
-        yield memoryview(bytes(block))

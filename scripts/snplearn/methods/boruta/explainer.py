@@ -1,10 +1,12 @@
 """Explain the boosted trees: Boruta's test against shuffled copies, SHAP interactions and UMAP."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 import xgboost
+from scipy.sparse import csr_array, hstack
 from scipy.special import bdtr
 from scipy.stats import false_discovery_control
 
@@ -18,6 +20,7 @@ from snplearn.stats.embedding import embed
 from snplearn.traits.participants import trait_of
 
 ALPHA = 0.05
+REFIT_RATE = 0.3
 FEWEST_SHADOWS = 50  # the best of only a few copies is too easy to beat
 MOST_SURVIVORS = 50
 INTERACTION_PEOPLE = 300
@@ -35,22 +38,26 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
     importance = np.abs(shap).mean(axis=0)
     used = np.argsort(-importance, kind="stable")[: np.count_nonzero(importance)]
 
-    def refit(columns: Array, *item: str | int) -> xgboost.Booster:
-        training = trees.training_matrix(view, columns, residual)
-        return xgboost.train(
-            trees.parameters(view, *item, **tuned), training, booster.num_boosted_rounds()
-        )
+    # Longer steps go as far in fewer trees, and rank the variants alike.
+    rate = max(tuned["learning_rate"], REFIT_RATE)
+    rounds = math.ceil(booster.num_boosted_rounds() * tuned["learning_rate"] / rate)
 
-    def importance_of(columns: Array, round_: int) -> Floats:
+    def refit(columns: csr_array, *item: str | int) -> xgboost.Booster:
+        parameters = trees.parameters(view, *item, **tuned | {"learning_rate": rate})
+        return xgboost.train(parameters, trees.training_matrix(view, columns, residual), rounds)
+
+    def importance_of(columns: csr_array, round_: int) -> Floats:
         return np.abs(trees.shap_values(refit(columns, round_), columns[rows])[:, :-1]).mean(axis=0)
 
-    decision = boruta(values[:, used], importance_of, settings.rounds, view.random("shadows"))
+    carriers = _minor_dosages(values[:, used])
+    decision = boruta(carriers, importance_of, settings.rounds, view.random("shadows"))
     accepted, survivors = used[decision == 1], used[decision >= 0][:MOST_SURVIVORS]
     first, second = np.triu_indices(len(survivors), 1)
     strength = np.zeros(len(first))
     if len(first):
-        some = values[rows[:INTERACTION_PEOPLE]][:, survivors]
-        pairwise = trees.shap_values(refit(values[:, survivors], "pairs"), some, interactions=True)
+        columns = _minor_dosages(values[:, survivors])
+        some = columns[rows[:INTERACTION_PEOPLE]]
+        pairwise = trees.shap_values(refit(columns, "pairs"), some, interactions=True)
         strength = 2 * np.abs(pairwise).mean(axis=0)[first, second]
     places = member.places
     ranking = Ranking.by_importance(places[accepted], importance[accepted])
@@ -80,9 +87,15 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
     return Explanation(tables, ranking)
 
 
+def _minor_dosages(values: Array) -> csr_array:
+    """Trees grow twice as fast on carriers alone. A missing call counts as no copy."""
+    turned = np.nanmean(values, axis=0) > 1
+    return csr_array(np.nan_to_num(np.where(turned, 2 - values, values)))
+
+
 def boruta(
-    values: Array,
-    importance_of: Callable[[Array, int], Floats],
+    values: csr_array,
+    importance_of: Callable[[csr_array, int], Floats],
     rounds: int,
     rng: np.random.Generator,
 ) -> Array:
@@ -95,8 +108,10 @@ def boruta(
         if not (decision == 0).any():
             break
         live = np.flatnonzero(decision >= 0)
-        shadows = rng.permuted(values[:, np.resize(live, max(len(live), FEWEST_SHADOWS))], axis=0)
-        importance = importance_of(np.hstack([values[:, live], shadows]), round_)
+        # Whole people are shuffled, so the copies have the LD of the variants.
+        real, copies = values[:, live], math.ceil(FEWEST_SHADOWS / len(live))
+        shadows = [real[rng.permutation(real.shape[0])] for _ in range(copies)]
+        importance = importance_of(hstack([real, *shadows], "csr"), round_)
         hits[live] += importance[: len(live)] > importance[len(live) :].max()
         for verdict, p in ((1, bdtr(round_ - hits, round_, 0.5)), (-1, bdtr(hits, round_, 0.5))):
             passed = (false_discovery_control(p) <= ALPHA) & (p <= ALPHA / round_)

@@ -1,6 +1,6 @@
 """GenNet, a network of genes and GO terms."""
 
-from snplearn.core.costs import Cost, Workload
+from snplearn.core.costs import Cost, Workload, scratch_megabytes
 from snplearn.methods.gennet.settings import GennetSettings
 from snplearn.methods.protocols import Model
 from snplearn.methods.spec import Fits, Method
@@ -15,8 +15,8 @@ def _model() -> Model[GennetSettings]:
 def _cost(work: Workload, _settings: GennetSettings) -> Cost:
     return Cost(
         work.splits * (1 + 60 * work.billion_calls),
-        800 + 250 * work.billion_calls,
-        work.splits * 80 * work.million_variants,
+        800 + 250 * min(work.billion_calls, 5) + 1500 * work.million_variants,
+        work.splits * 80 * work.million_variants + scratch_megabytes(work.billion_calls),
     )
 
 

@@ -2,7 +2,9 @@
 
 import copy
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -13,7 +15,8 @@ from torch import Tensor
 
 from snplearn.association.units import Ranking
 from snplearn.core.arrays import Array, Floats, Weights
-from snplearn.core.parallel import spans
+from snplearn.core.parallel import Pool, spans
+from snplearn.core.scratch import Scratch
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods.calibration import calibrate
 from snplearn.methods.gennet.settings import GennetSettings
@@ -30,15 +33,18 @@ from snplearn.traits.trait import Group, Trait
 TUNING_CHUNKS = 20  # about 5,000 people
 FIRST_CULL = 3  # epochs; the field halves there, and again at each doubling
 SCORED_AT_ONCE = 4096
+VARIANTS_PER_TASK = 16_384
 UPPER_EPSILON = 1e-3
 BETA2 = 0.999  # torch's default
+
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True)
 class Packed:
     """A group of people, with their calls in the chunks that the first layer reads."""
 
-    chunks: Array
+    chunks: Scratch
     trait: Trait
     offset: Floats
     exposed: Floats  # the offset of each person's own loss
@@ -52,6 +58,11 @@ def wiring_of(view: View, places: Array) -> tuple[Wiring, pd.DataFrame]:
 
 def fit(view: View, settings: GennetSettings) -> Fitted:
     """Importance is the sum over a variant's paths to the output, scaled so that the best is 1."""
+    with Pool(view.threads) as pool:
+        return _fit(view, settings, pool)
+
+
+def _fit(view: View, settings: GennetSettings, pool: Pool) -> Fitted:
     places = np.sort(view.require_common(settings.min_maf))
     wiring, _ = wiring_of(view, places)
     mean = _mean(view, places)
@@ -68,11 +79,13 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
         usual = np.bincount(chosen).argmax()
         epochs = math.ceil(np.median(view.lessons.choices["epochs"][chosen == usual]))
         best = trial(grid[usual], chunks)
-        best.train(epochs, patience=epochs)
+        best.train(epochs, epochs, pool)
     else:
-        best = _search([trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], settings)
+        best = _search(
+            [trial(choice, min(chunks, TUNING_CHUNKS)) for choice in grid], settings, pool
+        )
         best = best if chunks <= TUNING_CHUNKS else trial(best.choice, chunks)
-        best.train(settings.epochs, settings.patience)
+        best.train(settings.epochs, settings.patience, pool)
         view.choices.update(
             choice=grid.index(best.choice), epochs=float(np.argmin(best.losses) + 1)
         )
@@ -97,11 +110,13 @@ def fit(view: View, settings: GennetSettings) -> Fitted:
     )
 
 
-def _search(field: list[Trial], settings: GennetSettings) -> Trial:
+def _search(field: list[Trial], settings: GennetSettings, pool: Pool) -> Trial:
     epochs = FIRST_CULL
     while len(field) > 1:
-        for each in field:
-            each.train(min(epochs, settings.epochs), settings.patience)
+        train = partial(
+            Trial.train, epochs=min(epochs, settings.epochs), patience=settings.patience
+        )
+        list(pool.map(train, field))
         field = sorted(field, key=lambda each: min(each.losses))[: len(field) // 2]
         epochs = 2 * epochs
     return field[0]
@@ -153,17 +168,19 @@ class Trial:
         self._lasso = lasso * np.sqrt(weight / min(chunks * CHUNK, len(training.offset)))
         self.kept = self._effects(), self._layers
 
-    def train(self, epochs: int, patience: int) -> None:
+    def train(self, epochs: int, patience: int, pool: Pool | None = None) -> None:
+        """A `pool` shares the first layer's work."""
+        share = pool.map if pool else map
         while (
             len(self.losses) < epochs
             and len(self.losses) - np.argmin([np.inf, *self.losses]) < patience
         ):
             order = self._rng.permutation(self._chunks)
             for span in spans(self._chunks, self.choice[0] // CHUNK):
-                self._step(np.sort(order[span]))
+                self._step(np.sort(order[span]), share)
             people, effects = self._validation, self._effects()
             log_odds = _log_odds(
-                self._layers, self._mean, effects, people.chunks, len(people.offset)
+                self._layers, self._mean, effects, people.chunks, len(people.offset), share
             )
             loss = float(people.trait.loss(log_odds - log_odds.mean() + people.offset))
             require_finite(tensor([loss]))
@@ -176,25 +193,30 @@ class Trial:
         effects: Array = self._first.detach().numpy() * self._scale
         return effects
 
-    def _step(self, chunks: Array) -> None:
+    def _step(self, chunks: Array, share: Map) -> None:
         people, wiring = self._training, self._layers.wiring
         rows = (chunks[:, None] * CHUNK + np.arange(CHUNK)).ravel()
         rows = rows[rows < len(people.offset)]
         if len(rows) < CHUNK // 8 and len(people.offset) > CHUNK:
             return  # the last few people alone would be a very noisy batch
-        sums = _sums(
-            wiring, self._mean, self._effects(), [people.chunks[chunk] for chunk in chunks]
-        ).requires_grad_()
+        calls = list(share(people.chunks.__getitem__, chunks))
+        sums = _sums(wiring, self._mean, self._effects(), calls).requires_grad_()
         log_odds = self._layers.train()(sums[:, : len(rows)]) + tensor(people.exposed[rows])
         self._optimiser.zero_grad()
         LOSSES[people.trait.family](log_odds, tensor(people.trait.values[rows])).mean().backward()
         assert sums.grad is not None
-        upstream = (part.contiguous().numpy() for part in sums.grad.split(CHUNK, dim=1))
-        gradients = [
-            weight_gradient(people.chunks[c], wiring.gene_of, self._mean, u)
-            for c, u in zip(chunks, upstream, strict=True)
-        ]
-        self._first.grad = tensor(np.sum(gradients, axis=0) * self._scale)
+        upstream = [part.contiguous().numpy() for part in sums.grad.split(CHUNK, dim=1)]
+
+        def gradient(span: slice) -> Array:
+            layer = wiring.gene_of[span], self._mean[span]
+            parts = (
+                weight_gradient(own[span], *layer, up)
+                for own, up in zip(calls, upstream, strict=True)
+            )
+            return np.sum(list(parts), axis=0)
+
+        parts = share(gradient, spans(len(self._mean), VARIANTS_PER_TASK))
+        self._first.grad = tensor(np.concatenate(list(parts)) * self._scale)
         self._optimiser.step()
         self._shrink()
 
@@ -226,11 +248,20 @@ def _sums(wiring: Wiring, mean: Floats, effects: Floats, chunks: Any) -> Tensor:
     )
 
 
-@torch.no_grad()
 def _log_odds(
-    layers: UpperLayers, mean: Floats, effects: Floats, chunks: Array, people: int
+    layers: UpperLayers,
+    mean: Floats,
+    effects: Floats,
+    chunks: Scratch,
+    people: int,
+    share: Map = map,
 ) -> Floats:
-    parts = [layers.eval()(_sums(layers.wiring, mean, effects, [chunk])) for chunk in chunks]
+    @torch.no_grad()
+    def part(chunk: int) -> Tensor:
+        output: Tensor = layers.eval()(_sums(layers.wiring, mean, effects, [chunks[chunk]]))
+        return output
+
+    parts = list(share(part, range(len(chunks))))
     log_odds: Floats = torch.cat(parts)[:people].double().numpy()
     return log_odds
 

@@ -4,12 +4,14 @@ The top variants all have the same inputs, so one network serves them. Every oth
 one base network of the rest, which is trained once. `from_scratch` trains each anew.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import torch
+from numpy.polynomial import chebyshev
 from torch import Tensor
 
 from snplearn.core.arrays import Array, Floats, Indices
@@ -25,6 +27,7 @@ from snplearn.traits.trait import Trait
 
 CANDIDATES_PER_INPUT = 20
 TARGETS_AT_ONCE = 256
+FEWEST_NODES, NODES_PER_UNIT = 6, 4  # of a polynomial that is right to rounding
 NETWORKS_AT_ONCE = 8  # their activations should stay in the cache
 
 
@@ -139,7 +142,7 @@ class TargetTrainer:
         own = tensor(centred(self._validation.exact(targets), mean))
         taken_back = yielded @ _with_ones(tensor(centred(others, base.mean)))
         changes = _settings_of(own, tensor(mean)) - taken_back[:, None]
-        return _cv_after(base, base.sums(others), size[:, None] * tangent.direction, changes)
+        return _cv_along(base, base.sums(others), tangent.direction, size[:, None, None] * changes)
 
     @cached_property
     def _top_network(self) -> Network:
@@ -195,3 +198,22 @@ def _cv_after(network: Network, sums: Tensor, weights: Tensor, changes: Tensor) 
         for span in spans(len(weights), NETWORKS_AT_ONCE)
     ]
     return torch.cat(parts).view_as(changes)
+
+
+def _cv_along(network: Network, sums: Tensor, direction: Tensor, shifts: Tensor) -> Tensor:
+    """Classifier values once the sums move by (targets, 3, people) `shifts` along one direction.
+
+    Each person's value is a smooth function of the shift, so a polynomial through a few serves every target.
+    """
+    reach = float(shifts.abs().max().clamp_min(1e-6))
+    nodes = chebyshev.chebpts1(FEWEST_NODES + math.ceil(NODES_PER_UNIT * reach))
+    at_nodes = network.cv_of_sums(sums + tensor(reach * nodes)[:, None, None] * direction[:, None])
+    terms = tensor(np.linalg.inv(chebyshev.chebvander(nodes, len(nodes) - 1))) @ at_nodes
+
+    def clenshaw(x: Tensor) -> Tensor:
+        last = before = torch.zeros_like(x)
+        for term in terms[1:].flip(0):
+            last, before = torch.addcmul(term - before, x, last, value=2), last
+        return torch.addcmul(terms[0] - before, x, last)
+
+    return torch.cat([clenshaw(part / reach) for part in shifts.split(NETWORKS_AT_ONCE)])

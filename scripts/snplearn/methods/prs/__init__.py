@@ -1,6 +1,6 @@
 """The polygenic score."""
 
-from snplearn.core.costs import Cost, Workload
+from snplearn.core.costs import Cost, Workload, scratch_megabytes
 from snplearn.methods.protocols import Model
 from snplearn.methods.prs.settings import PrsSettings
 from snplearn.methods.spec import Fits, Method
@@ -17,7 +17,9 @@ def _cost(work: Workload, _settings: PrsSettings) -> Cost:
         250 * min(work.billion_calls, 4) + 3 * work.thousand_samples + 1000 * work.million_variants
     )
     return Cost(
-        work.splits * 14 * work.billion_calls, memory, work.splits * 60 * work.million_variants
+        work.splits * 14 * work.billion_calls,
+        memory,
+        work.splits * 60 * work.million_variants + scratch_megabytes(work.billion_calls),
     )
 
 

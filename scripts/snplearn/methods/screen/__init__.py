@@ -22,7 +22,7 @@ def _cost(work: Workload, settings: ScreenSettings) -> Cost:
     samples, variants = work.size
     pairs = min(variants**2 / 2, settings.pair_budget)
     paired_calls = min(variants, 5 * pairs / max(variants, 1)) * samples
-    seconds = 2 * work.billion_calls + pairs / 1e9 * (2 + work.thousand_samples)
+    seconds = 2 * work.billion_calls + pairs / 1e9 * (3 + work.thousand_samples)
     return Cost(work.splits * seconds, 300 + 170 * paired_calls / 1e9 + 100 * work.million_variants)
 
 

@@ -17,11 +17,10 @@ from snplearn.methods.view import View
 from snplearn.stats.coarsening import levels_for_size
 from snplearn.stats.coding import Coding
 from snplearn.stats.linear import with_intercept
-from snplearn.traits.trait import Trait
 
 SHORTLIST = 200
 STEPS_PER_SHORTLIST = 10
-TERMS_AT_ONCE = 512
+VALUES_AT_ONCE = 1 << 19  # they stay in the cache
 DOMINANCE_COST = 2.0  # of chi-square: most effects are additive
 RIDGE = 1.0
 
@@ -33,7 +32,8 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
     """Importance is the log odds per standard deviation of a variant's, or a pair's, terms."""
     view = replace(view, places=np.r_[view.places, view.promising_burdens(settings.genes)])
     values, checking = (view.genotypes_of(part).exact() for part in (view.fit, view.validation))
-    blocks = [Coding.learn(values[span]) for span in spans(len(values), TERMS_AT_ONCE)]
+    at_once = max(VALUES_AT_ONCE // len(view.fit), 4)
+    blocks = [Coding.learn(values[span]) for span in spans(len(values), at_once)]
     coding = Coding(*map(np.concatenate, zip(*blocks, strict=True)))
     coding = coding.coarse(levels_for_size(settings.terms, values.shape[1]))
     terms, cost = _candidates(view)
@@ -60,17 +60,22 @@ def fit(view: View, settings: StepwiseSettings) -> Fitted:
         ):
             break
         current = design @ coefficients + offset
+        residual, variance = np.array(
+            [trait.residual(current), trait.variance(current)], np.float32
+        )
         if len(chosen) % STEPS_PER_SHORTLIST == 0:
             gains = [
-                _chi2(_columns(terms[s], values, coding), trait, current)
-                for s in spans(len(terms), TERMS_AT_ONCE)
+                _chi2(_columns(terms[s], values, coding), residual, variance)
+                for s in spans(len(terms), at_once)
             ]
             merit = np.concatenate(gains) - cost
             merit[chosen] = -np.inf
             shortlist = np.argsort(-merit, kind="stable")[:SHORTLIST]
             columns = _columns(terms[shortlist], values, coding)
         merit = np.where(
-            np.isin(shortlist, chosen), -np.inf, _chi2(columns, trait, current) - cost[shortlist]
+            np.isin(shortlist, chosen),
+            -np.inf,
+            _chi2(columns, residual, variance) - cost[shortlist],
         )
         chosen.append(shortlist[merit.argmax()])
         design = np.c_[design, columns[merit.argmax()]]
@@ -109,21 +114,16 @@ def _columns(terms: Indices, values: Array, coding: Coding) -> Array:
     """(terms, people)."""
 
     def coded(rows: Indices, codes: Indices) -> Array:
-        additive, dominance = coding.take(rows).encode(values[rows])
-        additive[codes == 1] = dominance[codes == 1]
-        return additive
+        return coding.take(rows).encode_as(values[rows], codes == 1)
 
     columns, paired = coded(terms[:, 0], terms[:, 1]), terms[:, 2] != ALONE
     columns[paired] *= coded(terms[paired, 2], terms[paired, 3])
     return columns
 
 
-def _chi2(columns: Array, trait: Trait, score: Floats) -> Floats:
-    """The score test of adding each column to a model that gives this `score`."""
-    gradient = columns @ trait.residual(score).astype(np.float32)
-    chi2: Floats = gradient**2 / (
-        np.square(columns) @ trait.variance(score).astype(np.float32) + RIDGE
-    )
+def _chi2(columns: Array, residual: Array, variance: Array) -> Floats:
+    """The score test of adding each column to a model that leaves this `residual`."""
+    chi2: Floats = (columns @ residual) ** 2 / (np.square(columns) @ variance + RIDGE)
     return chi2
 
 
