@@ -1,7 +1,6 @@
 """A BCF's binary records give what its text gives, and damage gives a clear error."""
 
 import gzip
-import re
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +35,9 @@ GATK = (
 
 
 def as_bcf(text, folder):
-    (folder / "text.vcf").write_text(text)
+    # pysam gives a symbolic allele an END.
+    end = '##INFO=<ID=END,Number=1,Type=Integer,Description="">\n#CHROM'
+    (folder / "text.vcf").write_text(text.replace("#CHROM", end))
     with (
         pysam.VariantFile(str(folder / "text.vcf")) as source,
         pysam.VariantFile(str(folder / "in.bcf"), "wb", header=source.header) as target,
@@ -61,8 +62,6 @@ def assert_same_as_text(text, folder, block=1 << 20, binary=True, **options):
 
 @given(vcf_files(), st.sampled_from([{}, {"min_gq": 20}, {"min_dp": 200}]))
 def test_binary_records_give_the_calls_of_the_text(text, options):
-    # htslib cannot read back a key that has a value in no sample.
-    text = re.sub(r"(GT:GQ:DP\t[^:\t\n]+)[^\t\n]*", r"\1:50:300", text)
     with TemporaryDirectory() as name:
         assert_same_as_text(text, Path(name), **options)
 

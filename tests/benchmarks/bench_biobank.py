@@ -24,7 +24,17 @@ def plink2_qc(*source):
     """Seconds to import, count, find relatives on as many markers as we use, prune and find PCs."""
     store = BENCH / "imported"
     imported = cost(
-        "plink2", *source, "--make-pgen", "--threads", 2, "--memory", 4000, "--out", store
+        "plink2",
+        *source,
+        "--set-all-var-ids",
+        "@:#:$r:$a",
+        "--make-pgen",
+        "--threads",
+        2,
+        "--memory",
+        4000,
+        "--out",
+        store,
     )
     common = ["--pfile", store, "--maf", 0.05, "--thin-count", 32_768, "--seed", 1]
     jobs = [

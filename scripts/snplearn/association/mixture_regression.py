@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from snplearn.association.standardised import BLOCK, RUN, Run, Standardised
+from snplearn.association.standardised import Run, Standardised
 from snplearn.core.arrays import Array, Flags, Floats, Indices
 from snplearn.core.parallel import spans
 from snplearn.core.simd import LANES
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.packed import BLOCK, RUN
 from snplearn.stats.byte_products import Bytes, add_scores, in_lanes, lanes, products
 from snplearn.stats.coding import centred
 

@@ -7,78 +7,57 @@ import numpy as np
 
 from snplearn.core.arrays import Array, Floats
 from snplearn.core.parallel import Pool, spans
-from snplearn.core.scratch import Scratch
-from snplearn.core.simd import LANES
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.stats.byte_products import Bytes, add_scores, as_bytes, in_lanes, products
-from snplearn.stats.coding import centred, mean_dosage
+from snplearn.genotypes.packed import BLOCK, Packed
+from snplearn.stats.byte_products import Bytes
+from snplearn.stats.coding import centred
 from snplearn.stats.linear import orthonormal_basis
-
-BLOCK = 32  # variants whose products with each other are kept
-RUN = 512  # variants that are read at a time
 
 
 class Run(NamedTuple):
-    """Consecutive variants. Blank ones fill the last block."""
+    """Consecutive variants, with any blank ones."""
 
     span: slice
     mean: Array
     scale: Array
     on_covariates: Array  # (variants, covariates)
-    grams: Array  # (blocks, BLOCK, BLOCK)
-
-    def padded(self, values: Array) -> Array:
-        """This run's rows of the (variants, up to LANES) `values`, as the kernels take them."""
-        return in_lanes(values[self.span], len(self.mean))
+    grams: Array  # (blocks, BLOCK, BLOCK): the products of a block's variants with each other
 
 
 class Standardised:
     """The genotypes are never adjusted in memory: their products with the covariates do that."""
 
     def __init__(self, genotypes: Genotypes, covariates: Floats, pool: Pool) -> None:
-        self._genotypes, self.pool = genotypes, pool
+        self.pool, count = pool, len(genotypes)
         self.basis = orthonormal_basis(covariates).astype(np.float32)
         self.freedom = len(self.basis) - self.basis.shape[1]
-        self._per_byte = 1 if genotypes.reader.has_dosages else 4
-        self._codes = Scratch(
-            BLOCK * -(-len(genotypes) // BLOCK) // self._per_byte, genotypes.sample_count
-        )
-        self._runs = list(pool.stream(self._prepare, spans(len(genotypes), RUN)))
-        self.mean, self.scale, self.squares = (
-            np.concatenate(parts)[: len(genotypes)]
-            for parts in zip(
-                *((r.mean, r.scale, r.grams.diagonal(0, 1, 2).ravel().clip(0)) for r in self._runs),
-                strict=True,
-            )
-        )
+        grams = np.zeros((-(-count // BLOCK), BLOCK, BLOCK), np.float32)
+
+        def multiply(run: slice, values: Array, mean: Array) -> None:
+            for block in spans(len(values), BLOCK):
+                own = centred(values[block], mean[block])
+                grams[(run.start + block.start) // BLOCK] = own @ own.T
+
+        self._packed = Packed(genotypes, pool, multiply)
+        spread = np.sqrt(grams.diagonal(0, 1, 2) / genotypes.sample_count)
+        scale = np.where(spread > 0, 1 / spread.clip(1e-6), 0)
+        along = np.pad(self._packed.times(self.basis), ((0, scale.size - count), (0, 0)))
+        by_block = along.reshape(*scale.shape, -1)
+        self._grams = (grams - by_block @ by_block.mT) * scale[:, None] * scale[..., None]
+        self._scale, self._on_covariates = scale.ravel(), along * scale.reshape(-1, 1)
+        self.mean, self.scale = self._packed.mean[:count], self._scale[:count]
+        self.squares = self._grams.diagonal(0, 1, 2).ravel().clip(0)[:count]
 
     def __len__(self) -> int:
-        return len(self._genotypes)
-
-    def _prepare(self, span: slice) -> Run:
-        values = self._genotypes.exact(span)
-        if len(values) % BLOCK:
-            values = np.pad(values, ((0, -len(values) % BLOCK), (0, 0)))
-        mean, coded = mean_dosage(values), as_bytes(values)
-        self._codes.write(coded.codes, span.start // self._per_byte)
-        self._meaning = coded.meaning
-        blocks = (centred(values[block], mean[block]) for block in spans(len(values), BLOCK))
-        grams = np.array([block @ block.T for block in blocks])
-        spread = np.sqrt(grams.diagonal(0, 1, 2) / values.shape[1])
-        scale = np.where(spread > 0, 1 / spread.clip(1e-6), 0)
-        on_covariates = _times(coded, mean, self.basis)
-        by_block = on_covariates.reshape(*scale.shape, -1)
-        grams = (grams - by_block @ by_block.mT) * scale[:, None] * scale[..., None]
-        return Run(span, mean, scale.ravel(), on_covariates * scale.reshape(-1, 1), grams)
+        return len(self.mean)
 
     def runs(self) -> Iterator[tuple[Run, Bytes]]:
-        for run in self._runs:
-            start = run.span.start // self._per_byte
+        for run in self._packed.runs:
+            own = self._packed.mean[run], self._scale[run], self._on_covariates[run]
+            grams = self._grams[run.start // BLOCK : run.stop // BLOCK]
             yield (
-                run,
-                Bytes(
-                    self._codes.rows(start, start + len(run.mean) // self._per_byte), self._meaning
-                ),
+                Run(slice(run.start, min(run.stop, len(self))), *own, grams),
+                self._packed.bytes_of(run),
             )
 
     def project(self, columns: Array) -> Array:
@@ -89,29 +68,8 @@ class Standardised:
 
     def times(self, columns: Array) -> Array:
         """(variants, k): each variant's products with (people, k) columns."""
-        columns = self.project(columns)
-        parts = self.pool.stream(lambda each: _times(each[1], each[0].mean, columns), self.runs())
-        return np.concatenate(list(parts))[: len(self)] * self.scale[:, None]
+        return self._packed.times(self.project(columns)) * self.scale[:, None]
 
     def scores(self, effects: Array) -> Array:
         """(people, k): what (variants, k) effects give each person."""
-
-        def part(each: tuple[Run, Bytes]) -> list[Array]:
-            run, coded = each
-            sums = [in_lanes(np.zeros((0, 0)), len(self.basis)) for _ in groups]
-            for group, total in zip(groups, sums, strict=True):
-                add_scores(*coded, run.mean, run.padded(scaled[:, group]), total)
-            return sums
-
-        scaled, groups = effects * self.scale[:, None], spans(effects.shape[1], LANES)
-        total = np.zeros((len(groups), len(self.basis), LANES), np.float32)
-        for sums in self.pool.stream(part, self.runs()):
-            for own, more in zip(total, sums, strict=True):
-                own += more
-        return self.project(np.hstack(list(total))[:, : effects.shape[1]])
-
-
-def _times(coded: Bytes, mean: Array, columns: Array) -> Array:
-    groups = spans(columns.shape[1], LANES)
-    parts = [products(*coded, mean, in_lanes(columns[:, each], len(columns))) for each in groups]
-    return np.hstack(parts)[:, : columns.shape[1]]
+        return self.project(self._packed.scores(effects * self.scale[:, None]))

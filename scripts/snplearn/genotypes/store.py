@@ -41,15 +41,16 @@ class Store:
         for path in self.paths:
             _require_known_format(path)
             verify(path, quick=True)
-        self._parts = {
-            path: pd.Index(read_samples(path.with_suffix(".psam"))["sample"])
-            for path in self.paths
-            if variant_count(path)
-        }
+        self._parts: dict[Path, pd.Index] = {}
+        known: dict[bytes, pd.Index] = {}  # the files of one study mostly list the same people
+        for path in filter(variant_count, self.paths):
+            if (text := path.with_suffix(".psam").read_bytes()) not in known:
+                known[text] = pd.Index(read_samples(path.with_suffix(".psam"))["sample"])
+            self._parts[path] = known[text]
         if not self._parts:
             raise InputError("None of the genotype files holds a variant that can be used.")
-        first, *others = self._parts.values()
-        self.samples = first.append([each for each in others if not each.equals(first)]).unique()
+        first, *others = known.values()
+        self.samples = first.append(others).unique()
 
     def verify(self, shard: Shard = EVERYTHING) -> None:
         """Check every byte. Opening a store only samples its large files."""

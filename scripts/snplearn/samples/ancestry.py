@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.arrays import Flags, Floats, Indices
+from snplearn.core.parallel import Pool
 from snplearn.core.seeds import stream
 from snplearn.genotypes.matrix import Genotypes
+from snplearn.genotypes.packed import Packed
 from snplearn.stats.coding import centred
 
 PASSES = 10
@@ -45,12 +47,6 @@ def fit_components(markers: Genotypes, frequency: Floats, count: int, threads: i
     mean = (2 * frequency).astype(np.float32)
     scale = (1 / np.sqrt(2 * frequency * (1 - frequency)))[:, None]
 
-    def times_covariance(vectors: Floats) -> Floats:
-        scores = Components(mean, (scale * vectors).astype(np.float32)).project(markers, threads)
-        scores = scores.astype(np.float32)
-        parts = markers.scan(lambda s: centred(markers.exact(s), mean[s]) @ scores, threads)
-        return scale * np.concatenate(list(parts))
-
     count = min(
         count, markers.sample_count // PEOPLE_PER_COMPONENT, len(markers) // PASSES - OVERSAMPLING
     )
@@ -58,11 +54,14 @@ def fit_components(markers: Genotypes, frequency: Floats, count: int, threads: i
         return Components(mean, np.zeros((len(markers), 0), np.float32))
     block: Floats = stream("pcs").normal(size=(len(markers), count + OVERSAMPLING))
     basis = images = np.zeros((len(markers), 0))
-    for _ in range(PASSES):
-        block = np.linalg.qr(np.hstack([basis, block])).Q[:, basis.shape[1] :]
-        basis = np.hstack([basis, block])
-        block = times_covariance(block)
-        images = np.hstack([images, block])
+    with Pool(threads) as pool:
+        packed = Packed(markers, pool)
+        for _ in range(PASSES):
+            for _again in range(2):  # once leaves rounding errors along the basis
+                block = np.linalg.qr(block - basis @ (basis.T @ block)).Q
+            basis = np.hstack([basis, block])
+            block = scale * packed.times(packed.scores(scale * block))
+            images = np.hstack([images, block])
     values, vectors = np.linalg.eigh(basis.T @ images)
     top = basis @ vectors[:, ::-1][:, :count]
     top *= np.sign(top[np.abs(top).argmax(axis=0), np.arange(count)])
