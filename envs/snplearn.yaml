@@ -14,7 +14,7 @@ dependencies:
       - jinja2>=3.1
       - liftover>=1.5
       - llvmlite>=0.44
-      - matplotlib>=3.10
+      - matplotlib>=3.11
       - networkx>=3.0
       - numba>=0.61
       - numpy>=2.2
@@ -27,9 +27,11 @@ dependencies:
       - pysam>=0.23
       - python-calamine>=0.12
       - pyyaml>=6.0
+      - rich>=15
       - safetensors>=0.5
       - scikit-learn>=1.6
       - scipy>=1.15
+      - shap>=0.55
       - snakemake-executor-plugin-slurm>=2.8
       - snakemake[reports]>=9.27,<10
       - statsmodels>=0.14

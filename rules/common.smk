@@ -12,7 +12,7 @@ from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
 from snplearn.predict.settings import ValidationSettings
 from snplearn.samples.settings import CallSettings, SheetSettings
 from snplearn.side_analyses.registry import SIDE_ANALYSES
-from snplearn.workflow import costs, history, jobs, plan, tables
+from snplearn.workflow import costs, events, history, jobs, plan, tables
 from snplearn.workflow.code import code_of, method_code, presentation_code
 from snplearn.workflow.forecast import forecast
 from snplearn.workflow.jobs import THREADS
@@ -34,6 +34,7 @@ def or_stop(function, *arguments):
         sys.exit(f"Error: {error}")
 
 
+events.send_events(workflow, logger)
 setup = or_stop(
     set_up, config, workflow.overwrite_configfiles or [], workflow.config_settings.config_args or []
 )
@@ -50,7 +51,7 @@ onstart:
     if limiter and limiter.max_jobs / limiter.timespan >= 100:
         workflow.scheduler.job_rate_limiter = None
     for note in setup.notes:
-        logger.warning(f"{note} It is left out.")
+        logger.warning(f"{note} It is left out.", extra=events.CAUTION)
     or_stop(history.begin, workflow.dag.needrun_jobs(), setup.brought)
     if not (IS_MODULE or workflow.non_local_exec):
         from snplearn.workflow.forking import fork_jobs
@@ -63,7 +64,8 @@ onsuccess:
     if removed := or_stop(
         history.tidy, made, partial(tables.is_unwanted, setup), setup.brought
     ):
-        logger.warning(f"Removed, as these settings no longer give them: {', '.join(removed)}")
+        text = f"Removed, as these settings no longer give them: {', '.join(removed)}"
+        logger.warning(text, extra=events.CAUTION)
 
 
 onerror:
@@ -285,6 +287,7 @@ def growing(request):
         mem_mb=lambda wildcards, attempt: request(wildcards).megabytes << (attempt - 1),
         runtime=lambda wildcards, attempt: request(wildcards).minutes << (attempt - 1),
         gpu=lambda wildcards: request(wildcards).gpus,
+        seconds=lambda wildcards: request(wildcards).seconds,  # expected, for the time left
     )
 
 

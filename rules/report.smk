@@ -83,6 +83,7 @@ if settings.traits:
                 labels={"file": "report"},
             ),
             figures=directory("results/figures"),
+            summary=f"{WORK}/summary.json",
         log:
             "logs/compare_traits.log",
         conda:

@@ -17,7 +17,7 @@ write_table(trait_table(summaries), output.traits)
 write_table(loci, output.shared_loci)
 report = Path(output.report)
 Path(output.figures).mkdir(exist_ok=True)
-report.write_text(
-    build_overview(params.title, summaries, loci, Path(output.figures)), encoding="utf-8"
-)
+page, answer = build_overview(params.title, summaries, loci, Path(output.figures))
+report.write_text(page, encoding="utf-8")
+answer.save(output.summary)
 log.info(f"The report is {report.absolute()}")

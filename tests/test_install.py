@@ -11,8 +11,9 @@ import pytest
 import yaml
 
 from snplearn.simulate.design import Design
-from support import ROOT, program, public_data, read, simulated_config, snplearn
+from support import ROOT, program, read, simulated_config, snplearn
 
+OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 IGNORED = shutil.ignore_patterns(
     ".[!g]*", ".git", "tests", "docs", "demo", "bench", "results", "logs"
 )
@@ -34,53 +35,51 @@ def source(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_snplearn_does_the_mouse_study(source, origin, tmp_path):
-    mice, venv = public_data("mouse_hs_coat"), tmp_path / "venv"
-    pip = [sys.executable, "-m", "pip"]
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+def installed(package, venv):
+    """The bin folder of a new environment, which borrows the libraries and the compiled kernels."""
     run(sys.executable, "-m", "venv", "--without-pip", venv)
-    # It borrows the libraries, but not the link to the checkout: a .pth inside a listed folder is not read.
+    # It does not borrow the link to the checkout: a .pth inside a listed folder is not read.
     site = next(venv.glob("lib/*/site-packages"))
     (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    package = f"git+file://{source}"
-    if origin == "wheel":
-        run(*pip, "wheel", *offline, "--wheel-dir", tmp_path, source)
-        package = next(tmp_path.glob("*.whl"))
-    run(venv / "bin/python", "-m", "pip", "install", *offline, "--ignore-installed", package)
-    assert run(venv / "bin/python", "-c", "import snplearn; print(snplearn.__file__)").startswith(
-        str(site)
-    )
-    files = [
-        "--genotypes",
-        mice / "mouse.bed",
-        "--phenotypes",
-        mice / "phenotypes.tsv",
-        "--build",
-        "other",
-    ]
-    run(
-        venv / "bin/snplearn",
-        "init",
-        tmp_path / "study",
-        *files,
-        "--status",
-        "albino",
-        "--case",
-        2,
-        "--control",
-        1,
-    )
-    with open(tmp_path / "study/config.yaml", "a") as config:
-        config.write("splits: {max_kinship: 0.25, count: 1}\nmodels: [logistic]\nscores: []\n")
-        config.write("snp_sets: {seventh: {include: [7:1-100000000]}}\n")
-    if origin == "git":  # pip builds the same wheel from it
-        run(venv / "bin/snplearn", "run", "check", cwd=tmp_path / "study")
-        assert "1,814 samples" in (tmp_path / "study/results/check.txt").read_text()
-        return
-    run(venv / "bin/snplearn", "run", cwd=tmp_path / "study")
-    assert read(tmp_path / "study/results/metrics.tsv")["auc"].min() > 0.98
-    assert read(tmp_path / "study/results/hits.tsv")["variant"][0].startswith("7:")
+    run(venv / "bin/python", "-m", "pip", "install", *OFFLINE, "--ignore-installed", package)
+    found = run(venv / "bin/python", "-c", "import snplearn; print(snplearn.__file__)")
+    assert found.startswith(str(site))
+    for path in (ROOT / "scripts").glob("snplearn/**/*.py"):
+        shutil.copystat(path, site / path.relative_to(ROOT / "scripts"))
+    for path in (ROOT / "scripts").glob("snplearn/**/*.nb[ci]"):
+        shutil.copy(path, site / path.relative_to(ROOT / "scripts"))
+    return venv / "bin"
+
+
+def follow_tutorial(commands, folder, steps=None):
+    """What each of its blocks of commands prints."""
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text())[:steps]
+    script = f"set -e; exec 2>&1; PATH={commands}:$PATH\n" + "echo =====\n".join(blocks)
+    return run("bash", "-c", script, cwd=folder).split("=====\n")
+
+
+def test_the_tutorial_runs_from_a_wheel(source, tmp_path):
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, source)
+    commands = installed(next(tmp_path.glob("*.whl")), tmp_path / "venv")
+    *_, check, first, second, scored = follow_tutorial(commands, tmp_path)
+    assert "Going to QC" in check
+    for said in (first, second):
+        assert len(said.splitlines()) <= 40
+        assert said.endswith(f"The report is {tmp_path}/study/results/report.html\n")
+    assert "Confirmed loci: APOE" in first
+    assert "too few to tell relatives" in first
+    assert "Shared between traits: APOE (ad, tau and onset)" in second
+    before, after = (float(re.search(r"gain in AUC: (\S+)", said)[1]) for said in (first, second))
+    assert after > before
+    assert read(tmp_path / "study/results/by_trait/ad/new_samples/metrics.tsv")["auc"].min() > 0.65
+    assert "rs429358" in scored
+
+
+def test_the_tutorial_starts_from_a_git_url(source, tmp_path):
+    """pip builds the same wheel from it."""
+    commands = installed(f"git+file://{source}", tmp_path / "venv")
+    assert "Going to QC" in follow_tutorial(commands, tmp_path, steps=4)[-1]
+    assert "exists already" in snplearn("example", "study", cwd=tmp_path, fails=True)
 
 
 @pytest.fixture

@@ -209,4 +209,6 @@ def test_the_demo_s_models_all_use_its_outside_gwas_within_their_snp_set(demo):
     assert loci.loc[0, ["locus", "agrees", "replicates"]].tolist() == ["APOE", True, True]
     assert loci["agrees"].mean() > 0.7
     assert "show no sign of sharing people" in demo.report()
-    assert re.search(r"and APOE, it gives a gain in AUC: \+0.\d+ \(95% interval", demo.report())
+    assert re.search(
+        r"and APOE, the genotypes give a gain in AUC: \+0.\d+ \(95% interval", demo.report()
+    )

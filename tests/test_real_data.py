@@ -78,7 +78,7 @@ def test_hdl_and_both_colours_run_in_one_study_whose_report_says_how_related_the
     assert re.search(
         r"full kinship matrix of the other chromosomes, in (1,6\d\d) of the \1", black.report()
     )
-    for text in (mice.said, black.report().partition("How well can")[0]):
+    for text in (mice.said, black.report().partition("What was checked")[0]):
         assert re.search(r"nearest relatives across a split have a kinship of 0\.[23]", text)
     mice.config["splits"] = {"max_kinship": 0.0884}
     assert re.match(r"traits\.\w+: .*smallest splits.max_kinship that works", mice.error("split"))

@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 import xgboost
+from shap import TreeExplainer
 
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.methods import trees
@@ -30,6 +31,16 @@ def test_shap_values_sum_to_the_saved_models_output(view):
     for interactions in (False, True):
         shap = trees.shap_values(booster, trees.features(genotypes), interactions)
         np.testing.assert_allclose(shap.reshape(200, -1).sum(axis=1), output, atol=1e-5)
+
+
+def test_shap_values_are_those_of_the_shap_library(view):
+    booster = trees.load(view.members["xgboost"].model.weights)[0]
+    values = trees.features(view.genotypes.for_people(view.test[:50]))
+    # Its own tree code, where by default it would call XGBoost's.
+    explainer = TreeExplainer(booster)
+    explainer.model.model_type = "internal"
+    expected = explainer.shap_values(values, check_additivity=False)
+    np.testing.assert_allclose(trees.shap_values(booster, values)[:, :-1], expected, atol=1e-5)
 
 
 def test_probabilities_average_to_the_share_of_cases(view):

@@ -98,7 +98,7 @@ def test_the_report_works_offline_in_a_browser(demo, browser_page):
         "all => all.map(a => a.getAttribute('href'))"
     ):
         assert (demo.results / link).is_file()
-    table = browser_page.locator(".searchable", has_text="Odds ratio").first
+    table = browser_page.locator(".searchable", has_text="Every finding")
     table.get_by_role("searchbox").fill("no such locus")
     assert table.locator("tbody tr:visible").count() == 0
     table.get_by_role("searchbox").fill("rs429358")

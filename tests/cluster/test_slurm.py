@@ -92,7 +92,7 @@ def test_a_slurm_run_survives_a_killed_job_and_gives_the_local_tables(slurm, tmp
         yaml.safe_dump(config | {"jobs": {"minutes": 0.001, "most": 2}})
     )
     polling = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "3"]
-    command = [sys.executable, "-m", "snplearn", "run", "--profile", "slurm", *polling]
+    command = [sys.executable, "-m", "snplearn", "run", "--verbose", "--profile", "slurm", *polling]
     with (
         open(tmp_path / "run.log", "w") as log,
         subprocess.Popen(command, cwd=folder, stderr=log) as run,

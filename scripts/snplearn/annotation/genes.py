@@ -95,7 +95,7 @@ def read_known_genes(genes: pd.DataFrame, own_list: str | None = None) -> pd.Dat
             "Set annotation.known_loci to a file of gene symbols, one per line."
         )
     if absent and not known.empty:
-        log.warning(f"{len(absent):,} known loci are not in annotation.genes: {examples(absent)}.")
+        log.warning(f"{len(absent):,} known loci are not in annotation.genes: {examples(absent)}")
     return known
 
 

@@ -70,7 +70,8 @@ def main(
         if genotypes and phenotypes
         else "Name your files in it"
     )
-    print(f"Wrote {path}. {todo}; then, in {folder}, run `snplearn run check`.")
+    where = f", in {folder}," * (folder != Path())
+    print(f"Wrote {path}. {todo}; then{where} run `snplearn run check`.")
 
 
 def _from_table(sheet: Sheet, columns: Columns, status: str | None, folder: Path) -> Filled:

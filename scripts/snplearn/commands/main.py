@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from snplearn import __version__
 from snplearn.core.errors import InputError
@@ -16,9 +17,9 @@ def main() -> None:
     parser = _parser()
     # Snakemake's own options must reach it untouched and in order.
     is_run = sys.argv[1:2] == ["run"] and sys.argv[2:] not in (["-h"], ["--help"])
-    options = vars(parser.parse_args(sys.argv[1:2] if is_run else None))
-    if is_run:
-        options["arguments"] = sys.argv[2:]
+    options: dict[str, Any] = (
+        {"command": "run", "arguments": sys.argv[2:]} if is_run else vars(parser.parse_args())
+    )
     log = logging.getLogger("snplearn")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
@@ -63,9 +64,16 @@ def _parser() -> ArgumentParser:
         "arguments",
         nargs="*",
         metavar="TARGET",
-        help="check, qc, gwas, evaluate, discover, predict and so on; any option goes on to "
-        "Snakemake, and --demo runs the simulated demo",
+        help="check, qc, gwas, evaluate, discover, predict and so on; by default, all of the study",
     )
+    run.add_argument("--demo", action="store_true", help="run the simulated demo")
+    run.add_argument("--directory", "-d", metavar="DIR", help="the study's folder, if not this one")
+    run.add_argument("--profile", metavar="NAME", help="slurm, or a Snakemake profile of your own")
+    run.add_argument("--verbose", action="store_true", help="show Snakemake's log")
+    run.epilog = "Any other option, such as --cores 4 or --dry-run, goes on to Snakemake."
+
+    example = command("example", "write the simulated files that the tutorial uses")
+    example.add_argument("folder", type=Path, metavar="DIR")
 
     predict = command("predict", "score new people with saved models")
     predict.add_argument("genotypes", nargs="+", metavar="GENOTYPES", help=FORMATS)

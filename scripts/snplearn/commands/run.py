@@ -5,26 +5,45 @@ import signal
 import subprocess
 import sys
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
 
+from snplearn.commands.outcome import cause_of_failure, say_answer
+from snplearn.commands.progress import showing
+from snplearn.commands.watching import Run
 from snplearn.core.errors import InputError
 from snplearn.core.paths import ROOT
+from snplearn.workflow.events import ASKED_BY
 from snplearn.workflow.locks import RUN_LOCK, acquire, require_no_jobs
 
 PROFILES = ROOT / "config" / "profiles"
+POLL_SECONDS = 0.2
+INTERRUPTED = 130
 _CLUSTER_OPTIONS = ("--profile", "--executor", "-e")
 
 
 def main(arguments: list[str]) -> None:
     own = ArgumentParser(add_help=False, allow_abbrev=False)
     own.add_argument("--demo", action="store_true")
+    own.add_argument("--verbose", action="store_true")
     own.add_argument("--directory", "-d", type=Path, default=Path())
     own.add_argument("--profile")
     options, rest = own.parse_known_args(arguments)
-    configured = (options.directory / "config.yaml").exists() or any(
-        word.startswith(("--config", "-C")) for word in rest
-    )
+    command, study = _command(options, rest), options.directory
+    with _locked(command, study) as launch:
+        status = launch.start().wait() if options.verbose else _watched(launch, study)
+    if launch.was_interrupted:
+        print("\nStopped. Run it again to go on from here.", file=sys.stderr)
+    sys.exit(INTERRUPTED if launch.was_interrupted else status)
+
+
+def _command(options: Namespace, rest: list[str]) -> list[str]:
+    config = options.directory / "config.yaml"
+    configured = config.exists() or any(word.startswith(("--config", "-C")) for word in rest)
     if configured == options.demo:
         raise InputError(
             "This folder has a config.yaml. Run the demo in another: `snplearn run --demo -d demo`."
@@ -35,42 +54,43 @@ def main(arguments: list[str]) -> None:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
     # Snakemake would take any folder called default, such as a study, for its profile.
     command += ["--workflow-profile", str(ROOT / "profiles" / "default")]
-    if {"--config", "-C"} & set(rest) and (options.directory / "config.yaml").exists():
-        command += ["--configfile", str(options.directory / "config.yaml")]  # for those to add to
+    if {"--config", "-C"} & set(rest) and config.exists():
+        command += ["--configfile", str(config)]  # for those to add to
     if options.profile:
         shipped = PROFILES / options.profile
-        command += [
-            "--profile",
-            str(
-                shipped
-                if shipped.is_dir() and not Path(options.profile).exists()
-                else options.profile
-            ),
-        ]
+        is_shipped = shipped.is_dir() and not Path(options.profile).exists()
+        command += ["--profile", str(shipped if is_shipped else options.profile)]
     else:
         command += ["--cores", "all"]
-    command += ["--directory", str(options.directory), *rest]
-    began = time.time()
-    if status := _run_and_recover(command, options.directory):
-        _repeat_errors(options.directory / "logs", began)
-    sys.exit(status)
+    return [*command, "--directory", str(options.directory), *rest]
 
 
-def _repeat_errors(logs: Path, since: float) -> None:
-    """Snakemake's account of a failed job scrolls the job's own message away."""
-    recent = (path for path in logs.rglob("*.log") if path.stat().st_mtime >= since)
-    lines = (line for path in recent for line in path.read_text(encoding="utf-8").splitlines())
-    for message in dict.fromkeys(line for line in lines if line.startswith("Error: ")):
-        print(f"\n{message}", file=sys.stderr)
+class Launch:
+    """Snakemake's process, which shares our lock."""
+
+    def __init__(self, command: list[str], lock: IO[str]) -> None:
+        self._command, self._lock = command, lock
+        self.was_interrupted = False
+
+    def start(self, **options: Any) -> subprocess.Popen[bytes]:
+        self.process = subprocess.Popen(self._command, pass_fds=[self._lock.fileno()], **options)
+        signal.signal(signal.SIGINT, self._note_interrupt)  # the terminal sends it to Snakemake too
+        signal.signal(signal.SIGTERM, lambda *_: self.process.terminate())
+        return self.process
+
+    def _note_interrupt(self, *_: object) -> None:
+        self.was_interrupted = True
 
 
-def _run_and_recover(command: list[str], study: Path) -> int:
+@contextmanager
+def _locked(command: list[str], study: Path) -> Iterator[Launch]:
     """Snakemake's locks outlive a killed run. Ours dies with it, and holds where that run's jobs ran."""
     (study / RUN_LOCK).parent.mkdir(parents=True, exist_ok=True)
     with open(study / RUN_LOCK, "a+") as marker:
+        launch = Launch(command, marker)
         if not acquire(marker):
-            # Another run is going, or this file system has no locks: Snakemake decides.
-            return subprocess.call(command)
+            yield launch  # another run is going, or this file system has no locks: Snakemake decides
+            return
         marker.seek(0)
         if (killed := marker.read()) and "--unlock" not in command:
             require_no_jobs(study, on_cluster="cluster" in killed)
@@ -80,9 +100,33 @@ def _run_and_recover(command: list[str], study: Path) -> int:
         )
         marker.truncate(0)
         print("cluster" if elsewhere else "local", file=marker, flush=True)
-        with subprocess.Popen(command, pass_fds=[marker.fileno()]) as snakemake:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal sends it to Snakemake too
-            signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
-        if snakemake.returncode >= 0:
+        yield launch
+        if launch.process.returncode >= 0:
             marker.truncate(0)
-        return snakemake.returncode
+
+
+def _watched(launch: Launch, study: Path) -> int:
+    """Snakemake's messages go to a file, so that it can go on if this process is killed."""
+    run = Run()
+    with NamedTemporaryFile("ab") as sink, open(sink.name, "rb") as messages, showing(run) as show:
+        process, unread, has_ended = (
+            launch.start(stderr=sink, env=os.environ | {ASKED_BY: "1"}),
+            b"",
+            False,
+        )
+        while not has_ended:
+            time.sleep(POLL_SECONDS)
+            has_ended = process.poll() is not None
+            *lines, unread = (unread + messages.read()).split(b"\n")
+            for line in lines:
+                run.read(line.decode(errors="replace"))
+            show()
+    if launch.was_interrupted:
+        return INTERRUPTED
+    if process.returncode:
+        print(cause_of_failure(run, study), file=sys.stderr)
+    elif run.targets is None:  # an option such as --unlock, whose answer is Snakemake's
+        print(*run.said, sep="\n", file=sys.stderr)
+    else:
+        say_answer(run, study)
+    return process.returncode

@@ -60,3 +60,9 @@ def heavy_cost(work: Workload, _settings: object = None) -> Cost:
 def one_pass_cost(work: Workload, _settings: object = None) -> Cost:
     """The cost of a model that reads every variant once per split."""
     return Cost(work.splits * (0.3 + 2 * work.billion_calls), 500 + 100 * work.million_variants)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
+ERROR, CAUTION = "Error: ", "Caution: "  # what such a line of a log starts with
+
 
 class InputError(Exception):
     """A fault in the user's files or settings. The message gives the place and the fix."""

@@ -12,6 +12,7 @@ from snplearn.traits.study import Study
 
 SMALLEST_CELL = 5  # so that no share describes a person
 POWER = 0.8
+LARGEST_RATIO = 20  # beyond it, nearly all carriers are cases already, and the formula fails
 FREQUENCIES = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
 
 
@@ -32,12 +33,10 @@ def smallest_effects(search: Search) -> pd.DataFrame:
     ratio, null = np.median(search.nulls.variance_ratio), search.nulls.of_part(0)
     frequency = np.array(FREQUENCIES)
     information = null.weights.sum() * min(ratio, 1 / ratio) * 2 * frequency * (1 - frequency)
-    return pd.DataFrame(
-        {
-            "frequency": frequency,
-            search.kind.effect: search.kind.shown(null.trait.unit * np.sqrt(needed / information)),
-        }
-    )
+    effect = null.trait.unit * np.sqrt(needed / information)
+    if search.kind.no_effect:
+        effect = np.where(effect < np.log(LARGEST_RATIO), effect, np.nan)
+    return pd.DataFrame({"frequency": frequency, search.kind.effect: search.kind.shown(effect)})
 
 
 def pair_risks(study: Study, hits: pd.DataFrame) -> pd.DataFrame:

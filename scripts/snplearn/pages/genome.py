@@ -49,6 +49,7 @@ class GenomeAxis:
         values: np.ndarray,
         shades: list[str] = _SHADES,
         size: float = 5,
+        most_names: int = 28,
     ) -> None:
         places, values = self.visible(places, values)
         for odd, shade in enumerate(shades):
@@ -58,10 +59,10 @@ class GenomeAxis:
             )
         labelled = [-np.inf]
         for middle in self._middles:  # as many names as have room
-            if middle - labelled[-1] > self._total / 28:
+            if middle - labelled[-1] > self._total / most_names:
                 labelled.append(middle)
         ticks = self._middles[self._middles.isin(labelled)]
-        axis.set_xticks(ticks, ticks.index, fontsize=7)
+        axis.set_xticks(ticks, ticks.index, fontsize=8)
         axis.set(xlim=(-0.01 * self._total, 1.01 * self._total), xlabel="Chromosome")
 
     def label(self, axis: Axes, places: np.ndarray, values: np.ndarray, names: list[str]) -> None:
@@ -78,6 +79,6 @@ class GenomeAxis:
                 rotation=90,
                 ha="center",
                 va="bottom",
-                fontsize=6.5,
+                fontsize=7.5,
                 arrowprops={"arrowstyle": "-", "color": "#bbb", "lw": 0.5, "relpos": (0.5, 0)},
             )

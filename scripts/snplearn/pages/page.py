@@ -2,13 +2,12 @@
 
 import base64
 import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -16,11 +15,29 @@ from matplotlib.axes import Axes
 
 from snplearn.core.parallel import EVERYTHING, Shard
 from snplearn.core.paths import RESOURCES
-from snplearn.pages.style import PALETTE, saved_figure, styled_figure
+from snplearn.pages.style import GREYS, PALETTE, WIDTH, saved_figure
 
 log = logging.getLogger(__name__)
 
 MOST_ROWS = 500
+MOST_COLOURED = 3  # curves
+
+
+class Check(NamedTuple):
+    topic: str
+    text: str
+    is_fine: bool
+
+
+class _NotOurs(Exception):
+    """Ends the drawing of a figure that another process saves."""
+
+
+class _NoAxes(list[Axes]):
+    def _refuse(self, *_: object) -> Any:
+        raise _NotOurs
+
+    __iter__ = __getitem__ = _refuse
 
 
 @dataclass
@@ -29,13 +46,15 @@ class Page:
     share: Shard = EVERYTHING  # of the figures, which it saves
     findings: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
     sections: list[dict[str, Any]] = field(default_factory=list)
+    in_appendix: bool = False  # where new sections go
 
     _colours: dict[str, str] = field(default_factory=dict)
     _turns: Iterator[int] = field(default_factory=count)
 
     def section(self, title: str) -> None:
-        self.sections.append({"title": title, "blocks": []})
+        self.sections.append({"title": title, "blocks": [], "is_appendix": self.in_appendix})
 
     def heading(self, text: str) -> None:
         self._add("heading", text=text)
@@ -54,16 +73,33 @@ class Page:
         """A model has one colour in every figure."""
         return self._colours.setdefault(model, PALETTE[len(self._colours) % len(PALETTE)])
 
-    def colours_of(self, models: Iterable[str]) -> dict[str, str]:
-        return {model: self.colour_of(model) for model in models}
+    def lines_of(self, models: list[str], best: str) -> dict[str, dict[str, Any]]:
+        """The style of each model's curve. Of many, which would hide each other, the `best` stands out."""
+        others = [model for model in models if model != best]
+        styles: dict[str, dict[str, Any]] = {
+            best: {
+                "color": self.colour_of(best),
+                "lw": 2.2,
+                "zorder": 3,
+                "label": best + " (best)" * bool(others),
+            }
+        }
+        for model in others:
+            own = {"color": self.colour_of(model), "lw": 1, "label": model}
+            label = f"the {len(others):,} other models" if model == others[0] else None
+            styles[model] = (
+                own
+                if len(models) <= MOST_COLOURED
+                else {"color": GREYS[0], "lw": 0.8, "label": label}
+            )
+        return styles
 
     def table(
         self,
         table: pd.DataFrame,
         caption: str,
-        source: str,
+        source: str | None,
         names: dict[str, str] | None = None,
-        searchable: bool = False,
         links: dict[str, pd.Series[str]] | None = None,
     ) -> None:
         """`source` is the full table's path under results/. `names` picks columns and heads them.
@@ -87,7 +123,6 @@ class Page:
             links=targets.head(MOST_ROWS).to_numpy().tolist(),
             caption=caption,
             source=source,
-            searchable=searchable,
         )
 
     @contextmanager
@@ -95,12 +130,15 @@ class Page:
         self, name: str, caption: str, source: str, panels: int = 1, **layout: Any
     ) -> Iterator[list[Axes]]:
         """Yield the axes, then save figures/`name` and add it to the page."""
-        is_own = next(self._turns) % self.share.total == self.share.number - 1
-        opened = partial(saved_figure, self.figures / name) if is_own else styled_figure
         with self.surviving(f"The figure {name}"):
-            with opened(max(panels, 1), **layout) as axes:
-                yield axes
-            self._add("figure", name=name, caption=caption, source=source)
+            if next(self._turns) % self.share.total == self.share.number - 1:
+                with saved_figure(self.figures / name, max(panels, 1), **layout) as axes:
+                    yield axes
+            else:
+                with suppress(_NotOurs):
+                    yield _NoAxes()
+            inches = layout.get("width", WIDTH)
+            self._add("figure", name=name, caption=caption, source=source, inches=inches)
 
     @contextmanager
     def surviving(self, part: str) -> Iterator[None]:

@@ -45,10 +45,16 @@ STYLE: Any = {
 
 
 @contextmanager
-def styled_figure(
-    panels: int = 1, *, columns: int = 3, width: float = WIDTH, height: float = 3.0, **layout: Any
+def saved_figure(
+    stem: Path,
+    panels: int = 1,
+    *,
+    columns: int = 3,
+    width: float = WIDTH,
+    height: float = 3.0,
+    **layout: Any,
 ) -> Iterator[list[Axes]]:
-    """Yield the axes of a new figure. `height` is per row."""
+    """Yield the axes of a new figure, and then save it as PNG and PDF. `height` is per row."""
     columns = min(panels, columns)
     rows = math.ceil(panels / columns)
     with rc_context(STYLE):
@@ -57,15 +63,6 @@ def styled_figure(
         for spare in axes[panels:]:
             spare.remove()
         yield axes[:panels]
-
-
-@contextmanager
-def saved_figure(stem: Path, panels: int = 1, **layout: Any) -> Iterator[list[Axes]]:
-    """As `styled_figure`, and then saved as PNG and PDF."""
-    with styled_figure(panels, **layout) as axes:
-        yield axes
-        figure = axes[0].figure
-        assert isinstance(figure, Figure)
         make_readable(figure)
         stem.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(f"{stem}.png")

@@ -1,5 +1,7 @@
 """Phrases that several sections share, and what may be said of a small group."""
 
+import re
+
 import pandas as pd
 
 FEWEST_NAMED = 5  # people; a label that fewer share may point to one of them
@@ -25,11 +27,28 @@ def shared_labels(labels: pd.Series[str]) -> pd.Series[str]:
 
 
 def natural_order(labels: pd.Index) -> pd.Index:
-    """A sort key: by the number that a label starts with, and then the others."""
-    numbers = labels.astype("str").str.extract(r"^(-?\d+\.?\d*(?:e[-+]\d+)?)", expand=False)
-    return numbers.astype(float).fillna(float("inf"))
+    """A sort key, by which 2 comes before 19, site2 before site19, and numbers before words."""
+
+    def key(label: object) -> list[tuple[float, str]]:
+        parts = re.findall(r"((?:^-)?\d+\.?\d*(?:e[-+]\d+)?)|(\D+)", str(label))
+        return [(float(number or "inf"), word.lower()) for number, word in parts]
+
+    return pd.Index([sorted(map(key, labels)).index(key(label)) for label in labels])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(shown: int, total: int, which: str) -> str:
+    """The sentence that a figure needs if it leaves some out, such as the `largest cohorts`."""
+    return f" The {shown:,} {which} of {total:,} are shown." * (shown < total)
 
 
 def first_of(items: list[str], between: str = ", ", most: int = 12) -> str:
     more = [f"and {len(items) - most:,} more"] * (len(items) > most)
     return between.join(items[:most] + more)
+
+
+def few_of(items: list[str], most: int = 12) -> str:
+    return listed(items) if len(items) <= most else first_of(items, most=most)

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from snplearn.pages.page import Page
-from snplearn.pages.style import CONTROL, GREY, GREYS, PALETTE
+from snplearn.pages.style import CONTROL, GREY, GREYS, PALETTE, legend
+from snplearn.pages.wording import some_of
 from snplearn.report.results import Results
 
 MOST_GROUPS = 24
@@ -83,7 +84,8 @@ def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
     gwas = results["gwas"]["neg_log_10_p_value"]
     background = results.genome.visible(np.arange(len(gwas)), (gwas / gwas.max()).to_numpy())
     caption = (
-        "Each method's nominees along the genome, one colour per split, over the GWAS in grey. Both "
+        "Each method's nominees (the variants that it ranks highest) along the genome, "
+        f"in up to {SPLITS_DRAWN} splits, over the GWAS in grey. Both "
         "are scaled so that the best is 1. A peak with no grey beneath is what an additive test misses."
     )
     with page.figure(
@@ -96,7 +98,7 @@ def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
         sharey=True,
     ) as axes:
         for axis, (method, rows) in zip(axes, methods, strict=True):
-            results.genome.draw(axis, *background, GREYS, size=3)
+            results.genome.draw(axis, *background, GREYS, size=3, most_names=16)
             for split, each in rows.groupby("split"):
                 scaled = (each["importance"] / each["importance"].max()).to_numpy()
                 results.genome.draw(
@@ -104,9 +106,12 @@ def _manhattans(page: Page, results: Results, nominees: pd.DataFrame) -> None:
                     results.genome.places_of(each["variant"]),
                     scaled,
                     [PALETTE[split - 1]] * 2,
+                    most_names=16,
                 )
             axis.set(title=method, xlabel="", ylabel="Importance")
-            axis.tick_params(axis="x", labelsize=5.5)
+        for split in np.unique(nominees["split"]):
+            axes[0].plot([], [], "o", ms=4, color=PALETTE[split - 1], label=f"split {split}")
+        legend(axes[0])
 
 
 def _upset(page: Page, name: str, nominees: pd.DataFrame, when: str, source: str) -> None:
@@ -116,7 +121,7 @@ def _upset(page: Page, name: str, nominees: pd.DataFrame, when: str, source: str
     caption = (
         f"Genes, or loci, nominated {when}. Each bar counts those that exactly the methods marked "
         "below it share. Splits share people, so agreement is not replication."
-    )
+    ) + some_of(len(groups), len(member.value_counts()), "largest groups")
     layout: dict[str, Any] = {
         "sharex": True,
         "height_ratios": [6, len(member.columns)],

@@ -5,12 +5,12 @@ import numpy as np
 from snplearn.association.multiplicity import ALPHA
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, GREY, short
-from snplearn.pages.wording import capital
+from snplearn.pages.wording import capital, some_of
 from snplearn.report.results import Results
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 
 SHOWN = 12
-MOST_PAIRS_DRAWN = 24
+MOST_PAIRS_DRAWN = 12
 _MEANS = {
     CASE_CONTROL: ("The share of cases", ".0%"),
     QUANTITATIVE: ("The mean value", ".3g"),
@@ -28,7 +28,7 @@ def describe_biology(page: Page, results: Results) -> None:
         results,
         "go_enrichment",
         "name",
-        "GO biological processes",
+        "Gene Ontology processes",
         "`annotation.genes`, `ontology` and `gene_terms`",
     )
     _enrichment(
@@ -52,8 +52,8 @@ def _pair_risks(page: Page, results: Results) -> None:
     caption = (
         f"{what} in each genotype of a confirmed pair, in all people. "
         "A chequered pattern is an effect that neither variant shows alone. Cells of under "
-        "five people are blank."
-    )
+        "five people are blank. The axes count ALT alleles."
+    ) + some_of(len(pairs), len(table) // 9, "strongest pairs")
     response = results.trait.response(np.zeros(len(results.trait.values)))
     middle, reach = response.mean(), 1.2 * response.std()
     with page.figure(
@@ -86,7 +86,7 @@ def _interactions(page: Page, results: Results) -> None:
     table = results.first_set_of("interactions")
     page.table(
         table.head(SHOWN)[["variant", "partner", "beta", "p", "p_bh"]].set_axis(
-            ["Variant", "Partner", "Beta", "p", "BH p"], axis=1
+            ["Variant", "Partner", "Beta", "p", "p, corrected"], axis=1
         ),
         f"Of {len(table):,} pairs of leading variants, {(table['p_bh'] <= ALPHA).sum():,} "
         "interact at a false discovery rate of 5%. "
@@ -111,7 +111,7 @@ def _replication(page: Page, results: Results) -> None:
             capital(results.kind.effect_label),
             f"Outside {results.kind.effect_label}",
             "p",
-            "BH p",
+            "p, corrected",
             "Outcome",
         ]
         caption = (

@@ -10,10 +10,9 @@ from snplearn.core.parallel import Shard
 from snplearn.pages.page import Page
 from snplearn.report.agreement import describe_agreement
 from snplearn.report.biology import describe_biology
-from snplearn.report.checks import describe_checks
 from snplearn.report.classifier import describe_classifier
 from snplearn.report.facts import TraitSummary
-from snplearn.report.gain import describe_gain
+from snplearn.report.gain import describe_gain, gain_headline
 from snplearn.report.genes import confirmed_genes, describe_genes
 from snplearn.report.gwas import describe_gwas, inflation
 from snplearn.report.hits import describe_hits
@@ -27,25 +26,32 @@ from snplearn.report.rankings import describe_rankings
 from snplearn.report.regions import describe_regions
 from snplearn.report.regressions import describe_regressions
 from snplearn.report.results import Results
+from snplearn.report.side_studies import describe_side_studies
+from snplearn.report.soundness import describe_soundness
+from snplearn.report.standards import describe_standards
 
-SECTIONS = [
-    describe_prediction,
-    describe_gain,
-    describe_new_cohort,
-    describe_outside,
-    describe_classifier,
-    describe_models,
+STORY = [
     describe_hits,
     describe_regions,
     describe_genes,
+    describe_gain,
+    describe_prediction,
+    describe_new_cohort,
+    describe_outside,
     describe_gwas,
-    describe_rankings,
-    describe_agreement,
     describe_biology,
     describe_regressions,
     describe_study,
-    describe_checks,
+    describe_soundness,
+]
+APPENDIX = [
+    describe_classifier,
+    describe_models,
+    describe_rankings,
+    describe_agreement,
+    describe_side_studies,
     describe_methods,
+    describe_standards,
 ]
 
 
@@ -75,7 +81,10 @@ def build_report(results: Results, figures: Path, threads: int) -> tuple[str, Tr
 
 def _written(results: Results, figures: Path, share: Shard) -> Page:
     page = Page(figures, share)
-    for describe in SECTIONS:
+    for model in results.models:
+        page.colour_of(model)
+    for describe in STORY + APPENDIX:
+        page.in_appendix = describe in APPENDIX
         with page.surviving(f"The part on {describe.__name__.removeprefix('describe_')}"):
             describe(page, results)
     return page
@@ -101,6 +110,8 @@ def _summary(page: Page, results: Results) -> TraitSummary:
         loci=found.loc[found["snp_set"] == searched, ["locus", "partner_locus"]].stack().nunique(),
         genes=confirmed_genes(results),
         inflation=inflation(results["gwas"]),
+        gain=gain_headline(results),
         findings=page.findings,
         cautions=page.cautions,
+        checks=list(page.checks),
     )

@@ -6,6 +6,7 @@ from snplearn.evaluation.operating import with_predictive_values
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, legend
 from snplearn.report.results import Results
+from snplearn.report.roc import draw_scores
 
 
 def describe_classifier(page: Page, results: Results) -> None:
@@ -17,6 +18,7 @@ def describe_classifier(page: Page, results: Results) -> None:
         )
         return
     page.section("What is a prediction worth, and which model is best?")
+    draw_scores(page, results)
     _quantiles(page, results)
     _prevalence(page, results)
     _mcnemar(page, results)
@@ -24,7 +26,7 @@ def describe_classifier(page: Page, results: Results) -> None:
 
 def _quantiles(page: Page, results: Results) -> None:
     means = results["quantiles"].groupby(["snp_set", "model", "tail"])["accuracy"].mean()
-    sets, colour = results.snp_sets, page.colours_of(results.models)
+    sets, lines = results.snp_sets, page.lines_of(results.models, results.best_model)
     caption = (
         "Accuracy among the people with the most extreme scores. At 50% everyone counts; at 12.5% "
         "only the top and bottom eighths do. A useful score is surer at its ends."
@@ -33,9 +35,9 @@ def _quantiles(page: Page, results: Results) -> None:
         "accuracy_by_quantile", caption, results.source("quantiles"), len(sets), sharey=True
     ) as axes:
         for axis, snp_set in zip(axes, sets, strict=True):
-            for model, shade in colour.items():
+            for model, style in lines.items():
                 line = means[snp_set, model]
-                axis.plot(100 * line.index, line, "o-", ms=3, color=shade, label=model)
+                axis.plot(100 * line.index, line, "o-", ms=3, **style)
             axis.set(
                 title=snp_set,
                 xlabel="People taken from each end (%)",
@@ -51,7 +53,10 @@ def _prevalence(page: Page, results: Results) -> None:
     rates = table.groupby(["operating_point", "prevalence"])[["sensitivity", "specificity"]].mean()
     values = with_predictive_values(rates.reset_index())
     caption = (
-        f"What a call of {model} means where the disease has a given prevalence. The optimal "
+        f"What a call of {model} means where the disease has a given prevalence. The positive predictive "
+        "value is the share of those called a case who are one, and the false discovery rate "
+        "is the rest. The "
+        "zero threshold calls a case at a probability of a half. The optimal "
         "threshold, chosen on validation people, makes the fewest costly mistakes. It calls "
         "fewer people, more surely, when the disease is rare."
     )

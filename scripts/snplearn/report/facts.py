@@ -13,5 +13,14 @@ class TraitSummary(Facts, frozen=True, ser_json_inf_nan="constants"):
     loci: int
     genes: list[str] | None  # confirmed by their rare variants, if those were tested
     inflation: float
+    gain: str  # over the covariates and APOE, as a sentence
+    findings: list[str]
+    cautions: list[str]
+    checks: list[tuple[str, str, bool]]  # topic, outcome and whether that is fine
+
+
+class Answer(Facts, frozen=True):
+    """Of all traits together, for the terminal."""
+
     findings: list[str]
     cautions: list[str]

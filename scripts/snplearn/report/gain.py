@@ -9,15 +9,27 @@ from snplearn.pages.page import Page
 from snplearn.pages.style import GREY
 from snplearn.pages.wording import capital, listed
 from snplearn.report.results import Results
+from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
+
+MEANINGS = {
+    CASE_CONTROL: "The AUC (area under the curve) is the chance that a case scores above a control.",
+    QUANTITATIVE: "R² is the share of the trait's variance that a score explains. It is under 0 for a "
+    "score that points the wrong way.",
+    TIME_TO_EVENT: "The C-index is the chance that, of two people at risk, the one with the higher score "
+    "has the event first.",
+}
 
 
 def describe_gain(page: Page, results: Results) -> None:
     page.section("What do genotypes add?")
     means, label = _mean_gains(results), results.kind.measure_label
+    page.findings += filter(None, [gain_headline(results)])
     page.say(
-        "A baseline is fitted to training people, and then again with a model's score. The gain is "
-        f"the rise in {label} in test people. "
-        "The baseline's terms count towards both figures here, so they are not the adjusted ones."
+        f"{MEANINGS[results.kind]} A baseline predicts {results.kind.noun} from what is known without the "
+        "models. It is fitted to training people, and then again with a model's score. The gain is "
+        f"the rise in {label} in test people, whom no model saw. "
+        "The baseline's terms count towards both figures, so they differ from the adjusted "
+        "ones of the next section."
     )
     if not any("age" in name.lower() for name in results.adjusted_for):
         page.absent(
@@ -52,10 +64,11 @@ def gain_headline(results: Results) -> str:
     if np.isnan(row["gain_low"]) or not (results.adjusted_for or row["baseline"] == APOE):
         return ""
     return (
-        f"Over {_baseline(row['baseline'], results)}, it gives {'a' if row['gain_low'] > 0 else 'no clear'} "
+        f"Over {_baseline(row['baseline'], results)}, the genotypes give "
+        f"{'a' if row['gain_low'] > 0 else 'no clear'} "
         f"gain in {kind.measure_label}: {row['gain']:+.3f} (95% interval {row['gain_low']:+.3f} to "
         f"{row['gain_high']:+.3f}), "
-        f"from {before:.3f} to {after:.3f}."
+        f"from {before:.3f} to {after:.3f}, with the model {results.best_model}."
     )
 
 
@@ -130,8 +143,9 @@ def _effect_sizes(page: Page, results: Results) -> None:
     caption = (
         f"What the score of {results.best_model} means, {results.adjustment}: medians over the "
         "splits, with 95% intervals. "
+        "SD is the standard deviation of the score. "
         "A calibration slope of 1 means that differences in the score can be taken at face value."
-        + " Ancestries are the clusters of the PCs, the largest first."
+        + " Ancestries are the clusters of the principal components, the largest first."
         * (len(means) > 1)
     )
     if kind.has_cases:

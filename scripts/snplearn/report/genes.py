@@ -156,7 +156,7 @@ def _table(page: Page, results: Results, genes: pd.DataFrame) -> None:
         "best mask. The effect tends to be too large near the threshold, and says little where SKAT or "
         "ACAT-V is best, as the variants then differ in theirs."
     )
-    page.table(shown, caption, results.source("gene_results"), names, searchable=True)
+    page.table(shown, caption, results.source("gene_results"), names)
 
 
 def _along_genes(page: Page, results: Results, genes: pd.Series[str], number: int) -> None:

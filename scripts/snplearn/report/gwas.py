@@ -11,11 +11,10 @@ from snplearn.pages.style import CASE, CONTROL, GREY, qq_plot, short
 from snplearn.report.results import Results
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 
-INFLATED = 1.1
 MODELS = {
-    "mixture": "A {} mixed model, with a polygenic score from the other chromosomes,",
-    "full kinship": "A {} mixed model, with the full kinship matrix of the other chromosomes,",
-    "plain": "Plain {} regression with no mixed model,",
+    "mixture": "a {} mixed model, with a polygenic score from the other chromosomes,",
+    "full kinship": "a {} mixed model, with the full kinship matrix of the other chromosomes,",
+    "plain": "plain {} regression with no mixed model,",
 }
 _VARYING = {
     CASE_CONTROL: "status",
@@ -38,6 +37,7 @@ def describe_gwas(page: Page, results: Results) -> None:
     evidence = gwas["neg_log_10_p_value"].where(np.isfinite(gwas["standard_error"])).to_numpy()
     factor, threshold = inflation(gwas), results["families"]["threshold"].iloc[0]
     page.say(
+        "A genome-wide association study (GWAS) tests each variant alone. This one is "
         f"{MODELS[results.association.kind].format(results.kind.regression)} in {results.tested_people:,} of "
         f"the {len(results.participants.samples):,} people, "
         f"{results.test_adjustment}. {np.sum(evidence > GENOME_WIDE):,} variants pass "
@@ -50,12 +50,6 @@ def describe_gwas(page: Page, results: Results) -> None:
         )
     if "heritability" in results:
         _heritability(page, results)
-    # With few variants, the median alone strays this far by chance.
-    if factor > INFLATED + 5 / np.sqrt(len(gwas)):
-        page.cautions.append(
-            f"The GWAS is inflated by a factor of {factor:.2f}. That may be a great many small "
-            "effects, or relatives and confounding that the adjustment misses."
-        )
     caption = (
         "Left: each variant's evidence along the genome; the dashed line is 5e-8, and the dotted one is "
         f"this study's threshold of {threshold:.2g}. The strongest findings are named. Orange "

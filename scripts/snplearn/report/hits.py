@@ -7,7 +7,7 @@ from snplearn.discovery.artefacts import BATCH_SIGNS
 from snplearn.discovery.held_out import ANY
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, GREY, log_scale, short
-from snplearn.pages.wording import capital, first_of, listed
+from snplearn.pages.wording import capital, counted, first_of, listed, some_of
 from snplearn.report.regions import locus_figures
 from snplearn.report.results import Results
 from snplearn.traits.kinds import Kind
@@ -30,20 +30,30 @@ def describe_hits(page: Page, results: Results) -> None:
         if name in TESTS
     ]
     page.say(
+        "A locus is a stretch of the genome with one or more variants that go with the trait. "
         f"Loci are found in {results.tested_people:,} people, {results.test_adjustment}: by {listed(tests)}. "
-        f"Within a SNP set, the chance of even one false locus or gene is at most {ALPHA:.0%}."
+        "Within a SNP set (a set of variants that the config names), "
+        f"the chance of even one false locus or gene is at most {ALPHA:.0%}."
         + " Common variants under 5e-8 count too, which in data this dense can raise that chance."
         * bool(families["threshold"].iloc[0] < 5e-8)
     )
     if not loci.empty:
         _table(page, results, loci)
-        _forest(page, results.kind, loci.drop_duplicates(["locus", "partner_locus"]).head(DRAWN))
+        _forest(page, results.kind, loci.drop_duplicates(["locus", "partner_locus"]))
     _kept_out(page, results)
     if "genes" not in results:
         page.absent(
             "Supply `annotation.genes`, a GTF of the same build, to name each locus's gene."
         )
     power = results["power"].drop_duplicates("frequency")[["frequency", results.kind.effect]]
+    power = power.assign(
+        **{
+            results.kind.effect: power[results.kind.effect]
+            .map("{:.3g}".format, na_action="ignore")
+            .astype("str")
+            .fillna("out of reach")
+        }
+    )
     page.table(
         power.set_axis(["Minor allele frequency", f"Smallest {results.kind.effect_label}"], axis=1),
         "The additive effects that this study finds with 80% power. Weaker "
@@ -88,8 +98,10 @@ def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
     }
     units, digits = ("", ".2f") if results.kind.no_effect else (", in the trait's units", ".3g")
     caption = (
-        "Every finding. A locus's name leads to its plot, and is its nearest gene if that is known. "
-        f"The {label} is per ALT allele{units}; Het and Hom compare each genotype with no ALT allele. For "
+        "Every finding. A linked name leads to the locus's plot. The name is the nearest gene "
+        "if that is known. "
+        f"The {label} is per copy of the ALT (alternative) allele{units}; "
+        "Het and Hom compare one copy and two with none. For "
         "a pair, it is per product of the two ALT counts. Near the threshold it tends to be too "
         "large. The held-out columns are from the test people of the splits in which a method "
         "nominated the locus from training people."
@@ -103,7 +115,7 @@ def _table(page: Page, results: Results, loci: pd.DataFrame) -> None:
     )
     figures = {locus: f"#{name}" for locus, name in locus_figures(results).items()}
     links = {"Locus": loci["locus"].map(figures), "With": loci["partner_locus"].map(figures)}
-    page.table(shown, caption, "hits.tsv", names, searchable=True, links=links)
+    page.table(shown, caption, "hits.tsv", names, links=links)
 
 
 def _kept_out(page: Page, results: Results) -> None:
@@ -117,18 +129,19 @@ def _kept_out(page: Page, results: Results) -> None:
         )
     if batch := int(reasons.isin(BATCH_SIGNS).sum()):
         page.cautions.append(
-            f"{batch:,} variant(s) passed their test but are not listed, because they show signs of a "
-            f"genotyping batch that follows {results.kind.noun}. They remain in the GWAS, and "
+            f"The list of loci leaves out {counted(batch, 'variant')} with a passing test but signs of a "
+            f"genotyping batch that follows {results.kind.noun}. The GWAS keeps such variants, and "
             "the models may owe "
             "some of their accuracy to them."
         )
 
 
-def _forest(page: Page, kind: Kind, loci: pd.DataFrame) -> None:
+def _forest(page: Page, kind: Kind, findings: pd.DataFrame) -> None:
+    loci = findings.head(DRAWN)
     caption = (
-        f"{capital(kind.effect_label)}s of the strongest confirmed loci, with 95% intervals. A locus "
+        f"{capital(kind.effect_label)}s of the confirmed loci, with 95% intervals. A locus "
         f"near {kind.no_effect:g} acts through its heterozygotes, not through the count of alleles."
-    )
+    ) + some_of(len(loci), len(findings), "strongest")
     with page.figure("hits", caption, "hits.tsv", height=1 + 0.22 * len(loci)) as (axis,):
         rows = range(len(loci))
         axis.hlines(rows, loci[f"{kind.effect}_low"], loci[f"{kind.effect}_high"], color=CONTROL)

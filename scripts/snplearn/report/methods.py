@@ -14,7 +14,7 @@ from snplearn.methods.spec import Instance
 from snplearn.outside.facts import USED
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL
-from snplearn.pages.wording import listed
+from snplearn.pages.wording import counted, listed
 from snplearn.report.results import Results
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT, Kind
 from snplearn.traits.roles import FIT, TEST, VALIDATION
@@ -52,7 +52,7 @@ def describe_methods(page: Page, results: Results) -> None:
             page.say(f"{citation}. {source}")
 
 
-def _sizes(results: Results) -> list[int]:
+def role_sizes(results: Results) -> list[int]:
     return [
         round(np.sum(results.participants.roles == role, axis=1).mean())
         for role in (FIT, VALIDATION, TEST)
@@ -60,17 +60,17 @@ def _sizes(results: Results) -> list[int]:
 
 
 def _flow(page: Page, results: Results) -> None:
-    fit, validation, test = _sizes(results)
+    fit, validation, test = role_sizes(results)
     steps = [
         f"Files\n{len(results['sample_qc']):,} people\n{len(results['variant_qc']):,} variants",
         f"After QC\n{len(results.participants.samples):,} people\n{len(results['variants']):,} variants",
-        f"Rank and fit\n{fit:,} people\n{len(results.models)} model(s)",
+        f"Rank and fit\n{fit:,} people\n{counted(len(results.models), 'model')}",
         f"Tune\n{validation:,} people",
         f"Test\n{test:,} people",
     ]
     caption = (
-        f"The run from left to right. The last three steps repeat in each of {results.split_count:,} "
-        "split(s), and only the last sees the trait of test people. "
+        f"The run from left to right. The last three steps repeat in {counted(results.split_count, 'split')}"
+        ", and only the last sees the trait of test people. "
         f"Loci are found beside this, in {results.tested_people:,} people."
     )
     with page.figure("flow", caption, "splits.tsv", height=1.1) as (axis,):
@@ -137,11 +137,11 @@ def _kinship(results: Results) -> list[str]:
 
 
 def _splits(results: Results) -> list[str]:
-    splits, (fit, validation, test) = results.config.splits, _sizes(results)
+    splits, (fit, validation, test) = results.config.splits, role_sizes(results)
     kind = "fixed" if splits.column else "whole-cohort" if splits.by == "cohort" else "random"
     adjusted, (how, intervals) = results.adjusted_for, _MEASURES[results.kind]
     return [
-        f"In {results.split_count:,} {kind} split(s), on average {fit:,} people ranked variants and "
+        f"In {counted(results.split_count, f'{kind} split')}, on average {fit:,} people ranked variants and "
         f"fitted models, {validation:,} tuned them and {test:,} tested them.",
         *["Training sets had as many cases as controls in each cohort."] * splits.balance,
         f"Analyses were {results.adjustment}. {how}" if adjusted else "No covariates were used.",
@@ -151,9 +151,9 @@ def _splits(results: Results) -> list[str]:
 
 def _methods(results: Results) -> list[str]:
     config = results.config
-    models = [_described(each, results.kind) for each in config.models]
+    models = [described(each, results.kind) for each in config.models]
     others = [
-        _described(each, results.kind)
+        described(each, results.kind)
         for each in config.others
         if not each.spec.explains or each.spec.explains.nominates
     ]
@@ -165,7 +165,7 @@ def _methods(results: Results) -> list[str]:
         *_outside(results),
         "For new people, each was refitted on everyone, with the settings and calibration of its splits.",
         f"Variants and pairs were nominated from training people by the models and by {listed(others)}.",
-        f"Nominees were tested in the unrelated test people of {splits:,} split(s).",
+        f"Nominees were tested in the unrelated test people of {counted(splits, 'split')}.",
         *_association(results),
         *_genes(results),
     ]
@@ -235,12 +235,15 @@ def _genes(results: Results) -> list[str]:
     ]
 
 
-def _described(method: Instance, kind: Kind) -> str:
+def described(method: Instance, kind: Kind) -> str:
+    return f"{method.name} ({wording_of(method, kind)})"
+
+
+def wording_of(method: Instance, kind: Kind) -> str:
     settings, chosen = method.settings, ""
     if isinstance(settings, Selecting):
         chosen = f", on at most {settings.top:,} variants chosen by {settings.select}"
-    wording = method.spec.wording.format(**settings.model_dump(), regression=kind.regression)
-    return f"{method.name} ({wording}{chosen})"
+    return method.spec.wording.format(**settings.model_dump(), regression=kind.regression) + chosen
 
 
 def _limits(snp_set: SnpSet) -> str:

@@ -5,12 +5,13 @@ import pandas as pd
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, GREY, legend, short
-from snplearn.pages.wording import natural_order, shared_labels
+from snplearn.pages.wording import natural_order, shared_labels, some_of
 from snplearn.report.results import Results
 
 TAIL = 0.05
 CALIBRATION_BINS = 10
 MOST_LEVELS = 12
+MOST_PANELS = 6
 
 
 def describe_models(page: Page, results: Results) -> None:
@@ -33,11 +34,11 @@ def describe_models(page: Page, results: Results) -> None:
         )
         page.table(
             table,
-            "Each part of a summed score alone.",
+            "Each part of a summed score alone: 1d is from single variants, and 2d from pairs.",
             results.source("parts"),
         )
     if kind.has_cases:
-        _calibration(page, main)
+        _calibration(page, results, main)
         _by_covariate(page, results, main)
     if len(results.models) > 1:
         _differences(page, results)
@@ -80,7 +81,7 @@ def _differences(page: Page, results: Results) -> None:
                         else f"{value:.{3 if 0 < value < 0.01 else 2}f}".replace("0.", ".")
                     )
                     axis.text(
-                        place, row, text, ha="center", va="center", fontsize=8 if size < 6 else 6
+                        place, row, text, ha="center", va="center", fontsize=8 if size < 6 else 7
                     )
             axis.set_xticks(range(size), models[:-1], rotation=45, ha="right")
             axis.set_yticks(range(size), models[1:])
@@ -95,7 +96,8 @@ def _tails(page: Page, results: Results, test: pd.DataFrame) -> None:
     )
     order, count = ranks[leader].argsort().to_numpy(), max(round(TAIL * len(ranks)), 1)
     caption = (
-        f"The 5% of test people whom {leader} scores highest and lowest, traced through the other "
+        f"The 5% of the first split's test people whom {leader} scores highest and lowest, "
+        "traced through the other "
         "models. Lines that stay at the edges are people on whom the models agree."
     )
     with page.figure("tails", caption, "predictions.tsv.gz") as (axis,):
@@ -118,21 +120,19 @@ def _tails(page: Page, results: Results, test: pd.DataFrame) -> None:
         legend(axis)
 
 
-def _calibration(page: Page, test: pd.DataFrame) -> None:
+def _calibration(page: Page, results: Results, test: pd.DataFrame) -> None:
     caption = (
         "The share of cases against the predicted probability, in tenths of test people. Points "
         "on the diagonal can be taken at face value, in a sample with the training set's share of cases."
     )
     with page.figure("calibration", caption, "predictions.tsv.gz", height=3.8) as (axis,):
         axis.plot([0, 1], [0, 1], "--", color=GREY, lw=1)
-        for model, shade in page.colours_of(test["model"].unique()).items():
+        for model, style in page.lines_of(results.models, results.best_model).items():
             rows = test[test["model"] == model]
             means = rows.groupby(np.ceil(rows["probability"].rank(pct=True) * CALIBRATION_BINS))[
                 ["probability", "status"]
             ].mean()
-            axis.plot(
-                means["probability"], means["status"], "o-", ms=3, lw=1, color=shade, label=model
-            )
+            axis.plot(means["probability"], means["status"], "o-", ms=3, **style)
         axis.set(xlabel="Predicted probability", ylabel="Share of cases", aspect=1)
         axis.legend(loc="upper left", bbox_to_anchor=(1.05, 1))
 
@@ -145,23 +145,29 @@ def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
     test = test[test["model"] == model]
     person = pd.Index(samples["sample"]).get_indexer(test["sample"])
     shares = test.assign(called=test["score"] > 0).groupby(person)[["called", "status"]].mean()
+    tables = {
+        name: shares.groupby(shared_labels(labels[shares.index])).mean()
+        for name, labels in levels.items()
+    }
+    tables = {
+        name: table.sort_index(key=natural_order)
+        for name, table in tables.items()
+        if len(table) > 1
+    }
     panels = [
         (
-            name,
-            shares.groupby(shared_labels(labels[shares.index]))
-            .mean()
-            .sort_index(key=natural_order, kind="stable")
-            .head(MOST_LEVELS),
+            short(name, 16)
+            + f", first {MOST_LEVELS} of {len(table):,}" * (len(table) > MOST_LEVELS),
+            table.head(MOST_LEVELS),
         )
-        for name, labels in levels.items()
-    ]
-    panels = [(name, table) for name, table in panels if len(table) > 1][:6]
+        for name, table in tables.items()
+    ][:MOST_PANELS]
     if not panels:
         return
     caption = (
         f"The share of test people whom {model} calls a case, by cohort and covariate. Calls that "
         "follow these as closely as status does may reflect them and not the disease."
-    )
+    ) + some_of(len(panels), len(tables), "first groupings")
     height = 1.2 + 0.2 * max(len(table) for _, table in panels)
     with page.figure(
         "calls_by_covariate", caption, "predictions.tsv.gz", len(panels), height=height, sharex=True
@@ -171,7 +177,7 @@ def _by_covariate(page: Page, results: Results, test: pd.DataFrame) -> None:
             axis.barh(rows - 0.2, table["called"], 0.4, color=CONTROL, label="called a case")
             axis.barh(rows + 0.2, table["status"], 0.4, color=GREY, label="is a case")
             axis.set_yticks(rows, [short(level, 18) for level in table.index])
-            axis.set(title=short(name), xlabel="Share of people", ylim=(len(table) - 0.5, -0.5))
+            axis.set(title=name, xlabel="Share of people", ylim=(len(table) - 0.5, -0.5))
         legend(axes[0])
 
 

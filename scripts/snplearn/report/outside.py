@@ -6,7 +6,7 @@ import pandas as pd
 from snplearn.association.multiplicity import ALPHA
 from snplearn.outside.facts import USED, OutsideFacts
 from snplearn.pages.page import Page
-from snplearn.pages.style import CASE, GREY
+from snplearn.pages.style import CASE, GREY, legend
 from snplearn.report.results import Results
 
 FEW_FOUND = 0.75  # of a published score's variants
@@ -50,9 +50,9 @@ def _gwas(page: Page, results: Results, facts: OutsideFacts) -> None:
     )
     if facts.at_odds > MANY_AT_ODDS * facts.outcomes.get(USED, 0) or facts.mismatch > POOR_FIT:
         page.cautions.append(
-            f"The outside GWAS fits the study's LD poorly, and {facts.at_odds:,} variants that are at "
-            "odds with their neighbours were left out. Its alleles may be mislabelled, or its people "
-            "of another ancestry."
+            f"The outside GWAS fits the study's linkage disequilibrium poorly, and {facts.at_odds:,} "
+            "variants that are at odds with their neighbours were left out. Its alleles may be "
+            "mislabelled, or its people of another ancestry."
         )
 
 
@@ -67,10 +67,13 @@ def _loci(page: Page, results: Results) -> None:
         f"p < {ALPHA / len(loci):.2g}."
     )
     page.findings.append(text)
-    caption = f"{text} Those are orange. Each z is for the allele that raises the trait in the outside study."
+    caption = f"{text} A z is an effect over its standard error, here for the outside study's risk allele."
     with page.figure("outside_loci", caption, results.source("outside_loci")) as (axis,):
         own = loci["z"] * np.sign(loci["outside_z"])
         axis.scatter(loci["outside_z"].abs(), own, 14, np.where(loci["replicates"], CASE, GREY))
+        for shade, label in ((CASE, "replicates"), (GREY, "does not")):
+            axis.plot([], [], "o", ms=4, color=shade, label=label)
+        legend(axis)
         axis.axhline(0, ls="--", color=GREY, lw=1)
         axis.set(xscale="log", xlabel="z in the outside GWAS", ylabel="z in this study")
         axis.xaxis.set_major_formatter("{x:g}")

@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.paths import BY_TRAIT
-from snplearn.pages.page import Page
+from snplearn.pages.page import Check, Page
 from snplearn.pages.style import short
-from snplearn.pages.wording import first_of, listed
-from snplearn.report.facts import TraitSummary
+from snplearn.pages.wording import few_of, first_of, listed, some_of
+from snplearn.report.facts import Answer, TraitSummary
 from snplearn.traits.kinds import KINDS
 
 LOCI_DRAWN = 40
 DARKEST_Z = 8
+MOST_SPELT_OUT = 3  # traits, in the summary
 
 
 def trait_table(summaries: dict[str, TraitSummary]) -> pd.DataFrame:
@@ -37,7 +38,7 @@ def trait_table(summaries: dict[str, TraitSummary]) -> pd.DataFrame:
 
 def build_overview(
     title: str, summaries: dict[str, TraitSummary], loci: pd.DataFrame, figures: Path
-) -> str:
+) -> tuple[str, Answer]:
     page = Page(figures)
     _traits(page, summaries)
     _loci(page, loci)
@@ -48,15 +49,34 @@ def build_overview(
             page.say(text)
         page.link(f"The full report on {name}", _report_of(name))
 
-    cautions: dict[str, list[str]] = {}
+    page.cautions += _merged({name: each.cautions for name, each in summaries.items()})
+    for topic, own in _checks_by_topic(summaries).items():
+        texts = _merged({name: [text] for name, (text, _) in own.items()})
+        if troubled := [name for name, (_, is_fine) in own.items() if not is_fine]:
+            texts.sort(key=lambda text: not text.startswith(tuple(troubled)))
+        more = " Each trait's report has its own." * (len(texts) > MOST_SPELT_OUT)
+        page.checks.append(Check(topic, " ".join(texts[:MOST_SPELT_OUT]) + more, not troubled))
+    return page.render(title), Answer(findings=page.findings, cautions=page.cautions)
+
+
+def _checks_by_topic(summaries: dict[str, TraitSummary]) -> dict[str, dict[str, tuple[str, bool]]]:
+    checks: dict[str, dict[str, tuple[str, bool]]] = {}
     for name, each in summaries.items():
-        for text in each.cautions:
-            cautions.setdefault(text, []).append(name)
-    page.cautions += [
-        text if len(names) == len(summaries) else f"{listed(names)}: {text}"
-        for text, names in cautions.items()
+        for topic, text, is_fine in each.checks:
+            checks.setdefault(topic, {})[name] = text, is_fine
+    return checks
+
+
+def _merged(texts: dict[str, list[str]]) -> list[str]:
+    """Each trait's sentences, once. One that not all traits have names those that do."""
+    traits: dict[str, list[str]] = {}
+    for name, own in texts.items():
+        for text in own:
+            traits.setdefault(text, []).append(name)
+    return [
+        text if len(names) == len(texts) else f"{few_of(names)}: {text}"
+        for text, names in traits.items()
     ]
-    return page.render(title)
 
 
 def _report_of(trait: str) -> str:
@@ -67,17 +87,19 @@ def _traits(page: Page, summaries: dict[str, TraitSummary]) -> None:
     page.section("How do the traits compare?")
     table, kinds = trait_table(summaries), [KINDS[each.kind] for each in summaries.values()]
     predicted = table.loc[table["low"] > [kind.chance for kind in kinds], "trait"].tolist()
-    page.findings.append(
-        f"Genotypes predict {listed(predicted)} better than chance, in people that the models never saw."
-        if predicted
-        else "Genotypes predict no trait clearly better than chance."
-    )
     counts = [f"{count:,} for {name}" for name, count in table[["trait", "loci"]].to_numpy()]
-    page.findings.append(f"Confirmed loci: {listed(counts)}.")
+    page.findings.append(f"Confirmed loci: {few_of(counts)}.")
     if genes := [
         f"{first_of(each.genes)} for {name}" for name, each in summaries.items() if each.genes
     ]:
-        page.findings.append(f"Genes confirmed by their rare variants: {'; '.join(genes)}.")
+        page.findings.append(f"Genes confirmed by their rare variants: {first_of(genes, '; ')}.")
+    page.findings.append(
+        f"Genotypes predict {few_of(predicted)} better than chance, in people that the models never saw."
+        if predicted
+        else "Genotypes predict no trait clearly better than chance."
+    )
+    gains = [f"{name}: {each.gain}" for name, each in summaries.items() if each.gain]
+    page.findings += gains if len(gains) <= MOST_SPELT_OUT else []
     shown = table.assign(
         people=[each.described for each in summaries.values()],
         h2=[
@@ -110,7 +132,6 @@ def _traits(page: Page, summaries: dict[str, TraitSummary]) -> None:
         caption,
         "traits.tsv",
         names,
-        searchable=True,
         links={"Trait": table["trait"].map(_report_of)},
     )
 
@@ -129,21 +150,22 @@ def _loci(page: Page, loci: pd.DataFrame) -> None:
     table = table.agg(lambda traits: listed(list(traits))).reset_index()
     shared = table[table["variant"].isin(loci.loc[loci["traits"] > 1, "variant"])]
     named = [f"{name} ({traits})" for name, traits in shared[["name", "trait"]].to_numpy()]
-    page.findings.append(
+    page.findings.insert(
+        1,
         f"Shared between traits: {first_of(named, '; ')}."
         if named
-        else "No locus is confirmed for two traits."
+        else "No locus is confirmed for two traits.",
     )
-    _heat_map(page, loci[loci["variant"].isin(table["variant"].head(LOCI_DRAWN))])
+    _heat_map(page, loci[loci["variant"].isin(table["variant"].head(LOCI_DRAWN))], len(table))
     names = {"name": "Locus", "trait": "Confirmed for", "id": "ID", "variant": "Lead variant"}
     caption = (
         "Every locus, the most shared first. Findings within 500 kb count as one, although their "
         "causes may differ."
     )
-    page.table(table, caption, "shared_loci.tsv", names, searchable=True)
+    page.table(table, caption, "shared_loci.tsv", names)
 
 
-def _heat_map(page: Page, loci: pd.DataFrame) -> None:
+def _heat_map(page: Page, loci: pd.DataFrame, total: int) -> None:
     traits = loci["trait"].unique()
     z, confirmed = (
         (each.to_numpy().reshape(-1, len(traits)))
@@ -153,7 +175,7 @@ def _heat_map(page: Page, loci: pd.DataFrame) -> None:
         "Each trait's GWAS at the lead of each locus. Red means that the ALT allele raises the risk, the "
         "value or the hazard. A dot marks a locus that is confirmed for that trait; one with no colour "
         "acts through heterozygotes, a pair or another variant nearby."
-    )
+    ) + some_of(len(z), total, "most shared loci")
     size = {"width": min(3.5 + 0.5 * len(traits), 9), "height": 1.4 + 0.2 * len(z)}
     with page.figure("shared_loci", caption, "shared_loci.tsv", 1, **size) as (axis,):
         image = axis.imshow(z, "RdBu_r", vmin=-DARKEST_Z, vmax=DARKEST_Z, aspect="auto")

@@ -7,25 +7,20 @@ from snplearn.core.seeds import stream
 from snplearn.genotypes import apoe
 from snplearn.pages.page import Page
 from snplearn.pages.style import CASE, CONTROL, legend, short
-from snplearn.pages.wording import FEWEST_NAMED, listed, shared_labels
+from snplearn.pages.wording import FEWEST_NAMED, listed, natural_order, shared_labels, some_of
 from snplearn.report.results import Results
-from snplearn.samples.ancestry import outlying, pcs_of
+from snplearn.samples.ancestry import outlying
 from snplearn.samples.losses import (
     LARGE_SHARE,
-    people_lost,
-    relatives_set_aside,
     selective_typing,
-    variants_lost,
 )
 from snplearn.stats.roc import auc
 from snplearn.traits.reading import OTHER_STATUS
 from snplearn.traits.roles import DROPPED_COHORT, FIT, RELATED_TO_TEST, TEST, VALIDATION
 
-SMALL_STUDY = 200  # in the smaller class, or in events
 STRONG_COVARIATE_AUC = 0.7
 MOST_COHORTS_DRAWN = 40
 MOST_DISAGREEMENT = 0.05
-SECOND_DEGREE = 0.0884
 
 
 def describe_study(page: Page, results: Results) -> None:
@@ -45,18 +40,7 @@ def _dropped(page: Page, results: Results) -> None:
         f"{trait.described.replace(' and', ',')} and {results['variant_qc']['kept'].sum():,} "
         "variants passed quality control."
     )
-    if trait.informative < SMALL_STUDY:
-        page.cautions.append(
-            f"With {trait.described}, the study is small: intervals are "
-            "wide and only very large effects can be confirmed."
-        )
-    losses = [
-        people_lost(results["sample_qc"]),
-        variants_lost(results["variant_qc"]),
-        selective_typing(results.qc),
-        relatives_set_aside(results.tested_people, len(results.participants.samples)),
-    ]
-    page.cautions += filter(None, losses)
+    page.cautions += filter(None, [selective_typing(results.qc)])
     for name, noun in (("sample_qc", "People"), ("variant_qc", "Variants")):
         reasons = results[name]["reason"].astype("str").fillna("kept")
         # Such a reason quotes a cell, and what few people have in a cell may be a note on a person.
@@ -72,8 +56,6 @@ def _relatives(page: Page, results: Results) -> None:
     threshold, note = results.kinship.threshold, results.kinship.note
     if note:
         page.say(note)
-    if note and (threshold or 1) > SECOND_DEGREE:
-        page.cautions.append(f"{note} Any that remain on both sides of a split flatter the models.")
     if set_aside := int((~results.participants.samples["unrelated"]).sum()):
         page.say(
             f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
@@ -136,10 +118,11 @@ def _cohorts(page: Page, results: Results) -> None:
         )
     counts = counts.groupby(shared_labels(samples["cohort"])).sum()
     drawn = counts.loc[counts[list(groups)].sum(axis=1).nlargest(MOST_COHORTS_DRAWN).index]
+    drawn = drawn.sort_index(key=natural_order)
     caption = (
         f"{listed(list(groups)).capitalize()} per cohort, and how many of them train in an average "
         "split."
-    )
+    ) + some_of(len(drawn), len(counts), "largest cohorts")
     if "cohort" in results.adjusted_for:
         caption += (
             f" Where {results.kind.noun} differs between cohorts, a model could learn the cohort "
@@ -168,7 +151,7 @@ def _cohorts(page: Page, results: Results) -> None:
 
 
 def _ancestry(page: Page, results: Results) -> None:
-    pcs = pcs_of(results["all_pcs"], results.participants.samples["sample"])
+    pcs = results.pcs
     if "PC2" not in pcs:
         if results.config.pcs and "PC1" not in pcs:
             page.cautions.append(
@@ -177,7 +160,9 @@ def _ancestry(page: Page, results: Results) -> None:
             )
         return
     caption = (
-        "The first two principal components. Separate clouds are ancestries. If one colour crowds into "
+        "The first two principal components (PCs), which are the main axes along which "
+        "people's genotypes differ. "
+        "Separate clouds are ancestries. If one colour crowds into "
         f"one, ancestry predicts {results.kind.noun}; the adjusted {results.kind.measure_label} removes that."
     )
     if far := outlying(pcs.to_numpy()).sum():
@@ -216,7 +201,7 @@ def _train_against_test(page: Page, results: Results) -> None:
     groups = {
         "Cohort": participants.samples[["cohort"]],
         "Sex": participants.samples[["sex"]],
-        "PCs": pcs_of(results["all_pcs"], results.participants.samples["sample"]),
+        "PCs": results.pcs,
     }
     groups |= {
         f"Covariate {name}": values.to_frame() for name, values in results["covariates"].items()
@@ -242,4 +227,4 @@ def _train_against_test(page: Page, results: Results) -> None:
             "How far training and test people differ, in standard deviations, in an average split. "
             "Under about 0.1 they are alike."
         )
-        page.table(pd.DataFrame(rows, columns=["", "Largest difference"]), caption, "splits.tsv")
+        page.table(pd.DataFrame(rows, columns=["In", "Largest difference"]), caption, "splits.tsv")

@@ -7,11 +7,11 @@ from snplearn.annotation.settings import SnpSet
 from snplearn.evaluation.metrics import Evaluation
 from snplearn.pages.page import Page
 from snplearn.pages.style import GREY, short
-from snplearn.pages.wording import FEWEST_NAMED, listed
-from snplearn.report.gain import gain_headline
+from snplearn.pages.wording import FEWEST_NAMED, capital, counted, listed, natural_order, some_of
+from snplearn.report.methods import wording_of
 from snplearn.report.observed import draw_values
 from snplearn.report.results import Results
-from snplearn.report.roc import draw_cases
+from snplearn.report.roc import draw_curves
 from snplearn.report.survival import draw_survival
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 from snplearn.traits.roles import TEST
@@ -20,27 +20,20 @@ from snplearn.traits.splits import relatives_across
 CONFOUNDED_GAP = 0.03  # of the raw measure over the adjusted one
 _WITHOUT_APOE = SnpSet(exclude=["apoe"])
 _GROUPINGS = {"cohort": "Cohort", "sex": "Sex", "e4": "Copies of APOE e4"}
-_FIGURES = {CASE_CONTROL: draw_cases, QUANTITATIVE: draw_values, TIME_TO_EVENT: draw_survival}
-# What the measure is, what adjusting it does, and when it cannot be had.
+_FIGURES = {CASE_CONTROL: draw_curves, QUANTITATIVE: draw_values, TIME_TO_EVENT: draw_survival}
+# What adjusting the measure does, and when it cannot be had.
 _WORDS = {
     CASE_CONTROL: (
-        "AUC is the chance that a case scores above a control.",
         "compares a case only with controls of the same risk by",
         "no case and control are alike in",
     ),
-    QUANTITATIVE: (
-        "R² is the share of the trait's variance that a score explains. It is under 0 for a "
-        "score that points the wrong way.",
-        "is the share of what is left after",
-        "too few are left after adjusting for",
-    ),
+    QUANTITATIVE: ("is the share of what is left after", "too few are left after adjusting for"),
     TIME_TO_EVENT: (
-        "The C-index is the chance that, of two people at risk, the one with the higher score "
-        "has the event first.",
         "compares only people of the same risk by",
         "no one with an event has another at risk who is alike in",
     ),
 }
+MOST_GROUPS = 40  # of one grouping
 
 
 def describe_prediction(page: Page, results: Results) -> None:
@@ -58,7 +51,7 @@ def _headline(page: Page, results: Results) -> None:
     main = rows.loc[results.main_set]
     if np.isnan(main["value"]):
         page.findings.append(
-            f"Prediction cannot be judged: among the test people, {_WORDS[kind][2]} "
+            f"Prediction cannot be judged: among the test people, {_WORDS[kind][1]} "
             f"{listed(results.adjusted_for) or 'anything'}, so there is no adjusted {label}."
         )
         return
@@ -75,7 +68,7 @@ def _headline(page: Page, results: Results) -> None:
         f"{kind.chance:g} is chance and 1 is perfect. "
         + relatives_across(participants.samples, participants.relatives, participants.roles)
     )
-    page.findings += filter(None, [gain_headline(results)])
+    page.findings[-1] = page.findings[-1].rstrip()
     for name, snp_set in results.config.snp_sets.items():
         if (
             snp_set == _WITHOUT_APOE
@@ -101,7 +94,7 @@ def _apoe_alone(page: Page, results: Results) -> None:
     score = copies.fillna(copies.mean()).to_numpy()
     tested = (participants.members(split, TEST) for split in participants.splits)
     alone = np.mean([Evaluation.among(participants, each).adjusted(score[each]) for each in tested])
-    page.findings[-1] += f" The count of APOE e4 alone reaches {alone:.3f}."
+    page.findings[-1] += f" The count of APOE e4 alone reaches {alone:.3f} in the same people."
     if _WITHOUT_APOE not in results.config.snp_sets.values():
         page.absent(
             "Add `no_apoe: {exclude: [apoe]}` to `snp_sets` to see how the models do without APOE."
@@ -142,7 +135,7 @@ def _intervals(page: Page, results: Results) -> None:
 
 def _measures(page: Page, results: Results) -> None:
     means, splits, kind = results.mean_metrics, results.split_count, results.kind
-    terms, label, (meaning, adjusting, _) = results.adjusted_for, kind.measure_label, _WORDS[kind]
+    terms, label, (adjusting, _) = results.adjusted_for, kind.measure_label, _WORDS[kind]
     adjusted = (
         f"The adjusted {label} {adjusting} {listed(terms)}. "
         f"With no variants, those alone reach {means[f'{kind.measure}_covariates'].iloc[0]:.3f}."
@@ -150,10 +143,12 @@ def _measures(page: Page, results: Results) -> None:
         else f"There is nothing to adjust for, so the adjusted {label} is the raw one."
     )
     page.say(
-        f"{meaning} {adjusted} "
-        f"Figures are means over {splits:,} split(s). "
-        "Splits share people, so each interval is that of one split, averaged and not narrowed."
+        "A split divides people at random, or as the config says: some fit a model, some (the validation "
+        f"people) tune it, and the rest test it. Figures are means over {counted(splits, 'split')}. "
+        f"Splits share people, so each interval is that of one split, averaged and not narrowed. {adjusted}"
     )
+    models = [(each.name, capital(wording_of(each, kind))) for each in results.config.models]
+    page.table(pd.DataFrame(models, columns=["Model", "What it is"]), "The models.", None)
     _intervals(page, results)
     names = {
         "snp_set": "SNP set",
@@ -174,7 +169,6 @@ def _measures(page: Page, results: Results) -> None:
         + " Accuracy flatters a model when one class is the larger." * kind.has_cases,
         "metrics.tsv",
         {column: name for column, name in names.items() if column in table},
-        searchable=True,
     )
 
 
@@ -183,15 +177,24 @@ def _groups(page: Page, results: Results) -> None:
     table = table[(table["model"] == model) & (table["snp_set"] == results.main_set)]
     table, kind = table[table[list(results.trait.counts)].sum(axis=1) >= FEWEST_NAMED], results.kind
     value, low, high = (kind.measure + end for end in ("", "_low", "_high"))
-    means = table.groupby(["grouping", "group"], sort=False)[[value, low, high]].mean()
-    means = means.dropna().groupby("grouping").head(40)
-    if len(means) < 2:
+    means = table.assign(
+        people=table[list(results.trait.counts)].sum(axis=1), group=table["group"].astype("str")
+    )
+    means = means.groupby(["grouping", "group"], sort=False)[[value, low, high, "people"]].mean()
+    groupings = {by: own.droplevel(0) for by, own in means.dropna().groupby("grouping", sort=False)}
+    drawn = {
+        by: own.nlargest(MOST_GROUPS, "people").sort_index(key=natural_order)
+        for by, own in groupings.items()
+    }
+    if sum(map(len, drawn.values())) < 2:
         return
+    means, cohorts = pd.concat(drawn), results.participants.samples["cohort"].nunique()
     caption = (
         f"Raw {kind.measure_label} of {model} within groups, with 95% intervals. A model that "
-        "has learnt the trait "
-        "works in each of them."
-    ) + " Within one APOE e4 count, only the other variants can help." * ("e4" in means.index)
+        "has learnt the trait works in each of them."
+        + " Within one APOE e4 count, only the other variants can help." * ("e4" in drawn)
+        + some_of(len(drawn.get("cohort", range(cohorts))), cohorts, "largest cohorts")
+    )
     height = 1 + 0.22 * len(means)
     with page.figure(f"{value}_by_group", caption, "metrics_by_group.tsv", height=height) as (
         axis,

@@ -7,29 +7,39 @@ from matplotlib.collections import PathCollection
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, PALETTE, short
+from snplearn.pages.wording import capital, counted, some_of
 from snplearn.report.results import Results
 
+MOST_DRAWN = 30
 GENE_ROWS = 4
-LABEL_SHARE = 0.016  # of a panel's width, per letter
+LABEL_SHARE = 0.019  # of a panel's width, per letter
 
 
 def locus_figures(results: Results) -> dict[str, str]:
     """The name of each locus's figure."""
-    loci = results["regions"]["locus"].unique()
+    loci = results["regions"]["locus"].unique()[:MOST_DRAWN]
     return {locus: f"locus_{number}" for number, locus in enumerate(loci, 1)}
 
 
 def describe_regions(page: Page, results: Results) -> None:
     page.heading("Each locus, close up")
-    page.say(
-        "Colour is r² with the lead, which is the diamond. Rings mark each signal's 95% credible set: the "
-        "fewest variants that hold its cause with that chance, if the cause was genotyped."
-    )
     figures, found = locus_figures(results), _found(results)
-    tracks = {"gwas_neg_log10_p": "GWAS"} | {
-        f"{name}_neg_log10_p": each.track for name, each in results.explainers.items() if each.track
+    others = {name: each.track for name, each in results.explainers.items() if each.track}
+    page.say(
+        "Each point is a variant. Its colour is its squared correlation (r²) with the lead variant, which is "
+        "the diamond. Rings mark each signal's 95% credible set: the "
+        "fewest variants that hold its cause with that chance, if the cause was genotyped."
+        + "".join(
+            f" Beside the GWAS stands the {track} of {name}, which ranks regions and is no test."
+            for name, track in others.items()
+        )
+        + some_of(len(figures), len(found), "strongest loci")
+    )
+    tracks = {
+        f"{name}_neg_log10_p": capital(track) for name, track in ({"gwas": "GWAS"} | others).items()
     }
-    for locus, table in results["regions"].groupby("locus", sort=False):
+    drawn = results["regions"][results["regions"]["locus"].isin(figures)]
+    for locus, table in drawn.groupby("locus", sort=False):
         panels = {
             column: name
             for column, name in tracks.items()
@@ -92,7 +102,7 @@ def _caption(found: str | None, table: pd.DataFrame) -> str:
         best = members.sort_values(["pip", "pos"], ascending=[False, True]).iloc[0]
         name = best["variant"] if best["id"] == "." else best["id"]
         sentences.append(
-            f"Signal {signal:.0f} has {len(members):,} variant(s) in its set, of which {short(name, 40)} "
+            f"Signal {signal:.0f} has {counted(len(members), 'variant')} in its set, and {short(name, 40)} "
             f"is the cause with a chance of {best['pip']:.0%}."
         )
     return " ".join(sentences)
@@ -134,7 +144,7 @@ def _draw_genes(axis: Axes, genes: pd.DataFrame, start: int, end: int) -> None:
                 0.25 - row,
                 name,
                 ha="center",
-                fontsize=6,
+                fontsize=7,
                 style="italic",
                 clip_on=True,
             )

@@ -2,7 +2,7 @@
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import CONTROL, boxes
-from snplearn.pages.wording import adjusted_for
+from snplearn.pages.wording import adjusted_for, some_of
 from snplearn.report.results import Results
 
 _TRAITS = {"onset_age": ("Onset age", "cases"), "pathology": ("Pathology", "cases and controls")}
@@ -21,6 +21,13 @@ def describe_regressions(page: Page, results: Results) -> None:
     if not results.kind.has_cases:
         return
     page.section("Does genetic risk bring earlier onset or more pathology?")
+    if results.config.outcomes:
+        page.say(
+            "The classifier value is a model's probability less 0.5. Any targets are the "
+            "variants that netSNP "
+            "finds to raise or lower risk, and DIF is the size that it gives each; the "
+            "appendix has that method."
+        )
     labels, shown = dict(_PREDICTORS), list(_PREDICTORS)
     for explainer in results.explainers.values():
         labels |= explainer.predictors
@@ -52,13 +59,14 @@ def describe_regressions(page: Page, results: Results) -> None:
         )
         drawn = results["boxes"].query("trait == @trait")
         drawn = drawn[drawn["predictor"].isin(shown)]
-        panels = list(drawn.groupby(["snp_set", "predictor"], sort=False))[:_MOST_PANELS]
+        every = list(drawn.groupby(["snp_set", "predictor"], sort=False))
+        panels = every[:_MOST_PANELS]
         if not panels:
             continue
         caption = (
             f"{label}, unadjusted, in up to six bins of each predictor. "
             "Boxes hold the middle half of people and lines 90%."
-        )
+        ) + some_of(len(panels), len(every), "first predictors")
         with page.figure(
             trait, caption, results.source("boxes"), len(panels), height=2.2, sharey=True
         ) as axes:

@@ -12,6 +12,7 @@ from snplearn.outside.facts import OutsideFacts, PublishedFacts
 from snplearn.pages.tables import Tables
 from snplearn.pages.wording import FEWEST_NAMED, adjusted_for
 from snplearn.report.settings import ReportSettings
+from snplearn.samples.ancestry import ancestry_groups, pcs_of
 from snplearn.samples.facts import KinshipFacts, QcFacts
 from snplearn.traits.facts import DesignFacts
 from snplearn.traits.study import Participants
@@ -117,6 +118,15 @@ class Results(Tables):
             label = "Copies of APOE e4"
             groups = samples["e4"].map("{:g}".format, na_action="ignore").astype("str")
         return label, groups.where(groups.map(groups.value_counts()) >= FEWEST_NAMED)
+
+    @cached_property
+    def pcs(self) -> pd.DataFrame:
+        return pcs_of(self["all_pcs"], self.participants.samples["sample"])
+
+    @cached_property
+    def ancestries(self) -> pd.Series[int]:
+        """Each person's cluster of the PCs."""
+        return pd.Series(ancestry_groups(self.pcs.to_numpy(float)))
 
     @property
     def split_count(self) -> int:

@@ -12,10 +12,12 @@ from snplearn.stats.roc import counts_above, roc_curve
 LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
 _GRID = np.linspace(0, 1, 201)
 
-
-def draw_cases(page: Page, results: Results) -> None:
-    _curves(page, results)
-    _histograms(page, results)
+_OTHER_AXIS = {
+    "roc": "the false-positive rate that of controls. A curve starts above 0 since a case "
+    "meets only like controls, "
+    "and may outscore them all.",
+    "precision_recall": "precision the share of those above it who are cases.",
+}
 
 
 def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
@@ -32,9 +34,9 @@ def _mean_curves(test: pd.DataFrame) -> tuple[Floats, Floats]:
     return np.mean(roc, axis=0), np.mean(precision, axis=0)
 
 
-def _curves(page: Page, results: Results) -> None:
+def draw_curves(page: Page, results: Results) -> None:
     predictions = results["predictions"]
-    colour, sets = page.colours_of(results.models), results.snp_sets
+    lines, sets = page.lines_of(results.models, results.best_model), results.snp_sets
     curves = {key: _mean_curves(test) for key, test in predictions.groupby(["snp_set", "model"])}
     share = predictions["status"].mean()
     figures = [
@@ -50,20 +52,19 @@ def _curves(page: Page, results: Results) -> None:
     for index, (name, title, x, y, chance) in enumerate(figures):
         caption = (
             f"{title}, one panel per SNP set. The further a curve lies "
-            "above the dashed line of chance, the better the model."
+            "above the dashed line of chance, the better the model. Sensitivity is the share of cases above "
+            f"a threshold, and {_OTHER_AXIS[name]}"
         )
         with page.figure(name, caption, "predictions.tsv.gz", len(sets), height=3.3) as axes:
             for axis, snp_set in zip(axes, sets, strict=True):
                 axis.plot([0, 1], chance, "--", color=GREY, lw=1)
-                for model, shade in colour.items():
-                    axis.plot(
-                        _GRID, curves[snp_set, model][index], color=shade, lw=1.3, label=model
-                    )
+                for model, style in lines.items():
+                    axis.plot(_GRID, curves[snp_set, model][index], **style)
                 axis.set(title=snp_set, xlabel=x, ylabel=y, xlim=(0, 1), ylim=(0, 1.01), aspect=1)
             legend(axes[0])
 
 
-def _histograms(page: Page, results: Results) -> None:
+def draw_scores(page: Page, results: Results) -> None:
     predictions, model = results["predictions"], results.best_model
     panels = [(model, snp_set) for snp_set in results.config.snp_sets]
     panels += [(other, results.main_set) for other in results.models if other != model]

@@ -52,4 +52,4 @@ def relatives_set_aside(tested: int, everyone: int) -> str:
 
 def warn_of(*sentences: str) -> None:
     for sentence in filter(None, sentences):
-        log.warning(f"Caution: {sentence}")
+        log.warning(sentence)

@@ -10,6 +10,7 @@ from snplearn.annotation.sources import annotating_command
 from snplearn.core.errors import InputError, examples
 from snplearn.genotypes.files import is_bgen, is_plink
 from snplearn.genotypes.survey import list_samples
+from snplearn.pages.wording import counted
 from snplearn.samples.matching import NOT_GENOTYPED, count_reasons, match_samples
 from snplearn.samples.relatives import no_relatives
 from snplearn.samples.settings import SampleLists
@@ -48,7 +49,7 @@ def check_inputs(
         else f"{len(sheet.ids):,} rows"
     )
     lines = [
-        f"Genotypes: {len(genotyped):,} samples in {len(genotypes):,} file(s).",
+        f"Genotypes: {len(genotyped):,} samples in {counted(len(genotypes), 'file')}.",
         f"Phenotypes: {rows}, {(matched['reason'] == NOT_GENOTYPED).sum():,} of them with no genotypes.",
     ]
     for name, (trait, splits) in traits.items():
@@ -80,7 +81,7 @@ def _check_trait(
     lines = [
         "Genotyped but left out: "
         f"{count_reasons(everyone.loc[everyone['reason'] != NOT_GENOTYPED, 'reason'])}.",
-        f"Going to QC: {trait_of(kept).described} in {kept['cohort'].nunique():,} cohort(s).",
+        f"Going to QC: {trait_of(kept).described} in {counted(kept['cohort'].nunique(), 'cohort')}.",
     ]
     if len(one_class := one_class_cohorts(kept)):
         lines.append(
@@ -110,7 +111,7 @@ def check_gene_tests(
     if consequences:
         fields = [checked_field(path, build, settings.scores) for path in consequences]
         kinds = dict.fromkeys(field.key if field else "a table" for field in fields)
-        return f"Gene tests: by the consequences ({', '.join(kinds)}) of {len(fields):,} file(s).\n"
+        return f"Gene tests: by the consequences ({', '.join(kinds)}) of {counted(len(fields), 'file')}.\n"
     if settings.masks:
         raise InputError(
             "gene_tests.masks needs `annotation.consequences`, or genotype files that have them."

@@ -1,6 +1,6 @@
 """The time, memory and disk that a run will need, by stage."""
 
-from snplearn.core.costs import Cost
+from snplearn.core.costs import Cost, duration
 from snplearn.workflow import plan
 from snplearn.workflow.costs import analysis_cost, method_cost, step_cost
 from snplearn.workflow.setup import Setup
@@ -28,7 +28,7 @@ def forecast(setup: Setup) -> str:
     for stage, each in stages.items():
         if each:
             seconds, memory, disk, _ = zip(*each, strict=True)
-            cells = _duration(sum(seconds)), _space(max(memory)), _space(sum(disk))
+            cells = duration(sum(seconds)), _space(max(memory)), _space(sum(disk))
             lines.append(f"  {stage:14}" + "".join(f"{cell:>10}" for cell in cells))
     return "\n".join(lines) + "\n"
 
@@ -58,12 +58,6 @@ def _of_one_trait(setup: Setup) -> dict[str, list[Cost]]:
 
 def _steps(setup: Setup, *names: str) -> list[Cost]:
     return [step_cost(setup, name) for name in names]
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
 
 
 def _space(megabytes: float) -> str:

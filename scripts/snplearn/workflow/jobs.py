@@ -23,6 +23,7 @@ class Request(NamedTuple):
     megabytes: int
     minutes: int
     gpus: int
+    seconds: int  # that a job is expected to take
 
 
 def request(cost: Cost, jobs: int = 1) -> Request:
@@ -31,6 +32,7 @@ def request(cost: Cost, jobs: int = 1) -> Request:
         math.ceil(MEMORY_MARGIN * cost.megabytes),
         math.ceil(LEAST_MINUTES + TIME_MARGIN * cost.seconds / 60 / jobs),
         cost.gpus,
+        math.ceil(cost.seconds / jobs),
     )
 
 
@@ -50,7 +52,10 @@ def method_job_count(setup: Setup, name: str) -> int:
 def method_request(setup: Setup, name: str, is_pass: bool) -> Request:
     """A method with passes trains in those alone."""
     wanted = request(method_cost(setup, name), method_job_count(setup, name))
-    return wanted._replace(gpus=0) if _passes(setup, name) and not is_pass else wanted
+    passes = _passes(setup, name)
+    if passes and not is_pass:
+        return wanted._replace(gpus=0, seconds=SHORT_SECONDS)
+    return wanted._replace(seconds=wanted.seconds // max(passes, 1))
 
 
 def threads_for(cost: Cost) -> int:

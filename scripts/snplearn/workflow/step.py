@@ -9,7 +9,7 @@ import time
 from types import SimpleNamespace, TracebackType
 from typing import Any
 
-from snplearn.core.errors import InputError
+from snplearn.core.errors import CAUTION, ERROR, InputError
 from snplearn.workflow.locks import show_job_is_alive
 from snplearn.workflow.stand_ins import real
 
@@ -29,7 +29,9 @@ def start_step(snakemake: Any) -> SimpleNamespace:
     terminal.setLevel(logging.INFO)
     log.setLevel(logging.DEBUG)
     log.propagate = False
-    log.addHandler(logging.FileHandler(snakemake.log[0], "w", encoding="utf-8"))
+    log.addHandler(file := logging.FileHandler(snakemake.log[0], "w", encoding="utf-8"))
+    file.setFormatter(_Marking())
+    terminal.setFormatter(_Marking())
     log.addHandler(terminal)
     sys.excepthook = _report
     # Spare the collector from walking the imported libraries, now and at exit: a third of a second.
@@ -40,6 +42,11 @@ def start_step(snakemake: Any) -> SimpleNamespace:
     return SimpleNamespace(**{name: real(paths) for name, paths in snakemake.input.items()})
 
 
+class _Marking(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return CAUTION * (record.levelno == logging.WARNING) + super().format(record)
+
+
 def _log_cost(start: float) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak >> (20 if sys.platform == "darwin" else 10)
@@ -48,6 +55,6 @@ def _log_cost(start: float) -> None:
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     if isinstance(error, InputError | OSError):
-        log.error(f"\nError: {error}\n")
+        log.error(f"\n{ERROR}{error}\n")
     else:
         log.error("snplearn failed unexpectedly.", exc_info=(kind, error, trace))

@@ -22,7 +22,9 @@ METHOD = Method(
     settings=BorutaSettings,
     wording="SHAP values of the boosted trees against shuffled copies, after Bracher-Smith et al. 2025",
     explains=Explains(
-        _explainer, tables=("boruta", "shap_interactions", "shap_umap"), builds_on=("xgboost",)
+        _explainer,
+        tables=("boruta", "shap_values", "shap_interactions", "shap_umap"),
+        builds_on=("xgboost",),
     ),
     figure=_figure,
     hint="Add xgboost to `models` for SHAP importance, Boruta and SHAP interactions.",

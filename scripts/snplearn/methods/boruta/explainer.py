@@ -11,7 +11,7 @@ from scipy.special import bdtr
 from scipy.stats import false_discovery_control
 
 from snplearn.association.units import Ranking
-from snplearn.core.arrays import Array, Floats
+from snplearn.core.arrays import Array, Floats, Indices
 from snplearn.methods import trees
 from snplearn.methods.boruta.settings import BorutaSettings
 from snplearn.methods.results import Explanation
@@ -26,6 +26,8 @@ MOST_SURVIVORS = 50
 INTERACTION_PEOPLE = 300
 DECISIONS = {1: "accepted", 0: "undecided", -1: "rejected"}
 FEWEST_MAPPED = 30
+VARIANTS_DRAWN, PAIRS_DRAWN, PEOPLE_DRAWN = 12, 3, 500
+ALONE = -1
 
 
 def explain(view: View, settings: BorutaSettings) -> Explanation:
@@ -82,9 +84,39 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
                 "decision": decision,
             }
         ),
+        "points": _points(places, values[rows], shap, used, ranking.pairs).head(
+            None if view.split == 1 else 0
+        ),
         "values": mapped.assign(person=view.fit.people[rows]).head(len(rows) * (view.split == 1)),
     }
     return Explanation(tables, ranking)
+
+
+def _points(
+    places: Indices, values: Array, shap: Array, used: Indices, pairs: Indices
+) -> pd.DataFrame:
+    """Some people's dosage and SHAP value at each top variant, and at each top pair's first member.
+
+    Each variant's rows are sorted on their own, so that no person's can be joined up.
+    """
+    columns = pd.Index(places).get_indexer(pairs[:PAIRS_DRAWN].ravel()).reshape(-1, 2)
+    units = [(own, ALONE) for own in used[:VARIANTS_DRAWN]] + list(map(tuple, columns))
+    tables = [
+        pd.DataFrame(
+            {
+                "place": places[own],
+                "partner": ALONE if other == ALONE else places[other],
+                "dosage": values[:PEOPLE_DRAWN, own],
+                "partner_dosage": np.nan if other == ALONE else values[:PEOPLE_DRAWN, other],
+                "shap": shap[:PEOPLE_DRAWN, own],
+            }
+        ).sort_values(["shap", "dosage", "partner_dosage"])
+        for own, other in units
+    ]
+    empty = pd.DataFrame(
+        columns=["place", "partner", "dosage", "partner_dosage", "shap"], dtype=int
+    )
+    return pd.concat(tables) if tables else empty
 
 
 def _minor_dosages(values: Array) -> csr_array:
@@ -135,7 +167,15 @@ def summarise(
     pairs = tables["pairs"].query("shap > 0")
     pairs = pairs.assign(variant=names.take(pairs["first"]), partner=names.take(pairs["second"]))
     strength = pairs.groupby(["variant", "partner"])["shap"].sum() / max(splits, 1)
+    points = tables["points"]
+    named = {
+        "variant": names.take(points["place"]),
+        "partner": names.take(points["partner"], allow_fill=True),
+    }
     return {
+        "shap_values": points.assign(**named)[
+            ["variant", "partner", "dosage", "partner_dosage", "shap"]
+        ],
         "boruta": facts.join(sums).sort_values("shap", ascending=False, kind="stable"),
         "shap_interactions": strength.sort_values(ascending=False).reset_index(),
         "shap_umap": _umap(tables["values"], samples),

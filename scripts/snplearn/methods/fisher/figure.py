@@ -9,6 +9,7 @@ SHOWN = 20
 
 
 def describe(page: Page, results: Tables, settings: Section) -> None:
+    page.heading("Fisher's test")
     ranking = results["fisher_top"]
     top = ranking[ranking["rank"] <= TOP].groupby(["variant", "id"], sort=False, dropna=False)
     table = top.agg(splits=("rank", "size"), rank=("rank", "median"), p=("neg_log10_p", "median"))

@@ -13,7 +13,7 @@ def describe(page: Page, results: Tables, settings: Section) -> None:
     leaders = nodes[(nodes["rank"] <= SHOWN) & (nodes["focus"] > 0)]
     page.table(
         leaders[["kind", "name", "genes", "importance", "focus"]].rename(columns=str.capitalize),
-        "GenNet's leading genes and GO terms. Importance is what flows through each; focus is how "
-        "much importance its genes hold for their number. A rank is no finding.",
+        "GenNet's leading genes and Gene Ontology terms. Importance is what flows through each; "
+        "focus is how much importance its genes hold for their number. A rank is no finding.",
         results.source("gennet_paths"),
     )

@@ -69,6 +69,10 @@ def _band(page: Page, results: Tables, scores: pd.DataFrame) -> None:
             axis.scatter(maf, table["dif"] * sign, 5, colour, lw=0, rasterized=True)
             log_scale(axis.xaxis)
             axis.set(title=snp_set, xlabel="Minor allele frequency", ylabel="DIF")
+        axes[0].fill_between([], [], color=GREY, alpha=0.4, lw=0, label="random variants")
+        for shade, label in ((CONTROL, "within that band"), (CASE, "outside it")):
+            axes[0].plot([], [], "o", ms=4, color=shade, label=label)
+        legend(axes[0])
 
 
 def _spread(page: Page, results: Tables, main: pd.DataFrame) -> None:

@@ -39,7 +39,9 @@ METHOD = Method(
     settings=SwatSettings,
     wording="convolutional networks on sliding windows of {window} variants, after Jo et al. 2022",
     ranks=Ranks(_ranker, scanner=_scanner, passes=3),
-    explains=Explains(_explainer, tables=("swat", "swat_fragments"), track="PIS"),
+    explains=Explains(
+        _explainer, tables=("swat", "swat_fragments"), track="phenotype influence score (PIS)"
+    ),
     figure=_figure,
     hint="Add swat to `scores` to scan the genome with a network on each run of variants.",
     cost=_cost,

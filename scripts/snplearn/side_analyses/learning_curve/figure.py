@@ -4,13 +4,15 @@ import pandas as pd
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import GREY
+from snplearn.pages.wording import counted
 from snplearn.traits.kinds import kind_in
 
 
 def draw(page: Page, table: pd.DataFrame, source: str) -> None:
     caption = (
         "Test results of mlp by training size, with variants chosen afresh at each. A curve that "
-        "is still rising means that more people would help."
+        "is still rising means that more people would help. "
+        f"It is the mean of {counted(table['split'].nunique(), 'split')}, whose own results are grey."
     )
     means, kind = table.groupby("share").mean(), kind_in(table)
     panels = {kind.headline: f"Adjusted {kind.measure_label}"} | (

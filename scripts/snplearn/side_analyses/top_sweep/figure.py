@@ -5,6 +5,7 @@ import pandas as pd
 
 from snplearn.pages.page import Page
 from snplearn.pages.style import legend, log_scale
+from snplearn.pages.wording import counted
 from snplearn.traits.kinds import kind_in
 
 
@@ -15,6 +16,9 @@ def draw(page: Page, table: pd.DataFrame, source: str) -> None:
     panels |= {"balanced_accuracy": "Balanced accuracy"} if kind.has_cases else {}
     caption = (
         "Test results by the number of best-ranked variants, which are chosen within each split. "
+        f"They are means over the first {counted(table['split'].nunique(), 'split')} "
+        "(`top_sweep.splits`), so "
+        "they can differ from the summary's, which are over all. "
         "A curve that falls is a model drowning in noise."
     ) + " The flat dashed line is APOE e4 alone." * bool((table["top"] == 0).any())
     with page.figure("top_sweep", caption, source, len(panels), height=2.8) as axes:

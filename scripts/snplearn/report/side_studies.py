@@ -5,7 +5,7 @@ from snplearn.report.results import Results
 from snplearn.side_analyses.spec import analysis_named
 
 
-def describe_checks(page: Page, results: Results) -> None:
+def describe_side_studies(page: Page, results: Results) -> None:
     page.section("Do the methods behave as they should?")
     for name in filter(results.__contains__, results.config.side_analyses):
         analysis = analysis_named(name)
