@@ -20,7 +20,9 @@ STYLING = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 @pytest.fixture
 def study(tmp_path):
-    design = Design(people=400, variants=51, cohorts=1, e4_odds_ratio=9, batch_variants=0)
+    design = Design(
+        people=400, variants=51, cohorts=1, e4_odds_ratio=9, batch_variants=0, block_size=1
+    )
     settings = {"models": ["logistic"], "scores": [], "splits": {"count": 1}}
     config = simulated_config(design, tmp_path, **settings)
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
@@ -63,13 +65,13 @@ def test_a_terminal_shows_stages_stops_cleanly_and_goes_on_to_the_answer(study):
     assert re.fullmatch(
         r"Writing the report .* 1/1 +done *", next(filter(re.compile("Writing").match, last_screen))
     )
-    assert "Confirmed loci: APOE." in last_screen
+    assert any(line.startswith("Confirmed loci: APOE") for line in last_screen)
     assert max(map(len, last_screen[:-1])) <= 80
     assert seen.rfind("\x1b[?25h") > seen.rfind("\x1b[?25l")  # the cursor is back
 
     again = snplearn("run", cwd=study).splitlines()
     assert again[0] == "Everything is up to date."
-    assert "Confirmed loci: APOE." in again
+    assert again[2].startswith("Confirmed loci: APOE")
     assert again[-1] == f"The report is {study}/results/report.html"
 
 
@@ -90,7 +92,7 @@ def test_a_failure_prints_its_cause_alone(study):
     bed = study / "genotypes.bed"
     bed.write_bytes(bed.read_bytes()[:-1])
     (line,) = snplearn("run", "compress", cwd=study, fails=True).splitlines()
-    assert line.startswith(f"Error: {bed} has 5,102 bytes")
+    assert line.startswith("Error: genotypes.bed has 5,102 bytes")
 
 
 @pytest.mark.parametrize(

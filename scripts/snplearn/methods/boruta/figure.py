@@ -91,7 +91,7 @@ def _dependences(page: Page, results: Tables, points: pd.DataFrame, labels: dict
     caption = (
         (
             "Each leading variant's SHAP value by its count of ALT alleles, in the same people. Steps of "
-            "one size are an additive effect."
+            "one size are an additive effect. Dashes at the left are people with no call."
         )
         + " The last panels are the leading pairs, coloured by the partner's count: colours "
         "that part are an interaction." * bool(pairs)
@@ -113,6 +113,8 @@ def _dependences(page: Page, results: Tables, points: pd.DataFrame, labels: dict
                 both[:, 0], colour, hist=False, dot_size=6, x_jitter=0.5, ax=axis, show=False
             )
             axis.set(ylabel="SHAP value", xticks=range(3))
+            if pd.notna(partner):
+                axis.figure.axes[-1].set_yticks(range(3), list("012"))  # the colour bar
 
 
 def _bars(page: Page, results: Tables, variants: pd.DataFrame, labels: dict[str, str]) -> None:
