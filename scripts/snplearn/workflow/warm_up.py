@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pysam.bcftools
 
 from snplearn.annotation.gene_variants import variants_within
 from snplearn.annotation.masks import variant_sets
@@ -48,6 +49,8 @@ def warm_up(folder: Path) -> None:
     vcf, pgen, build = folder / "tiny.vcf.gz", folder / "tiny.pgen", config.build
     simulate(Design(people=200, variants=1500, cohorts=1, duplicates=0, outside_people=1000), vcf)
     compress(vcf, pgen, build=build)
+    pysam.bcftools.view("-Ob", "-o", str(bcf := folder / "tiny.bcf"), str(vcf), catch_stdout=False)
+    compress(bcf, folder / "binary.pgen", build=build)
     encode(np.zeros((1, 1), np.float32))
     (dosages := folder / "dosages.vcf").write_text(_DOSAGES)
     compress(dosages, folder / "dosages.pgen", build=build)
