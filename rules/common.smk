@@ -1,3 +1,5 @@
+import atexit
+import gc
 import os
 import re
 from functools import partial
@@ -24,6 +26,7 @@ CAPTION = "../resources/report/caption.rst"
 
 # Idle OpenBLAS threads otherwise spin, which costs every job a quarter of a core-second at import.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+atexit.register(gc.freeze)  # which spares the collector a walk over every library
 
 
 def or_stop(function, *arguments):

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 from snplearn.commands.outcome import cause_of_failure, say_answer
@@ -108,16 +108,15 @@ def _locked(command: list[str], study: Path) -> Iterator[Launch]:
 def _watched(launch: Launch, study: Path) -> int:
     """Snakemake's messages go to a file, so that it can go on if this process is killed."""
     run = Run()
-    with NamedTemporaryFile("ab") as sink, open(sink.name, "rb") as messages, showing(run) as show:
-        process, unread, has_ended = (
-            launch.start(stderr=sink, env=os.environ | {ASKED_BY: "1"}),
-            b"",
-            False,
-        )
+    with TemporaryFile("a+b") as messages, showing(run) as show:
+        process = launch.start(stderr=messages, env=os.environ | {ASKED_BY: "1"})
+        taken, has_ended = 0, False
         while not has_ended:
             time.sleep(POLL_SECONDS)
             has_ended = process.poll() is not None
-            *lines, unread = (unread + messages.read()).split(b"\n")
+            fresh = os.pread(messages.fileno(), os.fstat(messages.fileno()).st_size - taken, taken)
+            *lines, unfinished = fresh.split(b"\n")
+            taken += len(fresh) - len(unfinished)
             for line in lines:
                 run.read(line.decode(errors="replace"))
             show()

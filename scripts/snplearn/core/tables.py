@@ -1,6 +1,6 @@
 """The tab-separated tables that snplearn writes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -117,7 +117,7 @@ def stacked(tables: Mapping[Any, pd.DataFrame], column: str) -> pd.DataFrame:
     return joined.reset_index(column).reset_index(drop=True)
 
 
-def is_in(names: pd.Series[str] | pd.Index, others: Collection[str]) -> Flags:
+def is_in(names: pd.Series[str] | pd.Index, others: pd.Series[str] | pd.Index | list[str]) -> Flags:
     """As `isin`, which takes seconds for a million `others`, since it converts them one by one."""
     own, listed = (pa.array(pd.array(each, "str"), pa.large_string()) for each in (names, others))
     found: Flags = pc.is_in(own, listed).to_numpy(zero_copy_only=False)

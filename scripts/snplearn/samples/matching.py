@@ -37,11 +37,11 @@ def match_samples(
     samples["sex"] = _name_sexes(sex).reindex(samples.index)
     samples.loc[~is_in(samples.index, listed), "reason"] = "no phenotypes"
     if lists and lists.keep:
-        samples.loc[~is_in(samples.index, read_ids(lists.keep, genotyped)), "reason"] = (
+        samples.loc[~is_in(samples.index, list(read_ids(lists.keep, genotyped))), "reason"] = (
             "not in samples.keep"
         )
     if lists and lists.remove:
-        samples.loc[is_in(samples.index, read_ids(lists.remove, genotyped)), "reason"] = (
+        samples.loc[is_in(samples.index, list(read_ids(lists.remove, genotyped))), "reason"] = (
             "in samples.remove"
         )
     samples.loc[~is_in(samples.index, typed), "reason"] = NOT_GENOTYPED

@@ -1,7 +1,6 @@
 """A hash of the library code that a step uses, so that only its edits rerun the step."""
 
-import ast
-from collections.abc import Iterator
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +10,10 @@ from snplearn.core.paths import PACKAGE, RESOURCES, ROOT
 # Logging and locking change no result.
 _PLUMBING = PACKAGE / "workflow" / "step.py"
 _PRESENTATION = ("__init__.py", "figure.py")
+# Every start of Snakemake reads the whole library, which is several times as quick as parsing it.
+_IMPORT = re.compile(r"(?m)^ *(?:from (snplearn\S*) import (\([^)]*|.*)|import (snplearn\S*))")
+_FOR_TYPES = re.compile(r"(?m)^if TYPE_CHECKING:.*\n(?:(?:    .*)?\n)*")
+_RESOURCE = re.compile(r'RESOURCES / "([\w./]+)"')
 
 
 @cache
@@ -65,33 +68,19 @@ def presentation_code() -> list[Path]:
 @cache
 def _read(path: Path) -> tuple[str, list[Path]]:
     """A file's own hash, and the library's files that it imports."""
-    source = path.read_bytes()
-    tree, digest = ast.parse(source), sha256(source)
-    if b"RESOURCES" in source:
-        for name in _resources(tree):
-            for resource in sorted(RESOURCES.glob(f"{name}/*")) or [RESOURCES / name]:
-                digest.update(resource.read_bytes())
-    modules = (name for name in _imports(tree) if name.startswith("snplearn."))
-    paths = (PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in modules)
-    return digest.hexdigest(), list(filter(Path.is_file, paths))
+    source = path.read_text(encoding="utf-8")
+    digest = sha256(source.encode())
+    for name in _RESOURCE.findall(source):
+        for resource in sorted(RESOURCES.glob(f"{name}/*")) or [RESOURCES / name]:
+            digest.update(resource.read_bytes())
+    modules = [
+        each
+        for module, names, whole in _IMPORT.findall(_FOR_TYPES.sub("", source))
+        for each in (whole or module, *(f"{module}.{name}" for name in re.findall(r"\w+", names)))
+    ]
+    return digest.hexdigest(), [_library()[name] for name in modules if name in _library()]
 
 
-def _imports(node: ast.AST) -> Iterator[str]:
-    """The modules that a statement may import when it runs."""
-    match node:
-        case ast.Import(names):
-            yield from (each.name for each in names)
-        case ast.ImportFrom(str(module), names):
-            yield from (module, *(f"{module}.{each.name}" for each in names))
-        case ast.If(ast.Name("TYPE_CHECKING")) | ast.expr():
-            pass
-        case _:
-            for child in ast.iter_child_nodes(node):
-                yield from _imports(child)
-
-
-def _resources(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        match node:
-            case ast.BinOp(ast.Name("RESOURCES"), ast.Div(), ast.Constant(str(name))):
-                yield name
+@cache
+def _library() -> dict[str, Path]:
+    return {_module(path): path for path in PACKAGE.rglob("*.py")}

@@ -169,8 +169,8 @@ def summarise(
     strength = pairs.groupby(["variant", "partner"])["shap"].sum() / max(splits, 1)
     points = tables["points"]
     named = {
-        "variant": names.take(points["place"]),
-        "partner": names.take(points["partner"], allow_fill=True),
+        name: variants["variant"].reindex(points[column]).array
+        for name, column in (("variant", "place"), ("partner", "partner"))
     }
     return {
         "shap_values": points.assign(**named)[
