@@ -111,6 +111,7 @@ rule score_new_people:
             masks=settings.masks,
             study=STUDY_TABLE,
             family=settings.family_risk if settings.gives_risk_by_age else None,
+            trait=bare_trait,
             validation=validation_settings,
             order=setup.new_genotypes,
         ),

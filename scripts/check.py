@@ -37,7 +37,7 @@ summary = check_inputs(
 summary += check_bgen(genotypes, params.bgen_ref)
 consequences = list(map(Path, inputs.consequences))
 summary += check_gene_tests(
-    genotypes, consequences, params.has_gtf, params.build, params.gene_tests
+    genotypes, consequences, params.has_gtf, params.build, params.gene_tests, params.bgen_ref
 )
 log.info(summary := summary + params.forecast)
 Path(output.summary).write_text(summary, encoding="utf-8")

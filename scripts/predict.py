@@ -31,6 +31,7 @@ files = NewFiles(
     inputs.chains,
     params.study,
     params.family,
+    params.trait,
 )
 consequences, folder = list(map(Path, inputs.study_consequences)), Path(output.predictions).parent
 tables = score_files(files, Path(inputs.models), folder, threads, validator, consequences)

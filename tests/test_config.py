@@ -58,7 +58,7 @@ def test_values_get_the_type_that_was_meant():
         ("snp_sets: {../up: {}}", "should match"),
         ("snp_sets: {a: {ranks: [9, 1]}}", "upward"),
         ("named_models: {wide: {top: 9}}", "needs a `method`"),
-        ("named_models: {mlp: {method: logistic}}", "mlp is the name of a method"),
+        ("named_models: {mlp: {method: logistic}}", "the name mlp is taken"),
         (
             "named_models: {wide: {method: logistic, tpo: 9}}",
             r"Did you mean named_models\.wide\.top",
@@ -162,3 +162,15 @@ def test_numbers_keep_their_spelling_where_they_are_text(tmp_path):
         10,
     )
     assert set_up({"title": 20240115}, [], ["title=2024_01_15"]).config.title == "2024_01_15"
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"models": ["logistic"], "scores": ["boruta"]}, "boruta explains xgboost"),
+        ({"named_models": {"any": {"method": "logistic"}}}, "the name any is taken"),
+    ],
+)
+def test_methods_that_cannot_run_are_refused_at_once(given, message):
+    with pytest.raises(InputError, match=message):
+        parse_config(given)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snplearn.annotation.gene_sets import read_gene_sets
 from snplearn.annotation.genes import annotate, nearest_genes, read_genes, read_known_genes
 from snplearn.core.errors import InputError
 from support import public_data, read
@@ -56,3 +57,14 @@ def test_a_refseq_gtf_annotates_and_one_of_other_chromosomes_is_refused(tmp_path
     assert annotate(variants, genes, read_known_genes(genes)).iloc[0].tolist() == ["BIN1", "BIN1"]
     with pytest.raises(InputError, match="has the chromosomes '2', and the genotypes 'two'"):
         annotate(variants.assign(chrom="two"), genes, genes)
+
+
+def test_a_hash_in_an_attribute_is_no_comment(tmp_path):
+    attributes = 'description "clone #3"; gene_id "A"; gene_name "A";'
+    (tmp_path / "g.gtf").write_text(f"#!header\n1\tx\tgene\t5\t9\t.\t+\t.\t{attributes}\n")
+    assert read_genes(tmp_path / "g.gtf", "other")["gene"].tolist() == ["A"]
+
+
+def test_gene_sets_saved_by_excel_are_read(tmp_path):
+    (tmp_path / "s.gmt").write_text("glia\tx\tA\t\tB \t\r\n", encoding="utf-16")
+    assert read_gene_sets(tmp_path / "s.gmt") == {"glia": ["A", "B"]}

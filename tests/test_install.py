@@ -73,6 +73,9 @@ def test_the_tutorial_runs_from_a_wheel(source, tmp_path):
     assert after > before
     assert read(tmp_path / "study/results/by_trait/ad/new_samples/metrics.tsv")["auc"].min() > 0.65
     assert "rs429358" in scored
+    visits = pd.read_csv(tmp_path / "study/cohort2.csv")
+    at_risk = read(tmp_path / "study/results/by_trait/ad/new_samples/risk_by_age.tsv")["sample"]
+    assert set(visits.loc[visits["PTID"].isin(at_risk), "DX"]) == {"CN"}
 
 
 def test_the_tutorial_starts_from_a_git_url(source, tmp_path):
@@ -180,7 +183,7 @@ def test_init_fills_in_what_the_files_show_and_guesses_no_status(tmp_path):
     )
     (tmp_path / "study/config.yaml").write_text(text)
     assert "Size: 120 samples" in snplearn(
-        "run", "check", "--config", "seed=2", cwd=tmp_path / "study"
+        "run", "check", "--config=seed=2", cwd=tmp_path / "study"
     )
     (tmp_path / "study/config.yaml").write_text(text.replace("case: AD", "case: ill"))
     said = snplearn("run", "check", cwd=tmp_path / "study", fails=True)

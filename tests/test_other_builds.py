@@ -50,13 +50,14 @@ def test_the_published_loci_lift_to_their_places(loci):
 def test_a_turned_stretch_turns_snps_and_loses_indels(tmp_path):
     (tmp_path / "c").write_text("chain 1 chr1 100 + 10 20 chr1 200 - 50 60 1\n10\n\n")
     sites = pd.DataFrame(
-        {"chrom": "1", "pos": [11, 12, 21], "ref": ["A", "AT", "A"], "alt": ["T", "A", "C"]}
+        {"chrom": "1", "pos": [11, 12, 21], "ref": ["A", "A", "A"], "alt": ["T", "AT", "C"]}
     )
     lifted = Chain.of(tmp_path / "c", "GRCh38").lifted(sites)
     assert (variant_names(lifted)[0], lifted["unlifted"].tolist()) == (
         "1:150:T:A",
         [False, True, True],
     )
+    assert variant_names(lifted)[1] == "1:12:A:AT"
     (tmp_path / "c").write_text("1 2 3\n")
     with pytest.raises(InputError, match="is not a chain file"):
         Chain.of(tmp_path / "c", "GRCh38")

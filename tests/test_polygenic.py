@@ -1,6 +1,8 @@
 """The polygenic score and the ensemble's weights."""
 
+import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -35,8 +37,11 @@ def test_one_update_gives_the_known_value():
     assert effect.item() == pytest.approx(0.0665855, abs=1e-7)
 
 
-@pytest.mark.parametrize("in_memory", [0, 1 << 30])
-def test_one_normal_prior_gives_ridge_regression_with_covariates(rng, monkeypatch, in_memory):
+@pytest.mark.parametrize(("in_memory", "on_disk"), [(1 << 30, 0), (0, 1 << 30), (0, 0)])
+def test_one_normal_prior_gives_ridge_regression_with_covariates(
+    rng, monkeypatch, in_memory, on_disk
+):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=on_disk))
     monkeypatch.setattr(scratch, "KEPT_IN_MEMORY", in_memory)
     calls = random_calls(rng, 150, 500)
     covariates = (calls[:20].sum(axis=0) + rng.normal(size=500))[:, None]

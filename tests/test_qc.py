@@ -10,8 +10,9 @@ from snplearn.genotypes.compress import compress
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.store import Store
 from snplearn.samples.ancestry import fit_components
-from snplearn.samples.kinship import related_pairs
+from snplearn.samples.kinship import kinship_threshold, related_pairs
 from snplearn.samples.markers import choose_markers
+from snplearn.samples.matching import _name_sexes
 from snplearn.samples.qc import CallFilter
 from snplearn.samples.relatives import find_relatives
 from snplearn.simulate.writers import write_bed
@@ -233,3 +234,26 @@ def test_snp_sets_take_regions_files_and_keywords(tmp_path):
     for item in ("2:1-100", str(tmp_path / "list.txt")):
         with pytest.raises(InputError, match="matches none of the genotypes' variants"):
             places(exclude=[item])
+
+
+def test_of_two_copies_of_an_apoe_variant_the_called_one_counts(tmp_path, rng):
+    variants = pd.concat([spaced_variants(20), apoe.marker_sites("GRCh38").iloc[[0, 0, 1]]]).assign(
+        id="."
+    )
+    calls = random_calls(rng, 23, PEOPLE)
+    calls[20] = -9
+    qc = run_qc(tmp_path, calls, variants)
+    np.testing.assert_array_equal(qc.samples["e4"], calls[21])
+    assert qc.variants["reason"][20:].isna().tolist() == [False, True, True]
+
+
+def test_a_few_markers_recognise_no_one():
+    markers = pd.DataFrame({"chrom": "1", "frequency": [0.3] * 20, "independent": True})
+    assert kinship_threshold(markers, 2000, 0.42)[0] is None
+
+
+@pytest.mark.parametrize(
+    ("codes", "sexes"), [("M F 0", ["male", "female", "?"]), ("1 0 1", ["1", "0", "1"])]
+)
+def test_a_zero_is_an_unknown_sex_unless_the_codes_are_0_and_1(codes, sexes):
+    assert _name_sexes(pd.Series(codes.split())).fillna("?").tolist() == sexes

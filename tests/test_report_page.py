@@ -70,7 +70,8 @@ def test_the_summary_leads_with_findings_and_says_what_was_checked(page):
 
 def test_figures_say_what_they_leave_out_and_links_lead_somewhere(busy, page):
     assert "The 40 largest cohorts of 49 are shown." in page.inner_text("#auc_by_group")
-    assert re.search(r"The 30 strongest loci of \d\d are shown", page.inner_text("body"))
+    loci = busy.table("hits.tsv")[["locus", "partner_locus"]].stack().nunique()
+    assert f"The 30 strongest loci of {loci} are shown" in page.inner_text("body")
     assert page.locator("#pair_risks").count() == 1
     for link in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
         assert (

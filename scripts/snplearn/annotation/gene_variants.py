@@ -12,6 +12,7 @@ from snplearn.annotation.genes import unversioned
 from snplearn.annotation.settings import ANY_VARIANT, SYNONYMOUS
 from snplearn.core.arrays import Flags
 from snplearn.core.errors import InputError, examples
+from snplearn.genotypes.alleles import OTHER_ALLELES
 from snplearn.genotypes.sites import parse_names, plain_names
 
 log = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ def _require_match(
         )
     elif lacking.mean() > 0.5 and found[~lacking].mean() > USUAL_SHARE:
         cause = f"It has none on the chromosomes {examples(own[lacking].unique())}. List a file for each"
-    elif (stored["outcome"] == "other alleles at that position").mean() > USUAL_SHARE:
+    elif (stored["outcome"] == OTHER_ALLELES).mean() > USUAL_SHARE:
         cause = "It has other alleles at their positions. Annotate the genotypes' own variants"
     elif found.mean() < 0.005:
         cause = (

@@ -56,7 +56,7 @@ def _read_gtf(path: Path) -> pd.DataFrame:
             chunks = pd.read_csv(
                 file,
                 sep="\t",
-                comment="#",
+                names=range(9),
                 header=None,
                 usecols=list(_GTF_COLUMNS),
                 dtype=str,

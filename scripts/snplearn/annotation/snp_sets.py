@@ -61,6 +61,7 @@ def _matches(variants: pd.DataFrame, item: str, build: str) -> pd.Series[bool]:
     text = _COMMENT.sub("", read_text(item))
     if (regions := _regions(item, text, build)) is not None:
         return _in_regions(variants, regions)
+    text = re.sub(r"(?<=\d),(?=\d{3}(?![\d:]))", "", text)  # the thousands of a position
     listed = {word.strip('"') for word in re.split(r"[\s,;]+", text)} - {"", "."}
     names = plain_names(pd.Series([_standard_name(word, build) for word in listed], dtype="str"))
     found = pd.Series(

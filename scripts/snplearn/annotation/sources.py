@@ -33,14 +33,14 @@ def _is_annotated(path: Path) -> bool:
     return False
 
 
-def annotating_command(genotypes: Sequence[Path]) -> str:
+def annotating_command(genotypes: Sequence[Path], bgen_ref: str = "first") -> str:
     """A shell command that writes consequences.vcf.gz for the first PLINK or BGEN file, or for all VCFs."""
     if is_plink(first := genotypes[0]) or is_bgen(first):
         stem = shlex.quote(str(first.with_suffix("")))
         files = {
             ".bed": f"--bfile {stem}",
             ".pgen": f"--pfile {stem}",
-            ".bgen": f"--bgen {stem}.bgen ref-first",
+            ".bgen": f"--bgen {stem}.bgen ref-{bgen_ref.replace('auto', 'first')}",
         }
         sites = (
             f"plink2 {files[first.suffix.lower()]} --make-just-pvar "

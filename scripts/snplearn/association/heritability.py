@@ -20,10 +20,14 @@ class Heritability(NamedTuple):
     standard_error: float
 
     def on_liability_scale(self, case_share: float, prevalence: float) -> Heritability:
-        """Lee et al. 2011."""
-        density = np.exp(-(ndtri(prevalence) ** 2) / 2) / np.sqrt(2 * np.pi)
-        factor = (prevalence * (1 - prevalence) / density) ** 2 / (case_share * (1 - case_share))
+        factor = liability_factor(case_share, prevalence)
         return Heritability(factor * self.h2, factor * self.standard_error)
+
+
+def liability_factor(case_share: float, prevalence: float) -> float:
+    """From a share of the variance in status to one of the liability (Lee et al. 2011)."""
+    density = np.exp(-(ndtri(prevalence) ** 2) / 2) / np.sqrt(2 * np.pi)
+    return float((prevalence * (1 - prevalence) / density) ** 2 / (case_share * (1 - case_share)))
 
 
 def heritability_shares(frequency: Floats, alpha: float = -0.25) -> Floats:

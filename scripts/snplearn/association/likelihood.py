@@ -183,7 +183,7 @@ def products(one: Floats, other: Floats) -> Floats:
 
 
 def carriers(calls: Calls) -> Flags:
-    """Count the people who carry the minor allele."""
+    """Who carries the minor allele."""
     carrying: Flags = calls != (0 if calls.sum() <= len(calls) else 2)
     return carrying
 

@@ -19,10 +19,9 @@ from snplearn.association.mixture_model import fit_by_mixture
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
 from snplearn.association.score_test import ScoreTests
-from snplearn.core.arrays import Indices
+from snplearn.core.arrays import Indices, evenly
 from snplearn.core.parallel import Pool, parallel
 from snplearn.genotypes.sites import common_among, is_autosomal
-from snplearn.samples.markers import evenly
 from snplearn.samples.relatives import relationship_matrix
 from snplearn.stats.graphs import linked_groups
 from snplearn.traits.study import Studies

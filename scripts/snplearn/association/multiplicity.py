@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
 from snplearn.association.null_model import NullModel
-from snplearn.core.arrays import Floats, Indices
+from snplearn.core.arrays import Floats, Indices, evenly
 from snplearn.core.parallel import parallel, spans
 from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.samples.markers import PEOPLE_FOR_LD, evenly
+from snplearn.samples.markers import PEOPLE_FOR_LD
 from snplearn.stats.linear import orthonormal_basis
 
 ALPHA = 0.05

@@ -11,5 +11,5 @@ class AssociationSettings(Section):
     )
     prevalence: InnerShare | None = setting(
         None,
-        "Of the disease in the population, for a case-control trait's heritability on the liability scale.",
+        "Of the disease in the population, for heritability and R² on the liability scale.",
     )

@@ -30,7 +30,7 @@ def main(
     path = folder / "config.yaml"
     if path.exists():
         raise InputError(f"{path} exists already. Edit it, or name another folder.")
-    parse_config({"build": build})
+    build = build and parse_config({"build": build}).build
     filled: Filled = {
         key: (value, "")
         for key, value in ({"preset": preset, "build": build} | status).items()

@@ -63,8 +63,11 @@ def cause_of_failure(run: Run, study: Path) -> str:
     failed = [_job_failure(job, study) for job in run.jobs.values() if job.state == "failed"]
     own = [line for line in run.said if line.startswith(ERROR)]
     # An option that Snakemake does not know ends its usage text.
-    last = [ERROR + line.rpartition("error: ")[2] for line in run.errors or run.said[-1:]]
-    causes = list(dict.fromkeys(failed or own or last or [f"{ERROR}Snakemake was killed."]))
+    last = [ERROR + line.rpartition("error: ")[2] for line in run.said[-1:]]
+    snakemakes = [ERROR + text for text in run.errors]
+    causes = list(
+        dict.fromkeys(failed or snakemakes or own or last or [f"{ERROR}Snakemake was killed."])
+    )
     return _CONTROL_CODES.sub(" ", "\n".join(causes[:MOST_ERRORS]))
 
 
@@ -76,8 +79,9 @@ def _job_failure(job: Job, study: Path) -> str:
     if any(line.startswith("Traceback") for line in lines):
         cause = next(line for line in reversed(lines) if not line.startswith("Took "))
         return f"{ERROR}{job.rule} failed unexpectedly ({cause}). {study / str(job.log)} has the details."
+    why = job.complaint or "It may have been killed for lack of memory or time."
     return (
-        f"{ERROR}{job.rule} ended with no message, as when it is killed for lack of memory or time. "
+        f"{ERROR}{job.rule} ended with no message of its own. {why.strip()} "
         "Run this again with --verbose to see Snakemake's log."
     )
 

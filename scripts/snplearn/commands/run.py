@@ -54,7 +54,9 @@ def _command(options: Namespace, rest: list[str]) -> list[str]:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
     # Snakemake would take any folder called default, such as a study, for its profile.
     command += ["--workflow-profile", str(ROOT / "profiles" / "default")]
-    if {"--config", "-C"} & set(rest) and config.exists():
+    if config.exists() and any(
+        word.partition("=")[0] == "--config" or word[:2] == "-C" for word in rest
+    ):
         command += ["--configfile", str(config)]  # for those to add to
     if options.profile:
         shipped = PROFILES / options.profile

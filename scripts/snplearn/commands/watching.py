@@ -37,6 +37,7 @@ class Job:
     is_due: bool
     seconds: float  # as estimated
     state: str = "waiting"  # or the last of its events
+    complaint: str | None = None  # the executor's, if it failed
 
     @property
     def stage(self) -> str | None:
@@ -72,7 +73,8 @@ class Run:
             case "error":
                 self.errors.append(facts["text"])
             case _ if facts["id"] in self.jobs:
-                self.jobs[facts["id"]].state = event
+                job = self.jobs[facts["id"]]
+                job.state, job.complaint = event, facts.get("text")
         if event == "finished":
             self._last_finish = self.elapsed
             self._pace = (self.elapsed + TRUSTED_SECONDS) / (

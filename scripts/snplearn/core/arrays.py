@@ -32,3 +32,8 @@ def save_array(path: str, array: Array) -> None:
     """As np.save, whose own file writes can miss a full disk."""
     np.save(content := io.BytesIO(), array)
     Path(path).write_bytes(content.getbuffer())
+
+
+def evenly(count: int, most: int) -> Indices:
+    """At most `most` evenly spaced places in range(count)."""
+    return np.arange(min(count, most)) * count // max(min(count, most), 1)

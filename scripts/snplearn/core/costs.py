@@ -42,8 +42,8 @@ class Cost(NamedTuple):
 
 
 def scratch_megabytes(billion_calls: float) -> float:
-    """The disk that packed calls take while a job runs, if they are too many to hold."""
-    return 250 * billion_calls * (billion_calls > 4)
+    """The disk that packed calls take while two splits run, if they are too many to hold."""
+    return 2 * 250 * billion_calls * (billion_calls > 4)
 
 
 def light_cost(work: Workload, _settings: object = None) -> Cost:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import weakref
 from tempfile import TemporaryFile
 
@@ -10,6 +11,11 @@ import numpy as np
 from snplearn.core.arrays import Array
 
 KEPT_IN_MEMORY = 1 << 30  # bytes
+
+
+def has_room_for(size: int) -> bool:
+    """Other splits may want as much at the same time."""
+    return size <= KEPT_IN_MEMORY or size <= shutil.disk_usage(".").free / 8
 
 
 class Scratch:

@@ -1,1 +1,1 @@
-"""From the nominees of every method to confirmed loci."""
+"""From the tests in all people to loci, credible sets and genes; nominees; follow-up."""

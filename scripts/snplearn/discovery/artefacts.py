@@ -7,12 +7,11 @@ import numpy as np
 
 from snplearn.association.conditional import beside, unit_codes
 from snplearn.association.likelihood import LikelihoodTests
-from snplearn.core.arrays import Array, Calls, Flags, Floats
+from snplearn.core.arrays import Array, Calls, Flags, Floats, evenly
 from snplearn.discovery.evidence import Tested
 from snplearn.discovery.search import Search
 from snplearn.genotypes.sites import is_autosomal
 from snplearn.samples.ancestry import robust_sd
-from snplearn.samples.markers import evenly
 from snplearn.stats.coding import centred, mean_dosage
 
 UNSHARED = "its neighbours in LD do not share its signal"

@@ -13,14 +13,13 @@ from snplearn.annotation.settings import SYNONYMOUS
 from snplearn.association.multiplicity import ALPHA, SHARES
 from snplearn.association.set_tests import TESTS, Drift, is_pooled, set_tests
 from snplearn.association.sparse_scores import SparseScores
-from snplearn.core.arrays import Indices
+from snplearn.core.arrays import Indices, evenly
 from snplearn.core.parallel import parallel
 from snplearn.discovery.evidence import variant_tests
 from snplearn.discovery.findings import Findings
 from snplearn.discovery.search import Search
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sparse import called, rare_alleles, sparse_block
-from snplearn.samples.markers import evenly
 from snplearn.samples.relatives import relationship_matrix
 from snplearn.stats.quadratic import cauchy_combination
 

@@ -5,9 +5,9 @@ import pandas as pd
 
 from snplearn.association.loci import locus_leads, locus_names
 from snplearn.association.null_model import NullModel
+from snplearn.core.arrays import evenly
 from snplearn.discovery.held_out import ANY
 from snplearn.genotypes.linkage import unit_rows
-from snplearn.samples.markers import evenly
 from snplearn.traits.study import Study
 
 FLANK = 300_000

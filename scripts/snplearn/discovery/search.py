@@ -19,11 +19,10 @@ from snplearn.association.multiplicity import (
 )
 from snplearn.association.null_model import NullModel
 from snplearn.association.null_models import NullModels
-from snplearn.core.arrays import Array, Flags, Floats, Indices, nearest_calls
+from snplearn.core.arrays import Array, Flags, Floats, Indices, evenly, nearest_calls
 from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import common_among
-from snplearn.samples.markers import evenly
 from snplearn.stats.linear import orthonormal_basis
 from snplearn.traits.kinds import Kind
 from snplearn.traits.study import Study

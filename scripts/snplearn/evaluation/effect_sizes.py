@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
+from snplearn.association.heritability import liability_factor
 from snplearn.association.null_model import NullModel
 from snplearn.core.arrays import Floats, Indices
 from snplearn.evaluation.metrics import KEYS
@@ -88,6 +89,6 @@ def liability_r2(observed: float, case_share: float, prevalence: float) -> float
     """Lee et al. 2012, which allows for cases being oversampled."""
     threshold = -ndtri(prevalence)
     density = np.exp(-(threshold**2) / 2) / np.sqrt(2 * np.pi)
-    factor = (prevalence * (1 - prevalence) / density) ** 2 / (case_share * (1 - case_share))
+    factor = liability_factor(case_share, prevalence)
     shift = density / prevalence * (case_share - prevalence) / (1 - prevalence)
     return float(observed * factor / (1 + observed * factor * shift * (shift - threshold)))

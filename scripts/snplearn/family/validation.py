@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 
 from snplearn.core.errors import InputError
+from snplearn.family.hazard import USUAL_AGE
 from snplearn.family.pedigree import Pedigree
 from snplearn.family.risk import MODES
 from snplearn.family.settings import FamilySettings
 from snplearn.stats.roc import auc_interval
 
-FIXED_AGE = 85
 GROUPS = 5
 
 
@@ -18,8 +18,8 @@ def validate(pedigree: Pedigree, settings: FamilySettings) -> dict[str, pd.DataF
     """validation_people, validation and calibration. No one's own record enters their risk."""
     people = pedigree.people[["person", "affected", "age"]]
     model = MODES[settings.mode](pedigree, settings)
-    own, fixed = model.blind_risks(people["age"].to_numpy(), np.full(len(people), float(FIXED_AGE)))
-    risks = {"risk_at_own_age": own, f"risk_by_{FIXED_AGE}": fixed}
+    own, fixed = model.blind_risks(people["age"].to_numpy(), np.full(len(people), float(USUAL_AGE)))
+    risks = {"risk_at_own_age": own, f"risk_by_{USUAL_AGE}": fixed}
     family = {
         row: min(rows) for rows in nx.weakly_connected_components(pedigree.graph) for row in rows
     }
@@ -60,7 +60,7 @@ def validate(pedigree: Pedigree, settings: FamilySettings) -> dict[str, pd.DataF
 
 def _calibration(people: pd.DataFrame) -> pd.DataFrame:
     """Follow-up ends at onset, so the cases to expect are the sum of the cumulative hazards."""
-    fixed = people[f"risk_by_{FIXED_AGE}"]
+    fixed = people[f"risk_by_{USUAL_AGE}"]
     hazard = -np.log1p(-people["risk_at_own_age"].clip(upper=1 - 1e-9))
     level = fixed.round(9)
     groups = (

@@ -8,6 +8,7 @@ from snplearn.core.tables import is_in
 from snplearn.genotypes.sites import parse_names, plain_names, variant_names
 
 # With at most this share of exceptions, a file keeps to one strand, or to the genome's REF.
+OTHER_ALLELES = "other alleles at that position"
 EXCEPTIONS = 0.05
 # Files of two builds share up to 1 or 2% of their sites by chance.
 CHANCE_SHARE, FEWEST_TO_JUDGE = 0.03, 500
@@ -72,7 +73,7 @@ def match_alleles(wanted: pd.Series[str], listed: pd.Series[str]) -> pd.DataFram
     if (absent := table["outcome"] == "absent").any():
         places = listed.str.replace(r":[^:]*:[^:]*$", "", regex=True)
         at_place = is_in(own["chrom"] + ":" + own["pos"], places)
-        table.loc[absent & at_place, "outcome"] = "other alleles at that position"
+        table.loc[absent & at_place, "outcome"] = OTHER_ALLELES
     return table.assign(matched=table["row"] >= 0)
 
 

@@ -78,11 +78,20 @@ class Chain:
             {"chrom": "str", "pos": int}
         )
         turned, lost = new["strand"] == "-", new["strand"] == ""
-        for name in alleles:
-            written = sites.loc[turned, name].dropna().str.upper()
-            other = written.map(COMPLEMENT | {".": ".", "0": "0"}).astype("str")
+        others = {
+            name: sites.loc[turned, name]
+            .dropna()
+            .str.upper()
+            .map(COMPLEMENT | {".": ".", "0": "0"})
+            .astype("str")
+            for name in alleles
+        }
+        for other in others.values():
             lost[other.index[other.isna()]] = True
-            sites = sites.assign(**{name: other.dropna().reindex(sites.index).fillna(sites[name])})
+        for name, other in others.items():
+            sites = sites.assign(
+                **{name: other.reindex(sites.index).mask(lost).fillna(sites[name])}
+            )
         return sites.assign(
             chrom=standard_chromosomes(new["chrom"], "human").mask(lost, sites["chrom"]),
             pos=new["pos"].mask(lost, sites["pos"]),

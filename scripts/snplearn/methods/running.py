@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from snplearn.association.units import Ranking
-from snplearn.core.arrays import Flags, Indices
+from snplearn.core.arrays import Flags, Indices, evenly
 from snplearn.core.errors import InputError
 from snplearn.core.parallel import Shard, parallel
 from snplearn.core.tables import stacked
 from snplearn.methods.spec import Instance
 from snplearn.methods.view import View
-from snplearn.samples.markers import evenly
 from snplearn.traits.roles import FINAL, FIT, TEST, VALIDATION
 from snplearn.traits.study import Study
 

@@ -1,4 +1,4 @@
-"""What the tree models share: XGBoost on the status residual, saved as plain bytes."""
+"""What the tree models share: XGBoost on the trait's residual, saved as plain bytes."""
 
 import json
 from typing import Any

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save
 
 from snplearn.association.null_model import NullModel
 from snplearn.association.score_test import ScoreTests
-from snplearn.core.arrays import Flags, Floats, Indices
+from snplearn.core.arrays import Flags, Floats, Indices, evenly
 from snplearn.core.errors import InputError
 from snplearn.genotypes.linear_scores import linear_scores
 from snplearn.genotypes.sites import common_among
@@ -19,7 +19,6 @@ from snplearn.outside.ld_blocks import LdBlocks
 from snplearn.outside.overlap import estimate_overlap
 from snplearn.outside.sampler import Posterior, posterior
 from snplearn.outside.score import OutsideScore
-from snplearn.samples.markers import evenly
 from snplearn.stats.coarsening import coarse_means, levels_for_effects
 from snplearn.stats.linear import orthonormal_basis
 from snplearn.traits.study import Study

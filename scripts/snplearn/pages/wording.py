@@ -33,7 +33,8 @@ def natural_order(labels: pd.Index) -> pd.Index:
         parts = re.findall(r"((?:^-)?\d+\.?\d*(?:e[-+]\d+)?)|(\D+)", str(label))
         return [(float(number or "inf"), word.lower()) for number, word in parts]
 
-    return pd.Index([sorted(map(key, labels)).index(key(label)) for label in labels])
+    keys = list(map(key, labels))
+    return pd.Index(list(map(sorted(keys).index, keys)))
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
+from snplearn.core.arrays import evenly
 from snplearn.pages.style import CONTROL, saved_figure, short
 from snplearn.predict.overlap import KEYS
-from snplearn.samples.markers import evenly
 
 MOST_NAMED, MOST_DRAWN = 8, 150
 

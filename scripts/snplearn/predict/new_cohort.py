@@ -12,7 +12,7 @@ from numba import njit
 from snplearn.core.arrays import MISSING, Array, Floats, Indices
 from snplearn.core.parallel import Pool
 from snplearn.genotypes import apoe
-from snplearn.genotypes.alleles import match_alleles
+from snplearn.genotypes.alleles import OTHER_ALLELES, match_alleles
 from snplearn.genotypes.builds import BUILDS
 from snplearn.genotypes.compress import open_source, scratch_folder
 from snplearn.genotypes.formats.source import Source, require_in_every_file
@@ -28,7 +28,7 @@ from snplearn.samples.typed_apoe import typed_source
 from snplearn.stats.bits import GroupCounter
 from snplearn.stats.exact import hardy_weinberg_p
 
-UNLISTED = ["absent", "other alleles at that position"]  # outcomes that may mean reference
+UNLISTED = ["absent", OTHER_ALLELES]  # outcomes that may mean reference
 
 
 @dataclass(frozen=True)

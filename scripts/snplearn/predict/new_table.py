@@ -67,7 +67,7 @@ class NewTable:
         )
 
     def holds(self, trait: TraitSettings) -> bool:
-        return all(map(self._has, trait.outcome_columns))
+        return all(map(self._has, filter(None, [*trait.outcome_columns, trait.columns.entry])))
 
     def check(self, traits: list[TraitSettings]) -> None:
         """It may lack some of the traits. It may lack all only if it is there for something else."""
@@ -91,9 +91,14 @@ class NewTable:
             )
         return ages
 
-    def cases(self) -> pd.Series[bool]:
+    def cases(self, trait: TraitSettings | None) -> pd.Series[bool]:
         """Those whom the table shows to be affected already."""
         status, case = self.settings.status, self.settings.case
+        if trait:
+            status, case = (
+                status or trait.columns.status or trait.columns.event,
+                case or trait.columns.case,
+            )
         if status and case and self._has(status):
             return is_among(self.sheet.text(status, "predict.phenotypes.status").fillna(""), case)
         return pd.Series(False, self.sheet.ids)
@@ -106,10 +111,12 @@ class NewTable:
         return list(filter(self._has, wanted))
 
 
-def ages_and_sexes(samples: pd.DataFrame, table: NewTable | None) -> pd.DataFrame:
+def ages_and_sexes(
+    samples: pd.DataFrame, table: NewTable | None, trait: TraitSettings | None
+) -> pd.DataFrame:
     """By sample: age, sex and affected. With no table, only the genotype files' sex is known."""
     if not table:
         sex = samples.set_index("sample")["sex"].map({"1": "male", "2": "female"})
         return pd.DataFrame({"sex": sex, "age": np.nan, "affected": np.nan})
     people = match_samples(samples, table.sheet).set_index("sample")[["sex"]]
-    return people.assign(age=table.ages(), affected=table.cases().astype(float))
+    return people.assign(age=table.ages(), affected=table.cases(trait).astype(float))

@@ -58,9 +58,8 @@ def overlap_table(
     if settings.absent == "reference":
         scored = (table["share"] >= least) & (coverage >= least * SPARSE_FILE_SHARE)
     else:
-        scored = table["share"] >= (
-            LEAST_SHARE if settings.min_overlap == "auto" and coverage >= RIGHT_FILES else least
-        )
+        least = LEAST_SHARE if settings.min_overlap == "auto" and coverage >= RIGHT_FILES else least
+        scored = table["share"] >= least
     if len(own) and is_chance(own["matched"].sum(), min(len(own), len(cohort.variants))):
         scored[:] = False
     table.insert(5, "scored", scored)

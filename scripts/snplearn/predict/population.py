@@ -10,7 +10,7 @@ import pandas as pd
 from numba import njit
 from scipy.special import logit
 
-from snplearn.core.arrays import MISSING, Array, Calls, Flags, Floats, Indices
+from snplearn.core.arrays import MISSING, Array, Calls, Flags, Floats, Indices, evenly
 from snplearn.core.parallel import parallel, spans
 from snplearn.core.seeds import stream
 from snplearn.core.tables import is_in
@@ -18,7 +18,6 @@ from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import rs_numbers
 from snplearn.methods.saved import SavedModel, read_arrays, write_arrays
-from snplearn.samples.markers import evenly
 from snplearn.stats.coarsening import coarse_means, levels_for_effects, levels_for_size
 from snplearn.stats.coding import centred, mean_dosage
 from snplearn.stats.linear import orthonormal_basis

@@ -20,7 +20,7 @@ from snplearn.predict.other_builds import Target
 from snplearn.predict.scores import predict
 from snplearn.predict.settings import PredictSettings
 from snplearn.samples.matching import match_samples
-from snplearn.traits.settings import PhenotypeSettings
+from snplearn.traits.settings import PhenotypeSettings, TraitSettings
 
 Tables = dict[str, pd.DataFrame]
 # Given the tables so far, the open cohort and its table, it returns more.
@@ -37,6 +37,7 @@ class NewFiles:
     chains: Sequence[str | Path] = ()
     study: PhenotypeSettings | None = None
     family: FamilySettings | None = None  # if risk by age is wanted
+    trait: TraitSettings | None = None  # that the models predict
 
     @contextmanager
     def opened(
@@ -109,7 +110,7 @@ def score_files(
         if files.family:
             from snplearn.predict.risk_by_age import risk_by_age
 
-            people = ages_and_sexes(cohort.samples, table)
+            people = ages_and_sexes(cohort.samples, table, files.trait)
             tables["risk_by_age"] = risk_by_age(
                 saved, tables, cohort, matched, people, files.family, threads
             )

@@ -78,9 +78,9 @@ def _controls(page: Page, genes: pd.DataFrame, facts: GeneFacts, threshold: floa
             "Rare synonymous variants follow the trait throughout the genome, as when groups were sequenced "
             "differently. Gene tests allow for the average excess, but not for one that differs by gene."
         )
-    p = genes["p_synonymous" if facts.by_consequence else "p"].dropna()
+    p = genes["p_synonymous"].dropna()
     low = int((p < 0.01).sum())
-    if low > 0.02 * len(p) and bdtrc(low - 1, len(p), 0.01) < 1e-6 and facts.by_consequence:
+    if low > 0.02 * len(p) and bdtrc(low - 1, len(p), 0.01) < 1e-6:
         page.cautions.append(
             f"The synonymous control is inflated: {low / len(p):.1%} of genes have p < 0.01. Name the "
             "sequencing batch in `phenotypes.cohort` before you trust a gene."

@@ -62,7 +62,7 @@ def role_sizes(results: Results) -> list[int]:
 def _flow(page: Page, results: Results) -> None:
     fit, validation, test = role_sizes(results)
     steps = [
-        f"Files\n{len(results['sample_qc']):,} people\n{len(results['variant_qc']):,} variants",
+        f"Files\n{results.genotyped:,} people\n{len(results['variant_qc']):,} variants",
         f"After QC\n{len(results.participants.samples):,} people\n{len(results['variants']):,} variants",
         f"Rank and fit\n{fit:,} people\n{counted(len(results.models), 'model')}",
         f"Tune\n{validation:,} people",
@@ -249,7 +249,9 @@ def wording_of(method: Instance, kind: Kind) -> str:
 def _limits(snp_set: SnpSet) -> str:
     """A file is named without its folder, which may name a person."""
     limits = [
-        f"{key} {listed([Path(str(item)).name for item in items])}"
+        "ranks {} to {}".format(*items)
+        if key == "ranks"
+        else f"{key} {listed([Path(str(item)).name for item in items])}"
         for key, items in snp_set.model_dump(exclude_none=True).items()
     ]
     return "; ".join(limits) or "every variant"

@@ -8,7 +8,7 @@ from snplearn.report.results import Results
 
 
 def describe_new_cohort(page: Page, results: Results) -> None:
-    if "new_metrics" not in results or results["new_metrics"].empty:
+    if not results.is_validated:
         return
     page.section("Does it hold in another cohort?")
     people, kind = results["new_samples"], results.kind

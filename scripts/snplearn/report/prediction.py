@@ -15,7 +15,6 @@ from snplearn.report.roc import draw_curves
 from snplearn.report.survival import draw_survival
 from snplearn.traits.kinds import CASE_CONTROL, QUANTITATIVE, TIME_TO_EVENT
 from snplearn.traits.roles import TEST
-from snplearn.traits.splits import relatives_across
 
 CONFOUNDED_GAP = 0.03  # of the raw measure over the adjusted one
 _WITHOUT_APOE = SnpSet(exclude=["apoe"])
@@ -61,14 +60,11 @@ def _headline(page: Page, results: Results) -> None:
         else f"Genotypes do not predict {kind.noun} clearly better than chance."
     )
     which = "The best model on validation people" if len(results.models) > 1 else "The model"
-    participants = results.participants
     page.findings.append(
         f"{verdict} {which}, {results.best_model}, has an adjusted {label} of {main['value']:.3f} "
         f"(95% interval {main['low']:.3f} to {main['high']:.3f}) in people that it never saw. "
-        f"{kind.chance:g} is chance and 1 is perfect. "
-        + relatives_across(participants.samples, participants.relatives, participants.roles)
+        f"{kind.chance:g} is chance and 1 is perfect."
     )
-    page.findings[-1] = page.findings[-1].rstrip()
     for name, snp_set in results.config.snp_sets.items():
         if (
             snp_set == _WITHOUT_APOE
@@ -189,11 +185,14 @@ def _groups(page: Page, results: Results) -> None:
     if sum(map(len, drawn.values())) < 2:
         return
     means, cohorts = pd.concat(drawn), results.participants.samples["cohort"].nunique()
+    measured = len(groupings.get("cohort", ()))
     caption = (
         f"Raw {kind.measure_label} of {model} within groups, with 95% intervals. A model that "
         "has learnt the trait works in each of them."
         + " Within one APOE e4 count, only the other variants can help." * ("e4" in drawn)
-        + some_of(len(drawn.get("cohort", range(cohorts))), cohorts, "largest cohorts")
+        + some_of(min(measured, MOST_GROUPS), measured, "largest cohorts")
+        + f" Cohorts with too few test people are left out ({cohorts - measured:,})."
+        * (0 < measured < cohorts)
     )
     height = 1 + 0.22 * len(means)
     with page.figure(f"{value}_by_group", caption, "metrics_by_group.tsv", height=height) as (

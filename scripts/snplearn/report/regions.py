@@ -92,7 +92,10 @@ def _found(results: Results) -> dict[str, str]:
     for row in results.findings.sort_values("partner", key=pd.notna, kind="stable").itertuples():
         unseen = " The GWAS's additive test need not show it." * (row.evidence != "additive")
         for locus, name in ((row.locus, row.own_name), (row.partner_locus, row.partner_name)):
-            words.setdefault(str(locus), f"{name}, confirmed by the {row.evidence} test.{unseen}")
+            if pd.notna(locus):
+                words.setdefault(
+                    str(locus), f"{name}, confirmed by the {row.evidence} test.{unseen}"
+                )
     return words
 
 

@@ -23,10 +23,10 @@ def describe_regressions(page: Page, results: Results) -> None:
     page.section("Does genetic risk bring earlier onset or more pathology?")
     if results.config.outcomes:
         page.say(
-            "The classifier value is a model's probability less 0.5. Any targets are the "
-            "variants that netSNP "
-            "finds to raise or lower risk, and DIF is the size that it gives each; the "
-            "appendix has that method."
+            f"The classifier value is the probability that {results.models[0]} gives, less 0.5."
+            + " Targets are the variants that netSNP finds to raise or lower risk, and DIF is "
+            "the size that it gives each; the appendix has that method."
+            * ("netsnp" in results.explainers)
         )
     labels, shown = dict(_PREDICTORS), list(_PREDICTORS)
     for explainer in results.explainers.values():

@@ -14,6 +14,7 @@ from snplearn.pages.wording import FEWEST_NAMED, adjusted_for
 from snplearn.report.settings import ReportSettings
 from snplearn.samples.ancestry import ancestry_groups, pcs_of
 from snplearn.samples.facts import KinshipFacts, QcFacts
+from snplearn.samples.matching import NOT_GENOTYPED
 from snplearn.traits.facts import DesignFacts
 from snplearn.traits.study import Participants
 
@@ -118,6 +119,15 @@ class Results(Tables):
             label = "Copies of APOE e4"
             groups = samples["e4"].map("{:g}".format, na_action="ignore").astype("str")
         return label, groups.where(groups.map(groups.value_counts()) >= FEWEST_NAMED)
+
+    @property
+    def genotyped(self) -> int:
+        return int((self["sample_qc"]["reason"] != NOT_GENOTYPED).sum())
+
+    @property
+    def is_validated(self) -> bool:
+        """In another cohort."""
+        return "new_metrics" in self and not self["new_metrics"].empty
 
     @cached_property
     def pcs(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ LEAST_RECALL = 0.03  # below it, precision rests on a handful of people
 _GRID = np.linspace(0, 1, 201)
 
 _OTHER_AXIS = {
-    "roc": "the false-positive rate that of controls. A curve starts above 0 since a case "
+    "roc": "the false-positive rate that of controls. A curve can start above 0, where a case "
     "meets only like controls, "
     "and may outscore them all.",
     "precision_recall": "precision the share of those above it who are cases.",

@@ -24,6 +24,6 @@ class ReportSettings(NamedTuple):
     outcomes: list[str]  # keys of `phenotypes`
     models: list[Instance]
     others: list[Instance]  # the rankers and explainers that ran
-    side_analyses: list[str]  # all that there are
+    side_analyses: list[str]  # all that suit the trait's kind
     notes: list[str]  # on the SNP sets that were left out
     hints: list[str]  # on the methods that did not run

@@ -59,8 +59,9 @@ def _confounding(results: Results) -> list[str]:
     text = (
         f"The share of {who} runs {listed(spreads)}. "
         if spreads
-        else "No separate ancestries or cohorts were found. "
+        else f"There are no two ancestries or cohorts of {SMALLEST_GROUP} people to compare. "
     )
+    text += "Ancestry could not be measured. " * results.pcs.empty
     if not terms:
         text += "Nothing was adjusted for."
     elif np.isfinite([alone, raw]).all():
@@ -82,7 +83,7 @@ def _confounding(results: Results) -> list[str]:
 def _losses(results: Results) -> list[str]:
     people, variants = results["sample_qc"], results["variant_qc"]
     return [
-        f"{len(results.participants.samples):,} of {len(people):,} genotyped people and "
+        f"{len(results.participants.samples):,} of {results.genotyped:,} genotyped people and "
         f"{variants['kept'].sum():,} of {len(variants):,} variants were analysed. "
         "The section on who was studied gives the reasons for any others.",
         people_lost(people),
@@ -95,9 +96,15 @@ def _relatives(results: Results) -> list[str]:
         (results.kinship.threshold, results.kinship.note),
         results.participants,
     )
-    flatter = f"{note} Any that remain on both sides of a split flatter the models."
+    across = relatives_across(people.samples, people.relatives, people.roles)
+    unseen = (
+        note
+        or f"Only a kinship above {threshold} counted as relatives, as splits.max_kinship says."
+    )
     cautions = [
-        flatter * bool(note and (threshold or 1) > SECOND_DEGREE),
+        f"{unseen} Any that remain on both sides of a split flatter the models."
+        * ((threshold or 1) > SECOND_DEGREE),
+        across,
         relatives_set_aside(results.tested_people, len(people.samples)),
     ]
     if threshold is None:
@@ -106,7 +113,6 @@ def _relatives(results: Results) -> list[str]:
     related = people.relatives[
         people.relatives[["sample", "other_sample"]].isin(set(people.samples["sample"])).all(axis=1)
     ]
-    across = relatives_across(people.samples, people.relatives, people.roles)
     return [
         f"The search found {counted(duplicates, 'duplicate sample')} and {counted(len(related), 'pair')} of "
         f"relatives, at a kinship above {threshold:.3g} (siblings have 0.25). "
@@ -132,14 +138,12 @@ def _inflation(results: Results) -> list[str]:
 def _power(results: Results) -> list[str]:
     kind, trait = results.kind, results.trait
     effect = results.first_set_of("power").set_index("frequency").at[COMMON, kind.effect]
-    found = (
-        f"if its {kind.effect_label} is at least {effect:.3g}"
-        if pd.notna(effect)
-        else "at no plausible effect"
-    )
+    variant = f"a variant with a frequency of {COMMON:.0%}"
     return [
-        f"With {trait.described}, a variant with a frequency of {COMMON:.0%} is found four "
-        f"times in five {found}.",
+        f"With {trait.described}, {variant} is found four times in five if its "
+        f"{kind.effect_label} is at least {effect:.3g}."
+        if pd.notna(effect)
+        else f"With {trait.described}, {variant} would probably be missed, however large its effect.",
         f"With {trait.described}, the study is small: intervals are wide and only very large effects can be "
         "confirmed." * (trait.informative < SMALL_STUDY),
     ]

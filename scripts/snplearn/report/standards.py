@@ -26,16 +26,16 @@ def describe_standards(page: Page, results: Results) -> None:
 def _study(results: Results) -> list[tuple[str, str, str]]:
     samples, variants, config = results.participants.samples, results["variants"], results.config
     fit, validation, test = role_sizes(results)
-    is_validated = "new_metrics" in results and not results["new_metrics"].empty
-    female = f" {(samples['sex'] == 'female').mean():.0%} are female." * bool(
-        (samples["sex"] == "female").any()
+    sexes = samples["sex"][samples["sex"].isin(["female", "male"])]
+    female = f" Of those whose sex is known, {(sexes == 'female').mean():.0%} are female." * bool(
+        len(sexes)
     )
     sizes = [f"{size:,}" for size in results.ancestries.value_counts()]
     lacking = results["covariates"].isna().any(axis=1).sum()
     return [
         (
             "Study type",
-            f"Development, with internal {'and external ' * is_validated}validation.",
+            f"Development, with internal {'and external ' * results.is_validated}validation.",
             "",
         ),
         (
@@ -88,8 +88,10 @@ def _model(results: Results) -> list[tuple[str, str, str]]:
     return [
         (
             "Score construction",
-            f"{described(best, results.kind)}, chosen from "
-            f"{counted(len(results.models), 'model')} on validation people.",
+            described(best, results.kind)
+            + f", chosen from {len(results.models):,} models on validation people"
+            * (len(results.models) > 1)
+            + ".",
             "The source of the outside GWAS that it starts from." * bool(outside),
         ),
         (
@@ -99,7 +101,7 @@ def _model(results: Results) -> list[tuple[str, str, str]]:
         ),
         (
             "Integrated risk model",
-            gain_headline(results) or "There were no other predictors to join.",
+            gain_headline(results) or "No gain over other predictors could be measured.",
             "",
         ),
     ]
@@ -158,7 +160,7 @@ def _evaluation(results: Results) -> list[tuple[str, str, str]]:
 def _meaning(page: Page, results: Results) -> list[tuple[str, str, str]]:
     tested = (
         "It was tested in another cohort."
-        if "new_metrics" in results and len(results["new_metrics"])
+        if results.is_validated
         else "It was tested only in people of this study's cohorts."
     )
     return [

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from snplearn.annotation.summary_statistics import match_statistics
-from snplearn.core.arrays import Array, Flags, Indices
+from snplearn.core.arrays import Array, Flags, Indices, evenly
 from snplearn.core.parallel import parallel, spans
 from snplearn.genotypes.lifting import Chain
 from snplearn.genotypes.linkage import unit_rows
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.samples.markers import evenly
 from snplearn.samples.settings import ClumpSettings
 from snplearn.stats.graphs import greedy_independent
 

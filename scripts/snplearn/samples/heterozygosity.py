@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.core.arrays import Floats
+from snplearn.core.arrays import Floats, evenly
 from snplearn.genotypes.matrix import Genotypes
 from snplearn.genotypes.sites import is_autosomal
 from snplearn.samples.ancestry import robust_sd
-from snplearn.samples.markers import MIN_MAF, evenly, is_one_region
+from snplearn.samples.markers import MIN_MAF, is_one_region
 
 MOST_MARKERS = 5000
 FEWEST_EXPECTED = 15  # heterozygous calls

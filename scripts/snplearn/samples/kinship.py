@@ -7,11 +7,10 @@ import pandas as pd
 from numba import njit
 from scipy.special import ndtri
 
-from snplearn.core.arrays import MISSING, Array, Indices
+from snplearn.core.arrays import MISSING, Array, Indices, evenly
 from snplearn.core.parallel import EVERYTHING, Shard, parallel, spans
 from snplearn.core.simd import popcount
 from snplearn.genotypes.matrix import Genotypes
-from snplearn.samples.markers import evenly
 from snplearn.stats.bit_columns import (
     COLUMNS,
     GROUP,
@@ -32,6 +31,7 @@ FIRST_COUSINS = 0.0442  # KING's lower limit for the third degree
 # 0.25 on its markers, and somewhat more by chance.
 ONE_SHARED_CHROMOSOME = 0.35
 FALSE_RELATIVES_PER_PERSON = 0.02
+FEWEST_TO_RECOGNISE = 50  # markers; with far fewer, strangers pass for duplicates
 SCREEN_ERRORS = (
     4.4  # the screen has markers enough to put the threshold this many standard errors out
 )
@@ -52,7 +52,7 @@ def kinship_threshold(
     """
     if max_kinship is None:
         return None, "Duplicates and relatives were not looked for: splits.max_kinship is null."
-    if markers.empty:
+    if markers["independent"].sum() < FEWEST_TO_RECOGNISE:
         return None, (
             "The variants cover one region or are too few to tell duplicates and relatives, "
             "so none were looked for."

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from snplearn.core.arrays import Indices
+from snplearn.core.arrays import evenly
 from snplearn.core.parallel import parallel
 from snplearn.genotypes.linkage import prune
 from snplearn.genotypes.matrix import Genotypes
@@ -42,8 +42,3 @@ def is_one_region(variants: pd.DataFrame) -> bool:
         variants["chrom"].nunique() < 2
         and not variants["pos"].max() - variants["pos"].min() >= SHORTEST_SPAN
     )
-
-
-def evenly(count: int, most: int) -> Indices:
-    """At most `most` evenly spaced places in range(count)."""
-    return np.arange(min(count, most)) * count // max(min(count, most), 1)

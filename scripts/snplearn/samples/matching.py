@@ -78,6 +78,6 @@ def count_reasons(reasons: pd.Series[str]) -> str:
 
 def _name_sexes(codes: pd.Series[str]) -> pd.Series[str]:
     """Words, and PLINK's 1 and 2, become male and female. With 0 and 1, the codes stay."""
-    if not (codes == "2").any() and (codes == "0").any():
+    if (codes == "0").any() and codes.dropna().isin(["0", "1"]).all():
         return codes
     return codes.str.casefold().map(_SEX_WORDS).astype("str").fillna(codes.mask(codes == "0"))

@@ -74,11 +74,15 @@ class CallFilter:
         second: CallCounts | None = None,
     ) -> CallQc:
         """Other jobs may have made the passes."""
-        markers = apoe.checked_markers(self.store.variants, self.build)
+        apoe.checked_markers(self.store.variants, self.build)
         first = first or self.count(samples)
-        judged, facts = self._judge_people(self._with_apoe(samples, markers), first)
+        judged, facts = self._judge_people(samples, first)
         counts = second or (self.count(judged) if _lost_anyone(samples, judged) else first)
         variants = self._judge_variants(judged, counts, facts.call_rate)
+        badly_called = variants["call_rate"] < facts.call_rate
+        markers = apoe.find_markers(
+            pd.concat([variants[~badly_called], variants[badly_called]]), self.build
+        )
         variants.loc[markers.index[variants["call_rate"][markers.index] > 0], "reason"] = None
         if variants["reason"].notna().all():
             raise InputError(
@@ -88,7 +92,7 @@ class CallFilter:
         if (repeated := variants.duplicated(["chrom", "pos", "ref", "alt"], keep=False)).any():
             copies = variants[repeated].sort_values("reason", na_position="first", kind="stable")
             variants.loc[repeated, "variant"] = unique_names(variant_names(copies))
-        return CallQc(judged, variants, facts)
+        return CallQc(self._with_apoe(judged, markers), variants, facts)
 
     def count_share(
         self, samples: pd.DataFrame, shard: Shard, first: CallCounts | None

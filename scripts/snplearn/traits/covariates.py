@@ -66,7 +66,11 @@ def with_sex(
         .fillna(by_x.where(samples["x_inbreeding"].notna()))
         .set_axis(covariates.index)
     )
-    named = any(str(name).casefold() in ("sex", "gender") for name in covariates)
+    named = any(
+        str(name).casefold() in ("sex", "gender")
+        or np.array_equal(values.factorize()[0], sex.factorize()[0])
+        for name, values in covariates.items()
+    )
     needed = variants["chrom"].isin(["X", "Y"]).any() and sex.nunique() > 1
     return covariates.assign(sex=sex) if needed and not named else covariates
 

@@ -24,7 +24,7 @@ def read_fixed_roles(phenotypes: SampleSheet, column: str, ids: pd.Series[str]) 
     cells = phenotypes.labels_by_line(column, "splits.column").dropna().str.casefold()
     for line in cells.index[~cells.isin(["train", "test", "unused"])]:
         raise phenotypes.sheet.fault(
-            line, f"{cells[line]!r} in column {column!r} must be train, test or blank."
+            line, f"{cells[line]!r} in column {column!r} must be train, test, unused or blank."
         )
     labels = phenotypes.text(column, "splits.column").str.casefold()
     return labels.reindex(ids).map({"train": FIT, "test": TEST}).fillna(NO_ROLE).to_numpy(int)

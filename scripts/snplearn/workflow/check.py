@@ -104,6 +104,7 @@ def check_gene_tests(
     has_gtf: bool,
     build: str,
     settings: GeneTestSettings,
+    bgen_ref: str = "auto",
 ) -> str:
     """What the gene tests will rest on, and what to supply if that is too little."""
     if not settings.enabled:
@@ -121,5 +122,5 @@ def check_gene_tests(
     return (
         f"Gene tests: {now}. For sequenced people, set `annotation.consequences`. With the genome and "
         f"Ensembl's GFF3 of this build, and chromosomes named alike, this makes it{each}:\n"
-        f"  {annotating_command(genotypes)}\n"
+        f"  {annotating_command(genotypes, bgen_ref)}\n"
     )

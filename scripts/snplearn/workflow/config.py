@@ -360,8 +360,8 @@ def _check_traits(config: Config) -> None:
 
 
 def _check_names(config: Config, prefix: str = "") -> None:
-    for name in config.named_models.keys() & _SECTIONS.keys():
-        raise InputError(f"Config: named_models: {name} is the name of a method. Choose another.")
+    for name in config.named_models.keys() & {*_SECTIONS, "any"}:
+        raise InputError(f"Config: named_models: the name {name} is taken. Choose another.")
     scores = [name.lower() for name in config.outside.scores]
     for name in scores:
         if [*scores, *_SECTIONS, *config.named_models, *_RESERVED].count(name) > 1:
@@ -370,6 +370,12 @@ def _check_names(config: Config, prefix: str = "") -> None:
     if not config.model_names:
         raise InputError(f"Config: {prefix}models: list some, or give `outside.scores`.")
     _require_among(f"{prefix}scores", config.scores, SCORES)
+    for name in filter(METHODS.__contains__, config.scores):
+        explains = METHODS[name].explains
+        for model in set(explains.builds_on if explains else ()) - set(config.models):
+            raise InputError(
+                f"Config: {prefix}scores: {name} explains {model}. Add that to `models`."
+            )
     _require_among("studies", config.studies, SIDE_ANALYSES)
     sections = {name: config.section(name) for name in _SECTIONS}
     sections |= {

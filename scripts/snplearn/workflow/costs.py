@@ -9,6 +9,7 @@ from snplearn.workflow.setup import Setup
 
 START_SECONDS = 1.5
 START_MB = 500
+REPORT_PROCESSES = 3  # for under a million variants
 CUDA_MB = 2000  # of the host's memory, for its libraries
 MB_PER_MILLION_VARIANTS = 450  # their names and places
 
@@ -72,7 +73,7 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
             outliers = 1.8 * thousands * config.qc.drop_ancestry_outliers
             return Cost(0.1 * thousands + 0.006 * thousands**2 + outliers, 30 * thousands)
         case "find_pcs":
-            return Cost(0.6 * thousands, 200 + 3 * thousands)
+            return Cost(0.2 * thousands, 200 + min(30 * thousands, 1100) + 8 * thousands)
         case "per_score":
             rows = thousands * fits * len(config.snp_sets)
             return Cost(0.002 * rows, 0.3 * rows, 0.02 * rows)
@@ -107,7 +108,9 @@ def _step_work(step: str, work: Workload, config: Config) -> Cost:
                 30 + 400 * used + billions, 1000 + 2000 * used + 500 * millions, 1000 * used
             )
         case "report":
-            return Cost(8 + 4 * millions, 600 + 400 * max(millions, 3 * min(millions, 1)), 10)
+            return Cost(
+                8 + 4 * millions, 600 + 400 * max(millions, REPORT_PROCESSES * min(millions, 1)), 10
+            )
         case "find_loci":
             return Cost(
                 (2 + plan.discovery_splits(config)) * (0.5 + 0.3 * thousands),

@@ -33,7 +33,7 @@ class _Sender(logging.Handler):
             case "job_finished":
                 _send("finished", id=facts["job_id"])
             case "job_error":
-                _send("failed", id=facts["jobid"])
+                _send("failed", id=facts["jobid"], text=facts.get("rule_msg"))
             case "error":
                 _send("error", text=text)
             case _ if CAUTION.items() <= facts.items():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snplearn.core.costs import Cost
 from snplearn.core.paths import WORK
 from snplearn.workflow import plan
-from snplearn.workflow.costs import method_cost, step_cost
+from snplearn.workflow.costs import REPORT_PROCESSES, method_cost, step_cost
 from snplearn.workflow.setup import Setup
 
 # A cluster's node may be slower than the costs say, and ends a job that overruns.
@@ -69,7 +69,7 @@ def method_threads(setup: Setup, name: str) -> int:
 
 def report_threads(setup: Setup) -> int:
     """Each is a process that reads the tables, which for many variants would take too much memory."""
-    return 3 if setup.size.variants < 1_000_000 else 1
+    return REPORT_PROCESSES if setup.size.variants < 1e6 else 1
 
 
 def shards(count: int) -> list[str]:

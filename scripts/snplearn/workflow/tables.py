@@ -24,7 +24,7 @@ PUBLISHED_SUMS = "results/published/{score}.tsv"
 HERITABILITY = "association/heritability.tsv"
 ACROSS_TRAITS = {name: f"results/{name}.tsv" for name in ("traits", "shared_loci")}
 _OPTIONAL_FOLDERS = ("studies", "scores", "biology", "traits", "outside")
-_SHARED = ("work", "qc", "check.txt", "report.html", "figures", "traits.tsv", "shared_loci.tsv")
+_SHARED = ("work", "qc", "check.txt", "report.html", "figures")
 
 
 def ranking_tables(config: Config, rankers: Iterable[str] | None = None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from scipy.special import bdtr
 from scipy.stats import false_discovery_control
 
 from snplearn.association.units import Ranking
-from snplearn.core.arrays import Array, Floats, Indices
+from snplearn.core.arrays import Array, Floats, Indices, evenly
 from snplearn.methods import trees
 from snplearn.methods.boruta.settings import BorutaSettings
 from snplearn.methods.results import Explanation
@@ -72,6 +72,8 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
     mapped = pd.DataFrame(shap[:, survivors if len(survivors) > 1 else used[:2]]).rename(
         columns=str
     )
+    drawn, interacting = evenly(len(rows), PEOPLE_DRAWN), ranking.pairs[ranking.pair_importance > 0]
+    points = _points(places, values[rows[drawn]], shap[drawn], used, interacting)
     tables = {
         "pairs": pd.DataFrame(
             {"first": ends[:, 0], "second": ends[:, 1], "shap": ranking.pair_importance}
@@ -84,9 +86,7 @@ def explain(view: View, settings: BorutaSettings) -> Explanation:
                 "decision": decision,
             }
         ),
-        "points": _points(places, values[rows], shap, used, ranking.pairs).head(
-            None if view.split == 1 else 0
-        ),
+        "points": points.head(len(points) * (view.split == 1)),
         "values": mapped.assign(person=view.fit.people[rows]).head(len(rows) * (view.split == 1)),
     }
     return Explanation(tables, ranking)
@@ -106,9 +106,9 @@ def _points(
             {
                 "place": places[own],
                 "partner": ALONE if other == ALONE else places[other],
-                "dosage": values[:PEOPLE_DRAWN, own],
-                "partner_dosage": np.nan if other == ALONE else values[:PEOPLE_DRAWN, other],
-                "shap": shap[:PEOPLE_DRAWN, own],
+                "dosage": values[:, own],
+                "partner_dosage": np.nan if other == ALONE else values[:, other],
+                "shap": shap[:, own],
             }
         ).sort_values(["shap", "dosage", "partner_dosage"])
         for own, other in units

@@ -13,7 +13,8 @@ def describe(page: Page, results: Tables, settings: SwatSettings) -> None:
     scores, fragments = results.first_set_of("swat"), results.first_set_of("swat_fragments")
     caption = (
         f"How well a small network on {settings.window} neighbouring variants "
-        "predicts status. Grey points are all fragments; orange ones are variants' phenotype influence "
+        f"predicts {results.kind.noun}. Grey points are all fragments; orange ones are "
+        "variants' phenotype influence "
         "scores (PIS) in the best fragments. The height ranks regions. It is not a calibrated test."
     )
     with page.figure("swat", caption, results.source("swat")) as (axis,):

@@ -84,7 +84,7 @@ class Trial:
         settings: XgboostSettings,
     ) -> None:
         self.draw, self._patience = draw, settings.patience
-        self._view, self._training, self._validation = view, training, validation
+        self._training, self._validation = training, validation
         self.booster = xgboost.Booster(trees.parameters(view, **draw), [training, validation])
         self.booster.set_param(
             "seed_per_iteration", "true"

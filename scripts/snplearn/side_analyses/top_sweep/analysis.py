@@ -1,7 +1,5 @@
 """Classifiers on more and more of the best-ranked variants, against the count of APOE e4."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -31,7 +29,7 @@ def run(context: Context, settings: TopSweepSettings) -> pd.DataFrame:
         else:
             model = context.methods[name].spec.model()
             fitted = model.fit(
-                replace(view, places=view.places[:top]), context.methods[name].settings
+                narrowed([view], context.rankings, 1, top)[0], context.methods[name].settings
             )
             scores = model.score(
                 fitted.weights, view.genotypes.take(fitted.places).for_people(people)
