@@ -224,6 +224,8 @@ def test_snp_sets_take_regions_files_and_keywords(tmp_path):
 
     assert places(exclude=["apoe", "imputed"]) == [0, 1, 2, 3]
     assert places(include=[str(tmp_path / "list.txt"), "chr1:3,000,000-4000000"]) == [0, 1, 3]
+    (tmp_path / "mixed.txt").write_text("d,1:2000000:A:C\nchr1:3,000,000-4,000,000\n")
+    assert places(include=[str(tmp_path / "mixed.txt")]) == [0, 1, 3]
     with pytest.raises(InputError, match=r"snp_sets\.mine leaves none"):
         places(include=["1:14000000-14000000"])  # QC took it
     (tmp_path / "r.bed").write_text(

@@ -110,10 +110,11 @@ def bench_biobank():
 
 
 def bench_wide_models():
-    """prs and gennet at 100,000 x 200,000: one split and the final fit."""
+    """prs and gennet at 100,000 x 200,000: one split and the final fit. Memory needs few epochs."""
     design = replace(ARRAY, people=100_000, variants=200_000, rare_share=0)
     settings = {
         "models": ["prs", "gennet"],
+        "gennet": {"epochs": 2},
         "splits": {"count": 1},
         "annotation": real_annotation(),
     }
