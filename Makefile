@@ -18,6 +18,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 $(READY): $(INSTALLED)
 	$(BIN)/python -m snplearn.workflow.warm_up
 	touch $@
+	@echo "snplearn is ready. Put it on your path with: source $(BIN)/activate"
 
 # The R packages that Debian lacks. Tests use the first, and benchmarks both.
 peers: .venv/r-skat .venv/r-bigsnpr

@@ -279,8 +279,8 @@ properties:
     properties:
       mixed_model: {default: true, description: 'Test everyone, beside the rest of the genome and their
           relatives. `false` is plain regression in unrelated people.', type: boolean}
-      prevalence: {description: 'Of the disease in the population, for a case-control trait''s heritability
-          on the liability scale.', exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      prevalence: {description: 'Of the disease in the population, for heritability and R² on the liability
+          scale.', exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
     type: object
   gene_tests:
     additionalProperties: false

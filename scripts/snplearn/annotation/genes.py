@@ -94,8 +94,10 @@ def read_known_genes(genes: pd.DataFrame, own_list: str | None = None) -> pd.Dat
             f"None of the genes in {path}, such as {examples(absent)}, is in annotation.genes. "
             "Set annotation.known_loci to a file of gene symbols, one per line."
         )
-    if absent and not known.empty:
-        log.warning(f"{len(absent):,} known loci are not in annotation.genes: {examples(absent)}")
+    if absent and own_list:
+        log.warning(
+            f"{len(absent):,} genes in {path} are not in annotation.genes: {examples(absent)}"
+        )
     return known
 
 

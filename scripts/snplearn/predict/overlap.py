@@ -72,9 +72,9 @@ def overlap_table(
     for _, row in table[~scored].iterrows():
         log.warning(f"{_account(row)} It is not scored.")
     for _, reduced in table[scored & (table["share"] < WORTH_SAYING)].groupby("snp_set"):
-        others = f" overlap.tsv has {len(reduced) - 1} more such models." * (len(reduced) > 1)
+        others = " Other models lose variants too: see overlap.tsv." * (len(reduced) > 1)
         least_found = reduced.loc[reduced["share"].idxmin()]
-        log.warning(f"{_account(least_found)} Its risks are those of what is left.{others}")
+        log.warning(f"{_account(least_found)} Its risks rest on the other variants.{others}")
     if table["most_missed"].astype("str").str.contains("APOE").any():
         log.warning(
             "Lab-typed APOE can fill that in: name its column as predict.phenotypes.apoe, or with --apoe."

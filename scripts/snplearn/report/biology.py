@@ -29,7 +29,7 @@ def describe_biology(page: Page, results: Results) -> None:
         "go_enrichment",
         "name",
         "Gene Ontology processes",
-        "`annotation.genes`, `ontology` and `gene_terms`",
+        "`annotation.ontology` and `gene_terms`",
     )
     _enrichment(
         page,
@@ -37,7 +37,7 @@ def describe_biology(page: Page, results: Results) -> None:
         "set_enrichment",
         "gene_set",
         "gene sets",
-        "`annotation.genes` and `gene_sets`",
+        "`annotation.gene_sets`",
     )
 
 
@@ -98,7 +98,7 @@ def _interactions(page: Page, results: Results) -> None:
 def _replication(page: Page, results: Results) -> None:
     if "replication" not in results:
         page.absent(
-            "Supply `annotation.replication`, an outside GWAS, to look the hits up in it."
+            "To look the confirmed loci up in a GWAS of other people, name it as `annotation.replication`."
             + " It serves the first trait." * results.config.is_one_of_several
         )
     elif len(table := results["replication"]):
@@ -123,7 +123,8 @@ def _replication(page: Page, results: Results) -> None:
 
 def _enrichment(page: Page, results: Results, name: str, label: str, what: str, needs: str) -> None:
     if name not in results:
-        page.absent(f"Supply {needs} to test {what} for enrichment.")
+        genes = ", and `annotation.genes`," * ("genes" not in results)
+        page.absent(f"Supply {needs}{genes} to test {what} for enrichment.")
         return
     table = results.first_set_of(name).query("found > 0").head(SHOWN)
     if table.empty:

@@ -64,7 +64,7 @@ def gain_headline(results: Results) -> str:
     if np.isnan(row["gain_low"]) or not (results.adjusted_for or row["baseline"] == APOE):
         return ""
     return (
-        f"Over {_baseline(row['baseline'], results)}, the genotypes give "
+        f"Added to {_baseline(row['baseline'], results)}, the genotypes give "
         f"{'a' if row['gain_low'] > 0 else 'no clear'} "
         f"gain in {kind.measure_label}: {row['gain']:+.3f} (95% interval {row['gain_low']:+.3f} to "
         f"{row['gain_high']:+.3f}), "

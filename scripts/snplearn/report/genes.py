@@ -47,7 +47,7 @@ def describe_genes(page: Page, results: Results) -> None:
     page.findings.append(
         f"Genes confirmed by their rare variants: {first_of(list(confirmed['gene']))}."
         if len(confirmed)
-        else f"None of {len(genes):,} genes is confirmed by its rare variants."
+        else f"No gene is confirmed by its rare variants, of {len(genes):,} tested."
     )
     page.say(
         f"{len(genes):,} genes were tested in {results.tested_people:,} people, {results.test_adjustment}. "

@@ -97,8 +97,7 @@ def _data(results: Results) -> list[str]:
         and facts.x_untested,
         f"Where a file gave a genotype quality, calls under {masks.min_gq:g} were masked.": masks.min_gq,
         f"Where a file gave a depth, calls under {masks.min_dp:g} were masked.": masks.min_dp,
-        "Lab-typed APOE replaced the calls at the variants that it defines.": "typed_apoe"
-        in results
+        "The variants that define APOE were set from lab-typed genotypes.": "typed_apoe" in results
         and results["typed_apoe"]["typed"].count(),
         f"Variants needed a minor allele frequency of {qc.min_maf:g}.": qc.min_maf,
         f"Imputed variants needed an r² of {qc.min_r2:g}.": results["variant_qc"]["r2"]

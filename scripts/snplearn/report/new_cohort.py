@@ -40,7 +40,7 @@ def describe_new_cohort(page: Page, results: Results) -> None:
     page.table(
         table,
         f"Each model's adjusted {kind.measure_label}, with its 95% interval. The share is that of the "
-        "model's variance which the new files' variants carry.",
+        "model's variance which the new files' variants carry, with any lab-typed APOE.",
         results.source("new_metrics"),
         names | {"share": "Share found", "most_missed": "Absent"},
     )
@@ -57,6 +57,8 @@ def _hits(page: Page, results: Results) -> None:
     hits, kind = results["new_hits"], results.kind
     if hits.empty:
         return
+    replicated = f"{(hits['outcome'] == 'replicated').sum():,} of {len(hits):,} replicate"
+    page.findings.append(f"Of the confirmed variants, {replicated} in that cohort.")
     names = {
         "snp_set": "SNP set",
         "locus": "Locus",
@@ -70,8 +72,8 @@ def _hits(page: Page, results: Results) -> None:
     }
     page.table(
         hits,
-        f"The hits, tested again: {(hits['outcome'] == 'replicated').sum():,} of {len(hits):,} replicate, "
-        "after Bonferroni's correction within a SNP set.",
+        f"The hits, tested again: {replicated}, after Bonferroni's correction within a SNP set. "
+        "A small cohort can miss a true locus, so compare the effects too.",
         results.source("new_hits"),
         names | {"p_adjusted": "Corrected p", "outcome": "Outcome"},
     )

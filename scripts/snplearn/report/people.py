@@ -58,9 +58,9 @@ def _relatives(page: Page, results: Results) -> None:
         page.say(note)
     if set_aside := int((~results.participants.samples["unrelated"]).sum()):
         page.say(
-            f"{set_aside:,} people have a relative in the study, at kinship above {threshold:.3g}, "
-            f"who stands in for them in the {results.kind.measure_label}'s intervals and in held-out tests"
-            + (", and in the GWAS." if results.association.kind == "plain" else ".")
+            f"So that no two are relatives, at kinship above {threshold:.3g}, {set_aside:,} people are "
+            f"left out of the {results.kind.measure_label}'s intervals and of held-out tests"
+            + (", and of the GWAS." if results.association.kind == "plain" else ".")
         )
 
 
@@ -83,12 +83,13 @@ def _apoe(page: Page, results: Results) -> None:
     if "typed_apoe" in results:
         typed = results["typed_apoe"]
         text = (
-            f"{typed['typed'].count():,} people have a lab-typed APOE genotype. In "
-            f"{typed['disagree'].sum():,} "
-            "it disagrees with the calls, and replaces them."
+            f"{typed['typed'].count():,} people have a lab-typed APOE genotype, which fills in the "
+            "variants that define it."
         )
+        if disagreeing := typed["disagree"].sum():
+            text += f" In {disagreeing:,} it disagrees with the calls, and replaces them."
         page.say(text)
-        if typed["disagree"].sum() > MOST_DISAGREEMENT * typed["typed"].count():
+        if disagreeing > MOST_DISAGREEMENT * typed["typed"].count():
             page.cautions.insert(0, f"{text} So many may mean that samples were mixed up.")
     if (called := samples["apoe" if len(found) > 1 else "e4"].notna().mean()) < 1 - LARGE_SHARE:
         page.cautions.insert(

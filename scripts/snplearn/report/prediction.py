@@ -134,7 +134,7 @@ def _measures(page: Page, results: Results) -> None:
     terms, label, (adjusting, _) = results.adjusted_for, kind.measure_label, _WORDS[kind]
     adjusted = (
         f"The adjusted {label} {adjusting} {listed(terms)}. "
-        f"With no variants, those alone reach {means[f'{kind.measure}_covariates'].iloc[0]:.3f}."
+        f"By themselves, those reach {means[f'{kind.measure}_covariates'].iloc[0]:.3f}."
         if terms
         else f"There is nothing to adjust for, so the adjusted {label} is the raw one."
     )
@@ -144,7 +144,9 @@ def _measures(page: Page, results: Results) -> None:
         f"Splits share people, so each interval is that of one split, averaged and not narrowed. {adjusted}"
     )
     models = [(each.name, capital(wording_of(each, kind))) for each in results.config.models]
-    page.table(pd.DataFrame(models, columns=["Model", "What it is"]), "The models.", None)
+    outside = " Each also starts from the outside GWAS's score, which has variants of its own."
+    caption = "The models." + outside * bool(results.outside_facts)
+    page.table(pd.DataFrame(models, columns=["Model", "What it is"]), caption, None)
     _intervals(page, results)
     names = {
         "snp_set": "SNP set",

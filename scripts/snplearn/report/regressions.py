@@ -37,7 +37,9 @@ def describe_regressions(page: Page, results: Results) -> None:
     )
     for trait, (label, people) in _TRAITS.items():
         if trait not in results.config.outcomes:
-            page.absent(f"Name a column in `phenotypes.{trait}` to study {label.lower()}.")
+            page.absent(
+                f"Name a column in `phenotypes.{trait}` to regress {label.lower()} on genetic risk."
+            )
             continue
         slopes = results["slopes"].query("trait == @trait").dropna(subset="slope")
         if slopes.empty:

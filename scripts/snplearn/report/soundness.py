@@ -29,7 +29,7 @@ def describe_soundness(page: Page, results: Results) -> None:
         "Relatives": _relatives,
         "Inflation": _inflation,
         "Power": _power,
-        "Can the models be told apart?": _models,
+        "Differences between models": _models,
     }.items():
         text, *cautions = check(results)
         page.cautions += filter(None, cautions)
@@ -66,15 +66,14 @@ def _confounding(results: Results) -> list[str]:
         text += "Nothing was adjusted for."
     elif np.isfinite([alone, raw]).all():
         text += (
-            f"With no variants, {terms} give a raw {label} of {alone:.3f}, and the models' "
-            f"highest is {raw:.3f}. "
-            "The tests and the adjusted measures allow for them."
+            f"By themselves, {terms} give a raw {label} of {alone:.3f}. The models' "
+            f"highest is {raw:.3f}. The tests and the adjusted measures allow for them."
         )
     return [
         text,
         f"The share of {who} runs {listed(uneven)}, so a raw measure can reward a score for knowing where "
         f"people come from. Quote the adjusted {label}." * bool(uneven),
-        f"With no variants, {terms} predict {kind.noun} better than any model's genotypes do (a raw {label} "
+        f"By themselves, {terms} predict {kind.noun} better than any model's genotypes do (a raw {label} "
         f"of {alone:.3f} against {raw:.3f}). What genotypes add is the gain over them."
         * bool(terms and alone > max(raw, kind.chance + 0.05)),
     ]
@@ -162,9 +161,9 @@ def _models(results: Results) -> list[str]:
     rival = table["other_model"].where(is_first, table["model"])
     leads = table[gap].where(is_first, -table[gap]).groupby(rival, sort=False).mean()
     differs = table[p].groupby(rival, sort=False).median() < ALPHA / others
-    test = "by the median p over splits, corrected for their number"
+    test = "(by the median p over splits, corrected for the number of models)"
     if not differs.any():
-        return [f"No. In test people {best} differs from no other model beyond chance, {test}."]
+        return [f"In test people, no other model is clearly better or worse than {best} {test}."]
     words = {
         "better than": differs & (leads > 0),
         "worse than": differs & (leads < 0),
@@ -173,4 +172,4 @@ def _models(results: Results) -> list[str]:
     parts = [
         f"{word} {few_of(list(leads.index[which]))}" for word, which in words.items() if which.any()
     ]
-    return [f"In test people {best} is {'; '.join(parts)}, {test}."]
+    return [f"In test people {best} is {'; '.join(parts)} {test}."]

@@ -61,6 +61,10 @@ def _draw(axis: Axes, samples: pd.DataFrame, groups: pd.Series) -> None:
             color=shade,
             label=f"{name} ({len(people):,})",
         )
-    axis.set(xlabel="Time", ylabel="Share free of the event", ylim=(None, 1.005))
+    axis.set(
+        xlabel="Age, or other time to the event",
+        ylabel="Share free of the event",
+        ylim=(None, 1.005),
+    )
     axis.set_ylim(bottom=max(axis.get_ylim()[0], 0))
     legend(axis)

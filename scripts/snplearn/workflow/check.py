@@ -120,7 +120,8 @@ def check_gene_tests(
     now = "on all rare variants within each gene, which is weak" if has_gtf else "none"
     each = " (once for each file)" * (len(genotypes) > 1 and is_plink(genotypes[0]))
     return (
-        f"Gene tests: {now}. For sequenced people, set `annotation.consequences`. With the genome and "
+        f"Gene tests: {now}. For an array, nothing need be done. For sequenced people, set "
+        "`annotation.consequences`. With the genome and "
         f"Ensembl's GFF3 of this build, and chromosomes named alike, this makes it{each}:\n"
         f"  {annotating_command(genotypes, bgen_ref)}\n"
     )
