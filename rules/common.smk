@@ -313,3 +313,7 @@ def method_request(wildcard):
 
 def analysis_request():
     return growing(lambda wildcards: jobs.request(costs.analysis_cost(setup, wildcards.analysis)))
+
+
+def count_folders(step):
+    return [f"{WORK}/qc/counts/{step}/{shard}" for shard in jobs.step_shards(setup, "filter_calls")]

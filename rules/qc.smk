@@ -27,10 +27,6 @@ rule match_samples:
         "../scripts/match_samples.py"
 
 
-def count_folders(step):
-    return [f"{WORK}/qc/counts/{step}/{shard}" for shard in jobs.step_shards(setup, "filter_calls")]
-
-
 CALL_SETTINGS = dict(
     build=settings.build, qc=settings.qc.only(CallSettings), order=list(setup.parts)
 )
