@@ -31,7 +31,7 @@ TOPICS = [
     "Relatives",
     "Inflation",
     "Power",
-    "Can the models",
+    "Differences between models",
 ]
 
 
