@@ -8,6 +8,7 @@ from pathlib import Path
 from snplearn.annotation.settings import is_file
 from snplearn.core.destinations import FAMILY_RISK, FAMILY_VALIDATION, NEW_SAMPLES, made_from_config
 from snplearn.core.errors import InputError
+from snplearn.core.parallel import Shard
 from snplearn.core.paths import WORK
 from snplearn.genotypes.files import STORE_SUFFIXES
 from snplearn.methods.registry import EXPLAINERS, METHODS, MODELS, RANKERS
@@ -297,7 +298,7 @@ def growing(request):
 def step_request(step):
     def request(wildcards):
         own = of(wildcards) if wildcards.get("trait") else setup
-        shared_by = int(wildcards.get("shard", "1of1").split("of")[1])
+        shared_by = Shard.named(wildcards.get("shard", "1of1")).total
         return jobs.request(costs.step_cost(own, step, wildcards.get("part")), shared_by)
 
     return growing(request)

@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 from snplearn.commands.watching import Job, Run
-from snplearn.core.errors import CAUTION, ERROR
+from snplearn.core.errors import CAUTION, ERROR, TOOK
 from snplearn.core.paths import RESULTS
 
 MOST_CAUTIONS = 12
@@ -33,7 +33,7 @@ def say_answer(run: Run, study: Path) -> None:
     for job in run.jobs.values():
         if any(job.rule in _ANSWERS.get(target, ()) for target in run.targets):
             for line in _logged(job, study):
-                if not line.startswith((CAUTION, "Took ")):
+                if not line.startswith(CAUTION):
                     _say(line)
     if (report := by_rule.get("compare_traits") or by_rule.get("write_report")) and report.summary:
         summary = json.loads((study / report.summary).read_bytes())
@@ -75,10 +75,9 @@ def _job_failure(job: Job, study: Path) -> str:
     lines = _logged(job, study)
     for place, line in enumerate(lines):
         if line.startswith(ERROR):
-            return "\n".join(each for each in lines[place:] if not each.startswith("Took "))
+            return "\n".join(lines[place:])
     if any(line.startswith("Traceback") for line in lines):
-        cause = next(line for line in reversed(lines) if not line.startswith("Took "))
-        return f"{ERROR}{job.rule} failed unexpectedly ({cause}). {study / str(job.log)} has the details."
+        return f"{ERROR}{job.rule} failed unexpectedly ({lines[-1]}). {study / str(job.log)} has the details."
     why = job.complaint or "It may have been killed for lack of memory or time."
     return (
         f"{ERROR}{job.rule} ended with no message of its own. {why.strip()} "
@@ -89,7 +88,8 @@ def _job_failure(job: Job, study: Path) -> str:
 def _logged(job: Job, study: Path) -> list[str]:
     if not (job.log and (study / job.log).is_file()):
         return []
-    return list(filter(None, (study / job.log).read_text(encoding="utf-8").split("\n")))
+    lines = (study / job.log).read_text(encoding="utf-8").split("\n")
+    return [line for line in lines if line and not line.startswith(TOOK)]
 
 
 def _say(text: str, *, wrap: bool = True, indent: str = "") -> None:

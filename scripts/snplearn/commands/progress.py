@@ -25,10 +25,11 @@ def showing(run: Run) -> Iterator[Callable[[], None]]:
     printed: set[str] = set()
 
     def print_ended() -> None:
-        for stage, jobs in run.stages().items():
+        stages = run.stages()
+        for stage, jobs in stages.items():
             if stage not in printed and _done(jobs) == len(jobs):
                 printed.add(stage)
-                due = [job for each in run.stages().values() for job in each]
+                due = [job for each in stages.values() for job in each]
                 share = f"{_done(due):,} of {len(due):,} jobs"
                 print(f"{stage}: done ({share}; {_clock(run)})", file=sys.stderr)
 

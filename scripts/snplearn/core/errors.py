@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-ERROR, CAUTION = "Error: ", "Caution: "  # what such a line of a log starts with
+ERROR, CAUTION, TOOK = "Error: ", "Caution: ", "Took "  # what such a line of a log starts with
 
 
 class InputError(Exception):

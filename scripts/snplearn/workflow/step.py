@@ -9,7 +9,7 @@ import time
 from types import SimpleNamespace, TracebackType
 from typing import Any
 
-from snplearn.core.errors import CAUTION, ERROR, InputError
+from snplearn.core.errors import CAUTION, ERROR, TOOK, InputError
 from snplearn.workflow.locks import show_job_is_alive
 from snplearn.workflow.stand_ins import real
 
@@ -50,7 +50,7 @@ class _Marking(logging.Formatter):
 def _log_cost(start: float) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak >> (20 if sys.platform == "darwin" else 10)
-    log.debug(f"Took {time.monotonic() - start:.1f} s and {megabytes} MB.")
+    log.debug(f"{TOOK}{time.monotonic() - start:.1f} s and {megabytes} MB.")
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
