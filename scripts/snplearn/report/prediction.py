@@ -145,7 +145,7 @@ def _measures(page: Page, results: Results) -> None:
     )
     models = [(each.name, capital(wording_of(each, kind))) for each in results.config.models]
     outside = " Each also starts from the outside GWAS's score, which has variants of its own."
-    caption = "The models." + outside * bool(results.outside_facts)
+    caption = "The models." + outside * results.starts_from_outside
     page.table(pd.DataFrame(models, columns=["Model", "What it is"]), caption, None)
     _intervals(page, results)
     names = {

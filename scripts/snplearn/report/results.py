@@ -125,6 +125,10 @@ class Results(Tables):
         return int((self["sample_qc"]["reason"] != NOT_GENOTYPED).sum())
 
     @property
+    def starts_from_outside(self) -> bool:
+        return bool(self.outside_facts and not self.outside_facts.is_left_out)
+
+    @property
     def is_validated(self) -> bool:
         """In another cohort."""
         return "new_metrics" in self and not self["new_metrics"].empty

@@ -84,7 +84,6 @@ def _study(results: Results) -> list[tuple[str, str, str]]:
 
 def _model(results: Results) -> list[tuple[str, str, str]]:
     best = next(each for each in results.config.models if each.name == results.best_model)
-    outside = results.outside_facts and not results.outside_facts.is_left_out
     return [
         (
             "Score construction",
@@ -92,7 +91,7 @@ def _model(results: Results) -> list[tuple[str, str, str]]:
             + f", chosen from {len(results.models):,} models on validation people"
             * (len(results.models) > 1)
             + ".",
-            "The source of the outside GWAS that it starts from." * bool(outside),
+            "The source of the outside GWAS that it starts from." * results.starts_from_outside,
         ),
         (
             "Risk model type",
